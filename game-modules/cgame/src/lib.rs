@@ -1,0 +1,1 @@
+//! The stock client game: prediction, presentation and HUD.

@@ -1,0 +1,1 @@
+//! Movement, trajectories, weapons and items: what server and prediction share.

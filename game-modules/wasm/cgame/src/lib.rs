@@ -1,0 +1,1 @@
+//! Exports the stock client game as a wasm module.

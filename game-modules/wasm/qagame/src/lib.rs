@@ -1,0 +1,1 @@
+//! Exports the stock game as a wasm module.

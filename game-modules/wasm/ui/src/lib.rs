@@ -1,0 +1,1 @@
+//! Exports the stock menus as a wasm module.

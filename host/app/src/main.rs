@@ -1,0 +1,3 @@
+//! The Temblor game.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! The positional mixer and sound output.

@@ -1,0 +1,1 @@
+//! Builds the stock modules and renderers, and embeds them.

@@ -1,0 +1,1 @@
+//! The connection, user commands and the syscalls of cgame and ui.

@@ -1,0 +1,1 @@
+//! Cvars, commands, aliases, bindings and scripts.

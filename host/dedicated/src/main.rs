@@ -1,0 +1,3 @@
+//! The Temblor dedicated server.
+
+fn main() {}

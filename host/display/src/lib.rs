@@ -1,0 +1,1 @@
+//! GL contexts for a window, or for no display at all.

@@ -1,0 +1,1 @@
+//! The search path over folders and pk3 archives.

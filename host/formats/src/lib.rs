@@ -1,0 +1,1 @@
+//! Bytes to values: maps, models, materials, images and sounds.

@@ -1,0 +1,1 @@
+//! Bits, Huffman coding, deltas, the channel and demos.

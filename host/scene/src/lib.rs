@@ -1,0 +1,1 @@
+//! Assets, the visibility worker, frames and the renderer loader.

@@ -1,0 +1,1 @@
+//! Clients, snapshots and the game module's syscalls.

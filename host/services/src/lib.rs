@@ -1,0 +1,1 @@
+//! What server and client share: console, files, sandbox and their syscalls.

@@ -1,0 +1,1 @@
+//! Finds or fetches a Rust toolchain that builds wasm.

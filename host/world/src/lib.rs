@@ -1,0 +1,1 @@
+//! Collision, PVS and areas.

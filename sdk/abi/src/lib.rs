@@ -1,0 +1,1 @@
+//! Syscall numbers and structs of the module ABI, declared once for both sides.

@@ -1,0 +1,1 @@
+//! The safe API that Temblor mods are written against.

@@ -1,0 +1,1 @@
+//! The renderer ABI, its safe wrapper and shared material maths.

@@ -1,0 +1,1 @@
+//! Quake text: byte strings, tokenisers, info strings and colour codes.

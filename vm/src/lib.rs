@@ -1,0 +1,1 @@
+//! The wasm sandbox that runs game modules.
