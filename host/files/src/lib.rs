@@ -1,1 +1,18 @@
-//! The search path over folders and pk3 archives.
+//! The search path: one tree of game files made of folders and pk3 archives.
+//!
+//! [`Files`] is a snapshot of the archives that exist when it is opened. It holds no file open, and threads may share
+//! it. It knows nothing of what files contain.
+
+mod archive;
+mod error;
+mod folder;
+mod layout;
+mod path;
+mod search;
+mod write;
+
+pub use error::FileError;
+pub use layout::{BASE_GAME, GameDir, Layout, Mod};
+pub use path::{BadPath, GamePath};
+pub use search::{File, Files, Location};
+pub use write::replace_file;

@@ -1,0 +1,126 @@
+//! Which folders make up the game.
+
+use std::path::{Path, PathBuf};
+
+use temblor_text::{BString, ByteSlice, plain_text};
+
+use crate::{BadPath, FileError, folder};
+
+/// The folder of the base game, under each data folder and the home folder.
+pub const BASE_GAME: &str = "baseoa";
+
+const SYSTEM_FOLDERS: [&str; 6] = [
+    "/usr/lib/openarena",
+    "/usr/share/games/openarena",
+    "/usr/share/openarena",
+    "/usr/local/share/games/openarena",
+    "/opt/openarena",
+    "/Applications/OpenArena",
+];
+
+/// The name of a mod's folder: one plain name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameDir(String);
+
+impl GameDir {
+    /// The mod that `fs_game` names, or `None` for the base game.
+    pub fn parse(name: &[u8]) -> Result<Option<Self>, BadPath> {
+        if name.is_empty() || name.eq_ignore_ascii_case(BASE_GAME.as_bytes()) {
+            return Ok(None);
+        }
+        let plain = |name: &&str| !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0']);
+        let bad = || BadPath { path: name.into(), reason: "a mod's folder is one plain name" };
+        name.to_str().ok().filter(plain).map(|name| Some(Self(name.to_owned()))).ok_or_else(bad)
+    }
+
+    /// The folder's name.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// An installed mod.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mod {
+    /// Its folder.
+    pub folder: GameDir,
+    /// The first line of its `description.txt`, or the folder's name.
+    pub title: BString,
+}
+
+/// Where game files are read from and written to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Game folders or their parents. A later one wins over an earlier one.
+    pub data: Vec<PathBuf>,
+    /// The user's own folder, which wins over all data and takes every write.
+    pub home: PathBuf,
+    /// The mod whose files win over the base game's.
+    pub game: Option<GameDir>,
+}
+
+impl Layout {
+    /// The first of the places where OpenArena is usually installed that holds it.
+    pub fn installed_data() -> Result<PathBuf, FileError> {
+        let per_user = dirs::home_dir().map(|home| home.join(".openarena"));
+        let searched: Vec<PathBuf> = SYSTEM_FOLDERS.iter().map(PathBuf::from).chain(per_user).collect();
+        let found = searched.iter().find(|root| holds_archives(&root.join(BASE_GAME))).cloned();
+        found.ok_or(FileError::NoData { searched })
+    }
+
+    /// The mods that can be played, by name.
+    pub fn mods(&self) -> Vec<Mod> {
+        let folders = self.roots().flat_map(folder::entries).filter(|(_, path)| holds_archives(path));
+        let describe = |(name, path): (BString, PathBuf)| {
+            let description = std::fs::read(path.join("description.txt")).unwrap_or_default();
+            let title = plain_text(&description).lines().next().map(|line| line.trim_ascii().into());
+            Some(Mod { folder: GameDir::parse(&name).ok()??, title: title.unwrap_or(name) })
+        };
+        let mut mods: Vec<Mod> = folders.filter_map(describe).collect();
+        mods.sort_by(|a, b| a.folder.0.cmp(&b.folder.0));
+        mods.dedup_by(|a, b| a.folder == b.folder);
+        mods
+    }
+
+    pub(crate) fn write_folder(&self) -> PathBuf {
+        self.home.join(self.game.as_ref().map_or(BASE_GAME, GameDir::as_str))
+    }
+
+    /// The mod's folders, best first. The one in the home folder need not exist yet.
+    pub(crate) fn mod_folders(&self) -> Result<Vec<PathBuf>, FileError> {
+        let Some(GameDir(name)) = &self.game else { return Ok(Vec::new()) };
+        let mut found: Vec<PathBuf> = self.roots().filter_map(|root| folder::resolve(root, name.as_bytes())).collect();
+        if found.is_empty() {
+            return Err(FileError::NoMod(name.clone()));
+        }
+        found.insert(0, self.write_folder());
+        found.dedup();
+        Ok(found)
+    }
+
+    /// The base game's folders, best first.
+    pub(crate) fn base_folders(&self) -> Result<Vec<PathBuf>, FileError> {
+        let game_folder = |data: &PathBuf| match data.read_dir() {
+            Ok(_) => Ok(folder::resolve(data, BASE_GAME.as_bytes()).unwrap_or(data.clone())),
+            Err(cause) => Err(FileError::DataFolder { folder: data.clone(), cause }),
+        };
+        [Ok(self.home.join(BASE_GAME))].into_iter().chain(self.data.iter().rev().map(game_folder)).collect()
+    }
+
+    /// The folders that hold game folders, best first.
+    fn roots(&self) -> impl Iterator<Item = &Path> {
+        let names = [Some(BASE_GAME), self.game.as_ref().map(GameDir::as_str)];
+        let data = self.data.iter().rev().map(move |data| {
+            let is_game = |name: &&str| data.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+            let holds_game = |name: &&str| data.join(name).is_dir();
+            let game_folder = names.iter().flatten().any(is_game) && !names.iter().flatten().any(holds_game);
+            data.parent().filter(|_| game_folder).unwrap_or(data)
+        });
+        [self.home.as_path()].into_iter().chain(data)
+    }
+}
+
+fn holds_archives(folder: &Path) -> bool {
+    let is_archive = |name: Vec<u8>| name.ends_with(b".pk3") || name.ends_with(b".pk3dir");
+    folder::entries(folder).iter().any(|(name, _)| is_archive(name.to_ascii_lowercase()))
+}

@@ -1,0 +1,64 @@
+//! Writing, which always goes to the current game's folder under the home folder.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use temblor_text::ByteSlice;
+
+use crate::{FileError, Files, GamePath};
+
+/// Endings of what could later be loaded as code or as part of the search path.
+const NEVER_WRITTEN: [&str; 7] = [".pk3", ".pk3dir", ".qvm", ".wasm", ".so", ".dll", ".dylib"];
+
+impl Files {
+    /// Replaces a file in one step, and says where it lies.
+    pub fn save(&self, path: &GamePath, content: &[u8]) -> Result<PathBuf, FileError> {
+        let file = self.writable(path)?;
+        replace_file(&file, content).map(|()| file)
+    }
+
+    /// Opens a file for writing from its start.
+    pub fn create(&self, path: &GamePath) -> Result<std::fs::File, FileError> {
+        self.open_with(path, OpenOptions::new().write(true).truncate(true))
+    }
+
+    /// Opens a file for adding to its end.
+    pub fn append(&self, path: &GamePath) -> Result<std::fs::File, FileError> {
+        self.open_with(path, OpenOptions::new().append(true))
+    }
+
+    fn open_with(&self, path: &GamePath, options: &mut OpenOptions) -> Result<std::fs::File, FileError> {
+        let file = self.writable(path)?;
+        let opened = make_parent(&file).and_then(|_| options.create(true).open(&file));
+        opened.map_err(|cause| FileError::Write { file, cause })
+    }
+
+    fn writable(&self, path: &GamePath) -> Result<PathBuf, FileError> {
+        // Windows ignores trailing dots and spaces in a name.
+        let mut names = path.folded().split_str("/").map(|name| name.trim_end_with(|last| matches!(last, '.' | ' ')));
+        if names.any(|name| NEVER_WRITTEN.iter().any(|ending| name.ends_with_str(ending))) {
+            return Err(FileError::Forbidden(path.clone()));
+        }
+        Ok(self.layout().write_folder().join(path.as_bstr().to_path_lossy()))
+    }
+}
+
+/// Replaces any file in one step, so that a crash or a full disk leaves the old content whole.
+pub fn replace_file(file: &Path, content: &[u8]) -> Result<(), FileError> {
+    let replace = || {
+        // Writing through a link keeps configs that people keep elsewhere.
+        let target = file.canonicalize().unwrap_or(file.to_owned());
+        let new = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
+        let mut draft = tempfile::Builder::new().make_in(make_parent(&target)?, new)?;
+        draft.write_all(content)?;
+        draft.as_file().sync_data()?;
+        draft.persist(&target).map(drop).map_err(io::Error::from)
+    };
+    replace().map_err(|cause| FileError::Write { file: file.to_owned(), cause })
+}
+
+fn make_parent(file: &Path) -> io::Result<&Path> {
+    let parent = file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    std::fs::create_dir_all(parent).map(|()| parent)
+}
