@@ -1,1 +1,11 @@
 //! Bytes to values: maps, models, materials, images and sounds.
+//!
+//! Nothing here reads a file or knows the engine. A parser checks all that it hands out, so its users may index
+//! freely; an error names the field at fault, and the caller adds the file's name.
+
+pub mod bsp;
+
+mod checksum;
+mod record;
+
+pub use checksum::block_checksum;

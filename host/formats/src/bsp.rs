@@ -1,0 +1,270 @@
+//! Quake III maps: IBSP version 46.
+
+mod lump;
+mod parse;
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3};
+use temblor_abi::{Contents, SurfaceFlags};
+use temblor_text::BString;
+
+pub use lump::{BspError, Lump};
+
+/// The side of a lightmap page, in texels.
+pub const LIGHTMAP_SIZE: usize = 128;
+/// Every area number is below this, so that a view's mask of 32 bytes can name it.
+pub const MAX_AREAS: usize = 256;
+/// No leaf lies deeper in the tree than this, so that a walk may recurse.
+pub const MAX_TREE_DEPTH: usize = 1024;
+
+/// A map. Every index and range is within the list that it names, and every position and plane is finite.
+#[derive(Clone, Debug)]
+pub struct Bsp {
+    /// The [block checksum](crate::block_checksum) of the whole file.
+    pub checksum: i32,
+    /// The entity text, without its NUL.
+    pub entities: BString,
+    /// The names and flags of surfaces, brushes and brush sides.
+    pub shaders: Vec<Shader>,
+    /// The planes of nodes and brush sides.
+    pub planes: Vec<Plane>,
+    /// The world's tree. Node 0 is its root; no node has two parents.
+    pub nodes: Vec<Node>,
+    /// The convex cells at the ends of the tree.
+    pub leafs: Vec<Leaf>,
+    /// Indexes into `surfaces`, in a run for each leaf.
+    pub leaf_surfaces: Vec<usize>,
+    /// Indexes into `brushes`, in a run for each leaf.
+    pub leaf_brushes: Vec<usize>,
+    /// The world, then the entity models `*1`, `*2`, …
+    pub models: Vec<Model>,
+    /// Convex solids.
+    pub brushes: Vec<Brush>,
+    /// A run for each brush.
+    pub brush_sides: Vec<BrushSide>,
+    /// A run for each surface.
+    pub vertices: Vec<Vertex>,
+    /// Clockwise triangles. Each counts from the first vertex of the surface that uses it.
+    pub indexes: Vec<u32>,
+    /// Volumes of fog.
+    pub fogs: Vec<Fog>,
+    /// What is drawn.
+    pub surfaces: Vec<Surface>,
+    /// Pages of [`LIGHTMAP_SIZE`] squared RGB texels.
+    pub lightmaps: Vec<Box<[[u8; 3]]>>,
+    /// Light samples on a grid over the world's bounds. Their number is not checked against the grid's size.
+    pub light_grid: Vec<LightSample>,
+    /// Which clusters see which. Without it, everything is visible.
+    pub visibility: Option<Visibility>,
+}
+
+/// A material's name, with the flags that the map compiler took from its script.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// As stored, in any case.
+    pub name: BString,
+    /// The flags of a side or patch that uses it.
+    pub surface_flags: SurfaceFlags,
+    /// The contents of a brush or patch that uses it.
+    pub contents: Contents,
+}
+
+/// The points p with `normal · p = distance`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    /// Points to the front.
+    pub normal: Vec3,
+    /// From the origin, along the normal.
+    pub distance: f32,
+}
+
+/// A split of space by a plane.
+#[derive(Clone, Debug)]
+pub struct Node {
+    /// Index into [`Bsp::planes`].
+    pub plane: usize,
+    /// What lies in front of the plane, and what behind.
+    pub children: [Child; 2],
+    /// The low corner of the box around it.
+    pub mins: Vec3,
+    /// The high corner.
+    pub maxs: Vec3,
+}
+
+/// One side of a [`Node`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Child {
+    /// Index into [`Bsp::nodes`].
+    Node(usize),
+    /// Index into [`Bsp::leafs`].
+    Leaf(usize),
+}
+
+/// A convex cell of the world.
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    /// Its row and column in [`Visibility`]; none inside a wall.
+    pub cluster: Option<usize>,
+    /// The region between area portals that holds it. A few leafs have a cluster but no area.
+    pub area: Option<usize>,
+    /// The low corner of the box around it.
+    pub mins: Vec3,
+    /// The high corner.
+    pub maxs: Vec3,
+    /// Range of [`Bsp::leaf_surfaces`].
+    pub surfaces: Range<usize>,
+    /// Range of [`Bsp::leaf_brushes`].
+    pub brushes: Range<usize>,
+}
+
+/// The world, or the geometry of one entity.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// The low corner of the box around it.
+    pub mins: Vec3,
+    /// The high corner.
+    pub maxs: Vec3,
+    /// Range of [`Bsp::surfaces`].
+    pub surfaces: Range<usize>,
+    /// Range of [`Bsp::brushes`].
+    pub brushes: Range<usize>,
+}
+
+/// A convex solid.
+#[derive(Clone, Debug)]
+pub struct Brush {
+    /// Range of [`Bsp::brush_sides`]: six or more. The first six face −x, +x, −y, +y, −z, +z and give its bounds.
+    pub sides: Range<usize>,
+    /// Index into [`Bsp::shaders`], for its contents.
+    pub shader: usize,
+}
+
+/// One face of a [`Brush`].
+#[derive(Clone, Copy, Debug)]
+pub struct BrushSide {
+    /// Index into [`Bsp::planes`]. It faces out.
+    pub plane: usize,
+    /// Index into [`Bsp::shaders`], for its surface flags.
+    pub shader: usize,
+}
+
+/// A corner of a triangle, or a control point of a patch. Coordinates stored as NaN or infinity read as zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Vertex {
+    /// In the space of its model.
+    pub position: Vec3,
+    /// In the material's images.
+    pub texture: Vec2,
+    /// In the surface's lightmap page.
+    pub lightmap: Vec2,
+    /// Meaningful only in a triangle soup.
+    pub normal: Vec3,
+    /// RGBA.
+    pub color: [u8; 4],
+}
+
+/// A brush filled with fog.
+#[derive(Clone, Debug)]
+pub struct Fog {
+    /// The material that gives its colour and depth.
+    pub shader: BString,
+    /// Index into [`Bsp::brushes`].
+    pub brush: usize,
+    /// Index into [`Bsp::brush_sides`] of the side that is the fog's surface.
+    pub visible_side: Option<usize>,
+}
+
+/// A piece of drawn geometry with one material.
+#[derive(Clone, Debug)]
+pub struct Surface {
+    /// Index into [`Bsp::shaders`].
+    pub shader: usize,
+    /// Index into [`Bsp::fogs`] of the fog that it stands in.
+    pub fog: Option<usize>,
+    /// Where its light comes from.
+    pub lighting: Lighting,
+    /// Range of [`Bsp::vertices`].
+    pub vertices: Range<usize>,
+    /// Range of [`Bsp::indexes`]: whole triangles, and none for a patch or flare. Surfaces may share a range.
+    pub indexes: Range<usize>,
+    /// What the vertices mean.
+    pub shape: Shape,
+}
+
+/// The kinds of [`Surface`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// Triangles in one plane.
+    Planar {
+        /// Replaces the vertices' normals. Some compilers leave it zero.
+        normal: Vec3,
+    },
+    /// Biquadratic Bézier patches. The vertices are the control points, row by row.
+    Patch {
+        /// Odd, from 3 to 31.
+        width: usize,
+        /// Odd, from 3 to 31.
+        height: usize,
+    },
+    /// Triangles with a normal at each vertex.
+    Soup,
+    /// A glare around a light. It has no vertices.
+    Flare {
+        /// Where the light is.
+        origin: Vec3,
+        /// RGB, 0 to 1.
+        color: Vec3,
+        /// Where it shines.
+        normal: Vec3,
+    },
+}
+
+/// How a [`Surface`] is lit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lighting {
+    /// By this page of [`Bsp::lightmaps`].
+    Lightmap(usize),
+    /// By its vertices' colours.
+    Vertex,
+    /// At full brightness.
+    White,
+    /// By nothing that the map stores.
+    None,
+}
+
+/// The light at one point of the grid.
+#[derive(Clone, Copy, Debug)]
+pub struct LightSample {
+    /// RGB from all around; all zero inside a wall.
+    pub ambient: [u8; 3],
+    /// RGB from one direction.
+    pub directed: [u8; 3],
+    /// Polar angle and azimuth towards the light, in 256ths of a turn.
+    pub direction: [u8; 2],
+}
+
+/// The potentially visible sets: a row of bits for each cluster.
+#[derive(Clone, Debug)]
+pub struct Visibility {
+    clusters: usize,
+    row_size: usize,
+    rows: Vec<u8>,
+}
+
+impl Visibility {
+    /// Every leaf's cluster is below this.
+    pub fn clusters(&self) -> usize {
+        self.clusters
+    }
+
+    /// What `cluster` sees: bit `b % 8` of byte `b / 8` for cluster `b`. Empty if there is no such cluster.
+    pub fn row(&self, cluster: usize) -> &[u8] {
+        if cluster < self.clusters { &self.rows[cluster * self.row_size..][..self.row_size] } else { &[] }
+    }
+
+    /// Whether anything in `to` may be visible from `from`. This is not symmetric.
+    pub fn sees(&self, from: usize, to: usize) -> bool {
+        self.row(from).get(to / 8).is_some_and(|byte| byte & (1 << (to % 8)) != 0)
+    }
+}

@@ -1,0 +1,213 @@
+//! The records of each lump.
+
+use glam::{Vec2, Vec3};
+use temblor_abi::{Contents, SurfaceFlags};
+
+use super::lump::{Fields, Lumps};
+use super::*;
+use crate::record::Record;
+
+const NAME_SIZE: usize = 64;
+const AXIAL_SIDES: usize = 6;
+const MAX_PATCH_SIDE: usize = 31;
+
+impl Bsp {
+    /// Reads and checks a whole map file.
+    pub fn parse(file: &[u8]) -> Result<Self, BspError> {
+        let lumps = Lumps::find(file)?;
+        if let Some(lump) = [Lump::Nodes, Lump::Leafs, Lump::Models].into_iter().find(|&lump| lumps.count(lump) == 0) {
+            return Err(lump.error("is empty"));
+        }
+        let visibility = visibility(lumps.bytes(Lump::Visibility))?;
+        let clusters = visibility.as_ref().map_or(lumps.count(Lump::Leafs), Visibility::clusters);
+        let nodes = lumps.read(Lump::Nodes, |fields| node(fields, &lumps))?;
+        check_tree(&nodes)?;
+        let brushes = lumps.read(Lump::Brushes, brush)?;
+        let indexes = lumps.read(Lump::Indexes, |fields| Ok(fields.raw.u32()))?;
+        let entities = lumps.bytes(Lump::Entities);
+        Ok(Self {
+            checksum: crate::block_checksum(file),
+            entities: Record(entities).name(entities.len()).into(),
+            shaders: lumps.read(Lump::Shaders, shader)?,
+            planes: lumps.read(Lump::Planes, plane)?,
+            leafs: lumps.read(Lump::Leafs, |fields| leaf(fields, clusters))?,
+            leaf_surfaces: lumps.read(Lump::LeafSurfaces, |fields| fields.index("surface", Lump::Surfaces))?,
+            leaf_brushes: lumps.read(Lump::LeafBrushes, |fields| fields.index("brush", Lump::Brushes))?,
+            models: lumps.read(Lump::Models, model)?,
+            brush_sides: lumps.read(Lump::BrushSides, brush_side)?,
+            vertices: lumps.read(Lump::Vertices, vertex)?,
+            fogs: lumps.read(Lump::Fogs, |fields| fog(fields, &brushes))?,
+            surfaces: lumps.read(Lump::Surfaces, |fields| surface(fields, &lumps, &indexes))?,
+            lightmaps: lumps.read(Lump::Lightmaps, |fields| Ok(fields.raw.0.as_chunks().0.into()))?,
+            light_grid: lumps.read(Lump::LightGrid, light_sample)?,
+            nodes,
+            brushes,
+            indexes,
+            visibility,
+        })
+    }
+}
+
+fn shader(fields: &mut Fields) -> Result<Shader, BspError> {
+    Ok(Shader {
+        name: fields.raw.name(NAME_SIZE).into(),
+        surface_flags: SurfaceFlags::from_bits_retain(fields.raw.u32()),
+        contents: Contents::from_bits_retain(fields.raw.u32()),
+    })
+}
+
+fn plane(fields: &mut Fields) -> Result<Plane, BspError> {
+    Ok(Plane { normal: fields.point("normal")?, distance: fields.finite("distance")? })
+}
+
+fn node(fields: &mut Fields, lumps: &Lumps) -> Result<Node, BspError> {
+    let plane = fields.index("plane", Lump::Planes)?;
+    let mut child = || match fields.raw.i32() {
+        node @ 0.. => fields.below("child node", node, lumps.count(Lump::Nodes)).map(Child::Node),
+        leaf => fields.below("child leaf", !leaf, lumps.count(Lump::Leafs)).map(Child::Leaf),
+    };
+    let children = [child()?, child()?];
+    Ok(Node { plane, children, mins: fields.integer_point(), maxs: fields.integer_point() })
+}
+
+/// Refuses cycles, which never end, and shared subtrees, which can make a walk take exponential time.
+fn check_tree(nodes: &[Node]) -> Result<(), BspError> {
+    let mut reached = vec![false; nodes.len()];
+    let mut pending = vec![(0, 1)];
+    while let Some((node, depth)) = pending.pop() {
+        if std::mem::replace(&mut reached[node], true) {
+            return Err(Lump::Nodes.error(format_args!("node {node} is reached twice, so this is not a tree")));
+        }
+        if depth > MAX_TREE_DEPTH {
+            return Err(Lump::Nodes.error(format_args!("the tree is over {MAX_TREE_DEPTH} levels deep")));
+        }
+        for child in nodes[node].children {
+            if let Child::Node(child) = child {
+                pending.push((child, depth + 1));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn leaf(fields: &mut Fields, clusters: usize) -> Result<Leaf, BspError> {
+    Ok(Leaf {
+        cluster: fields.optional("cluster", clusters)?,
+        area: fields.optional("area", MAX_AREAS)?,
+        mins: fields.integer_point(),
+        maxs: fields.integer_point(),
+        surfaces: fields.range("leaf surfaces", Lump::LeafSurfaces)?,
+        brushes: fields.range("leaf brushes", Lump::LeafBrushes)?,
+    })
+}
+
+fn model(fields: &mut Fields) -> Result<Model, BspError> {
+    Ok(Model {
+        mins: fields.point("mins")?,
+        maxs: fields.point("maxs")?,
+        surfaces: fields.range("surfaces", Lump::Surfaces)?,
+        brushes: fields.range("brushes", Lump::Brushes)?,
+    })
+}
+
+fn brush(fields: &mut Fields) -> Result<Brush, BspError> {
+    let sides = fields.range("sides", Lump::BrushSides)?;
+    if sides.len() < AXIAL_SIDES {
+        return Err(fields.error("sides", format_args!("are {}, fewer than the six that bound it", sides.len())));
+    }
+    Ok(Brush { sides, shader: fields.index("shader", Lump::Shaders)? })
+}
+
+fn brush_side(fields: &mut Fields) -> Result<BrushSide, BspError> {
+    Ok(BrushSide { plane: fields.index("plane", Lump::Planes)?, shader: fields.index("shader", Lump::Shaders)? })
+}
+
+fn vertex(fields: &mut Fields) -> Result<Vertex, BspError> {
+    let tamed = |coordinates: Vec2| if coordinates.is_finite() { coordinates } else { Vec2::ZERO };
+    Ok(Vertex {
+        position: fields.point("position")?,
+        texture: tamed(fields.raw.vec2()),
+        lightmap: tamed(fields.raw.vec2()),
+        normal: finite_or_zero(fields.raw.vec3()),
+        color: fields.raw.bytes(),
+    })
+}
+
+fn finite_or_zero(vector: Vec3) -> Vec3 {
+    if vector.is_finite() { vector } else { Vec3::ZERO }
+}
+
+fn fog(fields: &mut Fields, brushes: &[Brush]) -> Result<Fog, BspError> {
+    let shader = fields.raw.name(NAME_SIZE).into();
+    let brush = fields.index("brush", Lump::Brushes)?;
+    let sides = &brushes[brush].sides;
+    let visible_side = fields.optional("visible side", sides.len())?.map(|side| sides.start + side);
+    Ok(Fog { shader, brush, visible_side })
+}
+
+fn surface(fields: &mut Fields, lumps: &Lumps, all_indexes: &[u32]) -> Result<Surface, BspError> {
+    let shader = fields.index("shader", Lump::Shaders)?;
+    // Map compilers write fog 0 on some surfaces of maps that have no fog.
+    let fog = usize::try_from(fields.raw.i32()).ok().filter(|&fog| fog < lumps.count(Lump::Fogs));
+    let kind = fields.raw.i32();
+    let mut vertices = fields.range("vertices", Lump::Vertices)?;
+    let mut indexes = fields.range("indexes", Lump::Indexes)?;
+    let mut lighting = match fields.raw.i32() {
+        -1 => Lighting::None,
+        -2 => Lighting::White,
+        page @ 0.. if (page as usize) < lumps.count(Lump::Lightmaps) => Lighting::Lightmap(page as usize),
+        _ => Lighting::Vertex,
+    };
+    let _lightmap_rectangle = fields.raw.take(16);
+    let [origin, color, _, normal] = std::array::from_fn(|_| finite_or_zero(fields.raw.vec3()));
+    let shape = match kind {
+        1 => Shape::Planar { normal },
+        2 => Shape::Patch { width: patch_side(fields, "patch width")?, height: patch_side(fields, "patch height")? },
+        3 => Shape::Soup,
+        4 => Shape::Flare { origin, color, normal },
+        _ => return Err(fields.error("type", format_args!("is {kind}, not 1 to 4"))),
+    };
+    match shape {
+        Shape::Planar { .. } => {}
+        Shape::Soup => lighting = Lighting::Vertex,
+        Shape::Flare { .. } => (lighting, vertices, indexes) = (Lighting::Vertex, 0..0, 0..0),
+        Shape::Patch { width, height } if width * height == vertices.len() => indexes = 0..0,
+        Shape::Patch { width, height } => {
+            return Err(fields.error("vertices", format_args!("are {}, not {width} by {height}", vertices.len())));
+        }
+    }
+    if !indexes.len().is_multiple_of(3) {
+        return Err(fields.error("indexes", format_args!("are {}, not whole triangles", indexes.len())));
+    }
+    if let Some(stray) = all_indexes[indexes.clone()].iter().find(|&&index| index as usize >= vertices.len()) {
+        return Err(fields.error("indexes", format_args!("use vertex {stray} of {}", vertices.len())));
+    }
+    Ok(Surface { shader, fog, lighting, vertices, indexes, shape })
+}
+
+fn patch_side(fields: &mut Fields, field: &'static str) -> Result<usize, BspError> {
+    let stored = fields.raw.i32();
+    usize::try_from(stored)
+        .ok()
+        .filter(|side| (3..=MAX_PATCH_SIDE).contains(side) && side % 2 == 1)
+        .ok_or_else(|| fields.error(field, format_args!("is {stored}, not an odd number from 3 to {MAX_PATCH_SIDE}")))
+}
+
+fn light_sample(fields: &mut Fields) -> Result<LightSample, BspError> {
+    Ok(LightSample { ambient: fields.raw.bytes(), directed: fields.raw.bytes(), direction: fields.raw.bytes() })
+}
+
+fn visibility(lump: &[u8]) -> Result<Option<Visibility>, BspError> {
+    let mut record = Record(lump);
+    let (clusters, row_size) = (record.u32() as usize, record.u32() as usize);
+    if clusters == 0 {
+        return Ok(None);
+    }
+    if row_size < clusters.div_ceil(8) {
+        return Err(Lump::Visibility.error(format_args!("rows of {row_size} bytes cannot name {clusters} clusters")));
+    }
+    let rows = clusters.checked_mul(row_size).and_then(|size| record.0.get(..size)).ok_or_else(|| {
+        Lump::Visibility.error(format_args!("{} bytes do not hold {clusters} rows of {row_size}", record.0.len()))
+    })?;
+    Ok(Some(Visibility { clusters, row_size, rows: rows.to_vec() }))
+}

@@ -1,0 +1,80 @@
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use temblor_fixtures::Golden;
+use temblor_formats::bsp::{Bsp, Lump, Shape};
+use temblor_text::Tokens;
+
+use crate::Damage;
+
+static SMALL_MAP: LazyLock<Vec<u8>> = LazyLock::new(|| temblor_fixtures::read("maps/oa_dm1.bsp"));
+
+#[test]
+fn every_map_has_the_reference_engines_counts() {
+    let census = Golden { name: "maps".into(), text: include_str!("../data/maps.tsv").into() };
+    assert_eq!(census.rows().count(), 85);
+    for row in census.rows() {
+        let map = temblor_fixtures::map(row["map"]);
+        let shapes = |is: fn(&Shape) -> bool| map.surfaces.iter().filter(|surface| is(&surface.shape)).count();
+        assert_eq!(map.checksum.to_string(), row["checksum"], "{}", row["map"]);
+        for (column, found) in [
+            ("planar", shapes(|shape| matches!(shape, Shape::Planar { .. }))),
+            ("patches", shapes(|shape| matches!(shape, Shape::Patch { .. }))),
+            ("soups", shapes(|shape| matches!(shape, Shape::Soup))),
+            ("flares", shapes(|shape| matches!(shape, Shape::Flare { .. }))),
+            ("vertices", map.vertices.len()),
+            ("triangles", map.surfaces.iter().map(|surface| surface.indexes.len() / 3).sum()),
+            ("shaders", map.shaders.len()),
+            ("lightmaps", map.lightmaps.len()),
+            ("leafs", map.leafs.len()),
+            ("clusters", map.leafs.iter().filter_map(|leaf| leaf.cluster).max().unwrap() + 1),
+            ("areas", map.leafs.iter().filter_map(|leaf| leaf.area).max().unwrap() + 1),
+            ("brushes", map.brushes.len()),
+            ("models", map.models.len()),
+            ("entities", Tokens::new(&map.entities).filter(|&token| token == "{").count()),
+            ("fogs", map.fogs.len()),
+            ("vis", map.visibility.is_some().into()),
+        ] {
+            assert_eq!(found.to_string(), row[column], "{column} of {}", row["map"]);
+        }
+        let grid: usize = row["light_grid"].split('x').map(|side| side.parse::<usize>().unwrap()).product();
+        assert_eq!(map.light_grid.len(), grid, "{}", row["map"]);
+    }
+}
+
+/// The error for the small map with one word of a lump changed.
+fn error_with(lump: Lump, word: usize, value: i32) -> String {
+    let mut file = SMALL_MAP.clone();
+    let words = file.as_chunks_mut().0;
+    words[u32::from_le_bytes(words[2 + 2 * lump as usize]) as usize / 4 + word] = value.to_le_bytes();
+    Bsp::parse(&file).unwrap_err().to_string()
+}
+
+#[test]
+fn errors_name_the_lump_and_the_field() {
+    let planes = Bsp::parse(&SMALL_MAP).unwrap().planes.len();
+    assert_eq!(
+        error_with(Lump::Nodes, 9, 99999),
+        format!("nodes lump, record 1: plane is 99999, but there are {planes}")
+    );
+    assert_eq!(error_with(Lump::Nodes, 10, 0), "nodes lump: node 0 is reached twice, so this is not a tree");
+    assert_eq!(error_with(Lump::Vertices, 0, -1), "vertices lump, record 0: position is NaN");
+    assert_eq!(error_with(Lump::Surfaces, 2, 7), "surfaces lump, record 0: type is 7, not 1 to 4");
+    assert!(error_with(Lump::Indexes, 0, 70000).contains("indexes use vertex 70000 of"));
+    assert!(Bsp::parse(&SMALL_MAP[..100_000]).unwrap_err().to_string().contains("pass the end of the file"));
+    assert_eq!(Bsp::parse(b"IBSP").unwrap_err().to_string(), "4 bytes are too few for a map's header");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(100))]
+
+    #[test]
+    fn a_damaged_map_is_refused_or_safe_to_index(damage in Damage::any()) {
+        let Ok(map) = Bsp::parse(&damage.done_to(&SMALL_MAP, 144)) else { return Ok(()) };
+        for surface in map.leafs.iter().flat_map(|leaf| &map.leaf_surfaces[leaf.surfaces.clone()]) {
+            let surface = &map.surfaces[*surface];
+            let vertices = &map.vertices[surface.vertices.clone()];
+            prop_assert!(map.indexes[surface.indexes.clone()].iter().all(|&at| vertices[at as usize].position.is_finite()));
+        }
+    }
+}
