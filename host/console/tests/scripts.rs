@@ -1,0 +1,169 @@
+//! Scripts in, printed text out.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use temblor_abi::{Key, ModuleKind};
+use temblor_console::{CommandDef, Console, CvarFlags, Lane, Origin, Scripts};
+use temblor_text::{BString, color};
+
+const UI: Origin = Origin::Module(ModuleKind::Ui);
+
+struct Shelf;
+
+impl Scripts for Shelf {
+    fn read(&self, name: &[u8]) -> Result<Vec<u8>, String> {
+        match name {
+            b"windows.cfg" => Ok("\u{feff}ECHO\tone\r\nbind nokey x\r\necho two".into()),
+            b"loop.cfg" => Ok("exec loop; exec loop".into()),
+            _ => Err("no such script".into()),
+        }
+    }
+
+    fn list(&self, _: &str, _: &str) -> Vec<BString> {
+        vec!["oa_dm1.bsp".into(), "oa_dm2.bsp".into(), "wrack.bsp".into()]
+    }
+}
+
+struct Rig {
+    console: Console,
+    printed: Rc<RefCell<Vec<u8>>>,
+}
+
+impl Rig {
+    fn new() -> Self {
+        let printed = Rc::<RefCell<Vec<u8>>>::default();
+        let sink = printed.clone();
+        let mut console = Console::new(move |text| sink.borrow_mut().extend(color::strip(text).iter()));
+        console.declare(&[CommandDef { usage: "map MAP", help: "", run: () }]);
+        for (name, flags) in [
+            ("secret", CvarFlags::PROTECTED),
+            ("version", CvarFlags::ROM),
+            ("slots", CvarFlags::LATCH | CvarFlags::ARCHIVE),
+            ("timescale", CvarFlags::CHEAT | CvarFlags::SYSTEM_INFO),
+            ("name", CvarFlags::USER_INFO | CvarFlags::ARCHIVE),
+        ] {
+            console.cvars.declare(name, "1", flags, "");
+        }
+        Self { console, printed }
+    }
+
+    /// One frame's output. Commands that the console hands out show as `> words`.
+    fn frame(&mut self) -> String {
+        while let Some(command) = self.console.next_command(&Shelf) {
+            self.console.print_line(format!("> {}", command.args.to_line()));
+        }
+        self.console.end_frame();
+        String::from_utf8(self.printed.take()).unwrap().trim_end().replace('\n', " | ")
+    }
+
+    fn run_as(&mut self, origin: Origin, script: impl AsRef<[u8]>) -> String {
+        self.console.append(Lane::Startup, origin, script);
+        self.frame()
+    }
+
+    fn run(&mut self, script: impl AsRef<[u8]>) -> String {
+        self.run_as(Origin::User, script)
+    }
+}
+
+#[test]
+fn scripts_give_their_output() {
+    for (script, output) in [
+        ("set a two words; A", "a is \"two words\""),
+        ("set a 5; echo $a ${a}x \"$a\" $$a $b 9$", "5 5x $a $a $b 9$"),
+        ("set a \"x; quit\"; say $a", "> say \"x; quit\""),
+        ("toggle a; echo $a; toggle a; echo $a", "1 | 0"),
+        ("toggle a x y; echo $a; toggle a x y; echo $a; toggle a x y; echo $a", "x | y | x"),
+        ("set a \"echo 1; echo 2\"; vstr a; echo 3", "1 | 2 | 3"),
+        ("alias Go \"echo 1; map x\"; go; unalias go; go", "1 | > map x | > go"),
+        ("set a 1; unset a; a; unset name", "> a | name belongs to the engine or a module: use reset"),
+        ("name x; reset name; echo $name", "1"),
+        ("exec windows; echo three", "one | windows.cfg:2: \"nokey\" is not the name of a key | two | three"),
+        ("map", "usage: map MAP"),
+        ("version 2; timescale 2", "version is read only | timescale needs cheats, which devmap turns on"),
+        ("slots 4; echo $slots", "slots changes at the next level | 1"),
+        ("name \"a;b\"", "name is sent in an info string, so it cannot hold \\, ; or \""),
+    ] {
+        assert_eq!(Rig::new().run(script), output, "{script}");
+    }
+}
+
+#[test]
+fn an_endless_loop_is_cut_and_the_rest_runs() {
+    for script in ["alias a \"a; a\"; a", "set a \"vstr a\"; vstr a", "exec loop"] {
+        let output = Rig::new().run(format!("{script}; echo alive"));
+        assert!(output.contains("keeps calling itself") && output.ends_with("dropped | alive"), "{output}");
+    }
+}
+
+#[test]
+fn a_wait_holds_only_its_own_lane() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.run("bind w \"+forward; echo go\"; wait 2; echo later"), "");
+    rig.console.press(Key::ascii(b'w'), 50);
+    assert_eq!(rig.frame(), "> +forward 119 50 | go");
+    rig.console.bindings.set(Key::ascii(b'w'), b"", Origin::User);
+    rig.console.release(Key::ascii(b'w'), 70);
+    assert_eq!(rig.frame(), "later | > -forward 119 70");
+}
+
+#[test]
+fn a_module_reaches_no_protected_cvar_by_any_road() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.run_as(UI, "echo $secret; secret"), "$secret | secret is not open to the ui module");
+    rig.run_as(UI, "set plan \"secret 2\"; alias trick \"secret 2\"; bind x \"secret 2\"; set word secret");
+    rig.console.press(Key::ascii(b'x'), 0);
+    assert_eq!(rig.run("vstr plan; trick; $word 2"), ["secret is protected"; 4].join(" | "));
+    assert_eq!(rig.run("secret 3; echo $secret"), "3");
+}
+
+#[test]
+fn a_server_sets_only_what_is_meant_for_it() {
+    let mut cvars = Rig::new().console.cvars;
+    assert!(cvars.set_from_server(b"timescale", b"2").is_ok() && cvars.set_from_server(b"g_new", b"3").is_ok());
+    assert!(cvars.set_from_server(b"name", b"x").is_err() && cvars.set_from_server(b"secret", b"x").is_err());
+    cvars.register(ModuleKind::Cgame, b"g_new", b"0", CvarFlags::empty()).unwrap();
+    cvars.reset_cheats();
+    assert_eq!(["timescale", "g_new", "name"].map(|name| cvars.get(name).unwrap().int()), [1, 3, 1]);
+}
+
+#[test]
+fn registering_keeps_the_users_value_and_applies_a_latched_one() {
+    let mut rig = Rig::new();
+    rig.run("set g_speed 400; set gamename mine; slots 4");
+    for (name, flags) in [("G_Speed", CvarFlags::empty()), ("gamename", CvarFlags::ROM), ("slots", CvarFlags::empty())]
+    {
+        rig.console.cvars.register(ModuleKind::Game, name.as_bytes(), b"9", flags).unwrap();
+    }
+    assert_eq!(rig.run("echo $g_speed $gamename $slots; reset g_speed; echo $g_speed"), "400 9 4 | 9");
+}
+
+#[test]
+fn a_saved_config_restores_itself() {
+    let mut rig = Rig::new();
+    rig.run(
+        b"seta mine \"a; $b //c\"; set lost 1; name J\xfcrgen; bind ; \"\"; bind \";\" \"say x; y\"; alias +a \"b; c\"",
+    );
+    rig.console.cvars.set_now(UI, b"mine", Some(b"\"; quit\n")).unwrap();
+    let (saved, mut fresh) = (rig.console.config(), Rig::new());
+    assert_eq!(fresh.run(&saved), "");
+    assert_eq!(fresh.console.config(), saved);
+    assert_eq!(fresh.console.cvars.get("name").unwrap().text(), b"J\xfcrgen".as_slice());
+    assert_eq!(fresh.console.bindings.get(Key::SEMICOLON), "say x; y");
+    assert!(fresh.console.cvars.get("lost").is_none());
+}
+
+#[test]
+fn tab_completes_as_far_as_is_certain() {
+    let console = Rig::new().console;
+    for (typed, completed, count) in [
+        ("/TIMES", "/timescale ", 1),
+        ("echo; map o", "echo; map oa_dm", 2),
+        ("bind mwheelu", "bind MWHEELUP ", 1),
+        ("zz", "zz", 0),
+    ] {
+        let completion = console.complete(typed.as_bytes(), &Shelf);
+        assert_eq!((completion.line.to_string(), completion.candidates.len()), (completed.into(), count));
+    }
+}
