@@ -1,1 +1,43 @@
-//! Bits, Huffman coding, deltas, the channel and demos.
+//! OpenArena 0.8.8's wire format and demo files, in both directions. It opens no socket and reads no clock.
+//!
+//! From the outside in: a datagram is [`connectionless`] or belongs to a [`Channel`], which carries messages. A server
+//! writes its messages with [`ServerMessage`] and a client reads them with an [`Inbox`]; a [`ClientMessage`] goes the
+//! other way. A [`demo`] is a file of server messages.
+
+pub mod connectionless;
+pub mod demo;
+
+mod adaptive;
+mod bits;
+mod channel;
+mod client_message;
+mod configstrings;
+mod delta;
+mod digest;
+mod error;
+mod fields;
+mod huffman;
+mod inbox;
+mod reliable;
+mod scramble;
+mod server_message;
+mod snapshot;
+mod user_cmd;
+
+pub use channel::{Channel, Role};
+pub use client_message::{ClientHeader, ClientMessage, MAX_USER_CMDS};
+pub use configstrings::{Assembler, Configstrings, Piece};
+pub use digest::Digest;
+pub use error::ProtocolError;
+pub use inbox::{Inbox, Received};
+pub use reliable::Commands;
+pub use scramble::{scramble_for_client, scramble_for_server};
+pub use server_message::ServerMessage;
+pub use snapshot::{Baselines, Gamestate, SNAPSHOT_BACKUP, Snapshot};
+
+/// The protocol's number, as OpenArena counts.
+pub const PROTOCOL: i32 = 71;
+/// The game's name in the handshake, which OpenArena shares with Quake III.
+pub const GAME_NAME: &str = "Quake3Arena";
+/// The longest message, in bytes.
+pub const MAX_MESSAGE: usize = 16384;

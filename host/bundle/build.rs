@@ -1,0 +1,65 @@
+//! Cargo builds neither wasm nor a `cdylib` for another crate, so this runs a second cargo that does.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use temblor_toolchain::{WASM_TARGET, WasmToolchain, nested_cargo};
+
+const RENDERERS: [&str; 2] = ["gl", "null"];
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+fn main() -> ExitCode {
+    bundle().map_or_else(
+        |error| {
+            println!("cargo::error={error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn bundle() -> Outcome {
+    let root = Path::new(&std::env::var("CARGO_MANIFEST_DIR")?).join("../..");
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    // OUT_DIR is TARGET/PROFILE/build/CRATE/out. One folder beside the profiles serves them all, and clippy too.
+    let builds = out.ancestors().nth(4).unwrap_or(&out).join("stock");
+    for source in ["Cargo.lock", "Cargo.toml", "game-modules", "renderers", "sdk"] {
+        println!("cargo::rerun-if-changed={}", root.join(source).display());
+    }
+
+    let modules: &[&str] = if cfg!(feature = "client") { &["qagame", "cgame", "ui"] } else { &["qagame"] };
+    let toolchain = WasmToolchain::obtain(|news| println!("cargo::warning={news}"))?;
+    let packages = modules.iter().map(|name| format!("temblor-{name}-wasm"));
+    build(toolchain.cargo("build"), &root, &builds.join("modules"), packages)?;
+    for name in modules {
+        let built = builds.join(format!("modules/{WASM_TARGET}/release/temblor_{name}_wasm.wasm"));
+        std::fs::copy(built, out.join(format!("{name}.wasm")))?;
+    }
+
+    if cfg!(feature = "client") {
+        let (target, mut cargo) = (std::env::var("TARGET")?, nested_cargo());
+        cargo.args(["build", "--target", &target]);
+        build(cargo, &root, &builds.join("renderers"), RENDERERS.iter().map(|name| format!("temblor-{name}")))?;
+        let (prefix, extension) = match std::env::var("CARGO_CFG_TARGET_OS")?.as_str() {
+            "windows" => ("", "dll"),
+            "macos" => ("lib", "dylib"),
+            _ => ("lib", "so"),
+        };
+        let mut table = String::new();
+        for name in RENDERERS {
+            let built = builds.join(format!("renderers/{target}/release/{prefix}temblor_{name}.{extension}"));
+            std::fs::copy(built, out.join(name))?;
+            table += &format!("({name:?}, include_bytes!({name:?})),");
+        }
+        std::fs::write(out.join("renderers.rs"), format!("&[{table}]"))?;
+    }
+    Ok(())
+}
+
+fn build(mut cargo: Command, root: &Path, target_folder: &Path, packages: impl Iterator<Item = String>) -> Outcome {
+    cargo.current_dir(root).args(["--release", "--target-dir"]).arg(target_folder);
+    let status = cargo.args(packages.map(|name| format!("--package={name}"))).stdout(std::io::stderr()).status()?;
+    if status.success() { Ok(()) } else { Err(format!("building into {} failed", target_folder.display()).into()) }
+}

@@ -1,0 +1,156 @@
+//! The bit stream. A field's odd low bits go raw, and each whole byte above them as its Huffman code.
+
+use temblor_text::BString;
+
+use crate::ProtocolError;
+use crate::huffman::{DECODE, ENCODE, MAX_LENGTH};
+
+/// What a byte of text becomes on the wire.
+pub(crate) fn clean(byte: u8) -> u8 {
+    if byte == b'%' || byte > 127 { b'.' } else { byte }
+}
+
+#[derive(Default)]
+pub(crate) struct BitWriter {
+    bytes: Vec<u8>,
+    /// Fewer than 32 bits that have yet to reach `bytes`.
+    pending: u64,
+    pending_count: u32,
+}
+
+impl BitWriter {
+    pub(crate) fn raw(&mut self, value: u32, width: u32) {
+        self.pending |= (u64::from(value) & ((1 << width) - 1)) << self.pending_count;
+        self.pending_count += width;
+        if self.pending_count >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            (self.pending, self.pending_count) = (self.pending >> 32, self.pending_count - 32);
+        }
+    }
+
+    /// Writes a bit, and hands it back for the branch that follows.
+    pub(crate) fn flag(&mut self, set: bool) -> bool {
+        self.raw(set.into(), 1);
+        set
+    }
+
+    pub(crate) fn byte(&mut self, value: u8) {
+        let (code, length) = ENCODE[usize::from(value)];
+        self.raw(code.into(), length.into());
+    }
+
+    pub(crate) fn unsigned(&mut self, value: u32, width: u32) {
+        self.raw(value, width % 8);
+        (value >> (width % 8)).to_le_bytes().into_iter().take(width as usize / 8).for_each(|byte| self.byte(byte));
+    }
+
+    pub(crate) fn int(&mut self, value: i32) {
+        self.unsigned(value.cast_unsigned(), 32);
+    }
+
+    pub(crate) fn string(&mut self, text: &[u8]) {
+        temblor_text::until_nul(text).iter().for_each(|&byte| self.byte(clean(byte)));
+        self.byte(0);
+    }
+
+    /// The bytes, with a spare one if the last is full: the reference's reader needs it.
+    pub(crate) fn finish(mut self) -> Vec<u8> {
+        self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..=self.pending_count as usize / 8]);
+        self.bytes
+    }
+}
+
+pub(crate) struct BitReader<'a> {
+    bytes: &'a [u8],
+    position: usize,
+}
+
+impl<'a> BitReader<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, position: 0 }
+    }
+
+    /// Up to 24 bits, with zeros past the end.
+    fn peek(&self, width: u32) -> u32 {
+        let rest = &self.bytes[self.position / 8..];
+        let word =
+            rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
+        (u32::from_le_bytes(word) >> (self.position % 8)) & ((1 << width) - 1)
+    }
+
+    pub(crate) fn raw(&mut self, width: u32) -> Result<u32, ProtocolError> {
+        let (value, end) = (self.peek(width), self.position + width as usize);
+        if end > self.bytes.len() * 8 {
+            return Err(ProtocolError::Truncated);
+        }
+        self.position = end;
+        Ok(value)
+    }
+
+    pub(crate) fn flag(&mut self) -> Result<bool, ProtocolError> {
+        Ok(self.raw(1)? != 0)
+    }
+
+    pub(crate) fn byte(&mut self) -> Result<u8, ProtocolError> {
+        match DECODE[self.peek(MAX_LENGTH) as usize] {
+            (_, 0) => Err(ProtocolError::BadCode),
+            (byte, length) => self.raw(length.into()).map(|_| byte),
+        }
+    }
+
+    pub(crate) fn unsigned(&mut self, width: u32) -> Result<u32, ProtocolError> {
+        let low = self.raw(width % 8)?;
+        (width % 8..width).step_by(8).try_fold(low, |value, shift| Ok(value | u32::from(self.byte()?) << shift))
+    }
+
+    pub(crate) fn signed(&mut self, width: u32) -> Result<i32, ProtocolError> {
+        Ok((self.unsigned(width)? << (32 - width)).cast_signed() >> (32 - width))
+    }
+
+    pub(crate) fn int(&mut self) -> Result<i32, ProtocolError> {
+        self.signed(32)
+    }
+
+    /// A string that fits in `limit` bytes with its NUL.
+    pub(crate) fn string(&mut self, limit: usize) -> Result<BString, ProtocolError> {
+        let mut text = BString::default();
+        while text.len() < limit {
+            match self.byte()? {
+                0 => return Ok(text),
+                byte => text.push(clean(byte)),
+            }
+        }
+        Err(ProtocolError::TooLong { what: "a string", limit })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_are_coded_as_the_reference_codes_them() {
+        let mut writer = BitWriter::default();
+        writer.flag(true);
+        writer.unsigned(1023, 10);
+        writer.int(0x1234_5678);
+        let bytes = writer.finish();
+        assert_eq!(bytes, [0x27, 0x97, 0xc6, 0x9b, 0x82, 0x0f]);
+
+        let mut reader = BitReader::new(&bytes);
+        assert_eq!((reader.flag(), reader.signed(10), reader.int()), (Ok(true), Ok(-1), Ok(0x1234_5678)));
+        assert_eq!(reader.int(), Err(ProtocolError::Truncated));
+    }
+
+    #[test]
+    fn a_full_last_byte_is_followed_by_a_spare_one() {
+        let mut writer = BitWriter::default();
+        writer.int(0);
+        assert_eq!(writer.finish().len(), 2);
+    }
+
+    #[test]
+    fn the_unassigned_pattern_is_refused() {
+        assert_eq!(BitReader::new(&[0, 1]).byte(), Err(ProtocolError::BadCode));
+    }
+}

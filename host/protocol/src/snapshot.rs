@@ -1,0 +1,139 @@
+//! What a server says of the world: once in a gamestate, and then in snapshots.
+
+use temblor_abi::limits::{AREA_MASK_BYTES, MAX_ENTITIES, MAX_SNAPSHOT_ENTITIES};
+use temblor_abi::{ClientId, EntityId, EntityState, PlayerState, SnapshotFlags};
+
+use crate::bits::{BitReader, BitWriter};
+use crate::{Configstrings, ProtocolError, delta};
+
+/// How many snapshots each end keeps as sources of deltas.
+pub const SNAPSHOT_BACKUP: usize = 32;
+
+/// All that a client needs to enter a level.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Gamestate {
+    /// As they were when it was sent.
+    pub configstrings: Configstrings,
+    /// What entities that come into view are coded against.
+    pub baselines: Baselines,
+    /// The client's slot.
+    pub client: ClientId,
+    /// Keys user commands and pure checksums for this level.
+    pub checksum_feed: i32,
+}
+
+/// A state for each entity number, all zeros unless it is set.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Baselines(Vec<EntityState>);
+
+impl Default for Baselines {
+    fn default() -> Self {
+        Self(vec![EntityState::default(); MAX_ENTITIES])
+    }
+}
+
+impl Baselines {
+    /// Sets the one with this state's number.
+    pub fn set(&mut self, state: EntityState) {
+        if let Some(index) = state.number.index() {
+            self.0[index] = state;
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &EntityState> {
+        self.0.iter().filter(|state| **state != EntityState::default())
+    }
+
+    fn get(&self, number: EntityId) -> &EntityState {
+        &self.0[number.index().unwrap_or_default()]
+    }
+}
+
+/// The world as one client sees it at one time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot {
+    /// The sequence of the message that carries it.
+    pub number: i32,
+    /// When it was taken.
+    pub server_time: i32,
+    /// Notes from the server.
+    pub flags: SnapshotFlags,
+    /// A set bit hides that area. Zeros at the end are not sent.
+    pub area_mask: [u8; AREA_MASK_BYTES],
+    /// The viewer.
+    pub player: PlayerState,
+    /// In rising number, each below 1023, and at most 256.
+    pub entities: Vec<EntityState>,
+    /// The newest server command that had arrived with it; the reader fills this in.
+    pub last_command: i32,
+}
+
+impl Snapshot {
+    pub(crate) fn write(&self, writer: &mut BitWriter, source: Option<&Snapshot>, baselines: &Baselines) {
+        writer.int(self.server_time);
+        writer.byte(source.map_or(0, |source| (self.number - source.number) as u8));
+        writer.byte(self.flags.bits() as u8);
+        let mask_length = self.area_mask.iter().rposition(|&byte| byte != 0).map_or(1, |last| last + 1);
+        writer.byte(mask_length as u8);
+        self.area_mask[..mask_length].iter().for_each(|&byte| writer.byte(byte));
+
+        let nothing = Snapshot::default();
+        let source = source.unwrap_or(&nothing);
+        delta::write_player(writer, &source.player, &self.player);
+        let mut before = source.entities.iter().peekable();
+        for new in &self.entities {
+            while let Some(gone) = before.next_if(|old| old.number < new.number) {
+                delta::write_entity(writer, gone.number, gone, None);
+            }
+            match before.next_if(|old| old.number == new.number) {
+                Some(old) if bytemuck::bytes_of(old) == bytemuck::bytes_of(new) => {}
+                old => delta::write_entity(writer, new.number, old.unwrap_or(baselines.get(new.number)), Some(new)),
+            }
+        }
+        before.for_each(|gone| delta::write_entity(writer, gone.number, gone, None));
+        delta::write_number(writer, EntityId::NONE);
+    }
+
+    /// Reads the snapshot of message `number`. If `earlier` lacks its source, it is read past and there is none.
+    pub(crate) fn read<'a>(
+        reader: &mut BitReader,
+        number: i32,
+        earlier: impl FnOnce(i32) -> Option<&'a Snapshot>,
+        baselines: &Baselines,
+    ) -> Result<Option<Snapshot>, ProtocolError> {
+        let (server_time, distance) = (reader.int()?, reader.byte()?);
+        let flags = SnapshotFlags::from_bits_retain(reader.byte()?.into());
+        let mut area_mask = [0; AREA_MASK_BYTES];
+        for byte in &mut area_mask[..ProtocolError::at_most("area mask length", reader.byte()?, AREA_MASK_BYTES)?] {
+            *byte = reader.byte()?;
+        }
+
+        let nothing = Snapshot::default();
+        let found = if distance == 0 { Some(&nothing) } else { earlier(number.wrapping_sub(distance.into())) };
+        let source = found.unwrap_or(&nothing);
+        let player = delta::read_player(reader, &source.player)?;
+        let entities = read_entities(reader, &source.entities, baselines)?;
+        Ok(found.map(|_| Snapshot { number, server_time, flags, area_mask, player, entities, last_command: 0 }))
+    }
+}
+
+fn read_entities(
+    reader: &mut BitReader,
+    source: &[EntityState],
+    baselines: &Baselines,
+) -> Result<Vec<EntityState>, ProtocolError> {
+    let (mut entities, mut before, mut last) = (Vec::with_capacity(source.len()), source.iter().peekable(), None);
+    loop {
+        let number = delta::read_number(reader)?;
+        if last.replace(number) >= Some(number) {
+            return Err(ProtocolError::out_of_range("next entity number", number.0));
+        }
+        entities.extend(std::iter::from_fn(|| before.next_if(|old| old.number < number)));
+        if number == EntityId::NONE {
+            return ProtocolError::at_most("entity count", entities.len() as u32, MAX_SNAPSHOT_ENTITIES)
+                .map(|_| entities);
+        }
+        let old = before.next_if(|old| old.number == number).unwrap_or(baselines.get(number));
+        entities.extend(delta::read_entity(reader, number, old)?);
+    }
+}
