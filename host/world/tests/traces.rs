@@ -1,0 +1,82 @@
+//! Collision on real maps: against ioquake3's results, and against any numbers at all.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use temblor_abi::{Bounds, Contents};
+use temblor_world::{Path, Placement, Shape, World};
+
+const PLAYER: Bounds = Bounds::new(Vec3::new(-15.0, -15.0, -24.0), Vec3::new(15.0, 15.0, 32.0));
+
+fn world(map: &str) -> World {
+    World::new(&temblor_fixtures::map(map)).unwrap_or_else(|error| panic!("{map}: {error}"))
+}
+
+/// Whether the world gives one row's results.
+fn reproduces(world: &World, row: &HashMap<&str, &str>) -> bool {
+    let real = |column: &str| row[column].parse::<f32>().unwrap();
+    let vector = |name: &str| Vec3::from(["x", "y", "z"].map(|axis| real(&format!("{name}_{axis}"))));
+    let bits = |column: &str| u32::from_str_radix(row[column], 16).unwrap();
+    let bounds = Bounds::new(vector("min"), vector("max"));
+    let path =
+        Path { start: vector("start"), end: vector("to"), bounds, mask: Contents::from_bits_retain(bits("mask")) };
+    let placement = Placement { origin: vector("org"), angles: ["pitch", "yaw", "roll"].map(real).into() };
+    let shape = world.model(row["model"].parse().unwrap()).map_or(Shape::Box(PLAYER), Shape::Model);
+    let (trace, contents) = match shape {
+        Shape::WORLD => (world.trace(shape, path), world.point_contents(shape, path.start)),
+        _ => (world.trace_placed(shape, placement, path), world.point_contents_placed(shape, placement, path.start)),
+    };
+    (trace.fraction, trace.end, trace.plane.normal) == (real("fraction"), vector("end"), vector("normal"))
+        && [trace.contents.bits(), trace.surface.bits(), contents.bits()]
+            == ["contents", "surface", "point_contents"].map(bits)
+        && [trace.start_solid.get(), trace.all_solid.get()] == ["startsolid", "allsolid"].map(|flag| row[flag] == "1")
+}
+
+#[test]
+fn golden_traces_are_reproduced_exactly() {
+    for file in temblor_fixtures::golden_files("traces") {
+        let world = world(&file.name);
+        let wrong: Vec<_> =
+            (2..).zip(file.rows()).filter(|(_, row)| !reproduces(&world, row)).map(|(line, _)| line).collect();
+        assert!(file.rows().count() > 0 && wrong.is_empty(), "{}: these lines differ: {wrong:?}", file.name);
+    }
+}
+
+#[test]
+fn every_map_has_a_cluster_that_sees_itself() {
+    for map in temblor_fixtures::map_names() {
+        let world = world(&map);
+        let mut clusters = Vec::new();
+        world.locate_box(world.model_bounds(world.model(0).unwrap()), |location| clusters.extend(location.cluster));
+        assert!(world.area_count() > 0 && clusters.iter().any(|&cluster| world.sees(cluster, cluster)), "{map}");
+    }
+}
+
+#[test]
+fn wild_numbers_give_a_fraction_from_zero_to_one() {
+    let world = world("oa_dm5");
+    let wild = [0.0, -300.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, f32::MIN, 1e-40];
+    let points = wild.map(|number| Vec3::new(number, 64.0, number));
+    for (a, b, c) in points.iter().flat_map(|&a| points.iter().flat_map(move |&b| points.map(|c| (a, b, c)))) {
+        let path = Path { start: a, end: b, bounds: Bounds::new(-c, c), mask: Contents::ANY };
+        for shape in [Shape::WORLD, Shape::Model(world.model(1).unwrap()), Shape::Box(Bounds::new(b, c))] {
+            for trace in [world.trace(shape, path), world.trace_placed(shape, Placement { origin: c, angles: a }, path)]
+            {
+                assert!((0.0..=1.0).contains(&trace.fraction), "{path:?} against {shape:?}");
+            }
+            world.point_contents_placed(shape, Placement { origin: c, angles: b }, a);
+        }
+        world.locate_box(Bounds::new(a, b), |_| {});
+    }
+    assert!(world.model(-1).is_err() && world.model(world.model_count() as i32).is_err());
+}
+
+#[test]
+fn a_patch_that_never_flattens_is_refused() {
+    let mut map = temblor_fixtures::map("oa_dm5");
+    for (index, vertex) in map.vertices.iter_mut().enumerate() {
+        vertex.position *= if index % 2 == 0 { 1e30 } else { -1e30 };
+    }
+    let error = World::new(&map).err().expect("an error").to_string();
+    assert!(error.contains("is a patch that needs more than"), "{error}");
+}
