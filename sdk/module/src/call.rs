@@ -21,6 +21,14 @@ pub trait ClientSide: Side {}
 /// The engine, as a module sees it. Each kind of module has an alias, such as [`crate::game::Host`].
 pub struct Host<S>(PhantomData<S>);
 
+impl<S> Copy for Host<S> {}
+
+impl<S> Clone for Host<S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
 impl<S: Side> Host<S> {
     pub(crate) const NEW: Self = Self(PhantomData);
 
