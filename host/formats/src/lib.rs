@@ -4,6 +4,11 @@
 //! freely; an error names the field at fault, and the caller adds the file's name.
 
 pub mod bsp;
+pub mod image;
+pub mod material;
+pub mod md3;
+pub mod patch;
+pub mod skin;
 
 mod checksum;
 mod record;

@@ -1,6 +1,9 @@
 //! The parsers against all of OpenArena's data, and against damaged copies of it.
 
+mod images;
 mod maps;
+mod materials;
+mod models;
 
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -1,0 +1,84 @@
+use glam::Vec2;
+use proptest::prelude::*;
+use temblor_files::GamePath;
+use temblor_formats::image::EXTENSIONS;
+use temblor_formats::material::{Autosprite, Library, Map, Script, lookup_name, sort};
+use temblor_renderer::{AlphaGen, Blend, Cull, FogFade, TcGen, TcMod};
+
+use crate::Damage;
+
+#[test]
+fn the_scripts_of_the_data_load_and_fail_as_in_the_reference_engine() {
+    let files = temblor_fixtures::files();
+    let mut library = Library::default();
+    for name in files.list("scripts", ".shader") {
+        assert_eq!(library.add_file(name.to_string(), &temblor_fixtures::read(&format!("scripts/{name}"))), []);
+    }
+    let exists =
+        |name| GamePath::parse(name).unwrap().candidates(&EXTENSIONS).iter().any(|path| files.locate(path).is_some());
+    let scripts: Vec<_> = library.names().map(|name| library.script(name).unwrap().0).collect();
+    assert_eq!(scripts.len(), 2228);
+    let faults: Vec<_> = scripts.iter().filter_map(|script| Some(script.fault.as_ref()?.problem.as_str())).collect();
+    assert_eq!(faults, ["it has no stages"; 28]);
+
+    let has_its_images = |script: &&Script| {
+        script.stages.iter().all(|stage| match &stage.map {
+            Some(Map::Images { names, .. }) => names.iter().cloned().all(exists),
+            _ => true,
+        })
+    };
+    let loaded: Vec<_> = scripts.iter().filter(|script| script.fault.is_none()).filter(has_its_images).collect();
+    let count = |test: &dyn Fn(&Script) -> bool| loaded.iter().filter(|script| test(script)).count();
+    let by_stages: [_; 8] = std::array::from_fn(|stages| count(&|script| script.stages.len() == stages));
+    assert_eq!(by_stages, [44, 576, 469, 592, 117, 35, 8, 1]);
+    assert_eq!(count(&|script| script.autosprite == Some(Autosprite::Facing)), 161);
+    assert_eq!(count(&|script| script.sky.is_some()), 80);
+    assert_eq!(count(&|script| script.fog.is_some()), 56);
+    assert_eq!(count(&|script| script.stages.iter().any(|stage| stage.stage.tc_gen == TcGen::Environment)), 238);
+}
+
+const SAMPLE: &[u8] =
+    b"\xef\xbb\xbfTextures/Glow\r\n{\r\n CULL None//both\r\n {\r map a.tga\r blendFunc GL_ONE GL_DST_ALPHA
+ rgbGen vertex\n alphaGen identity\n tcMod scroll 1 2 surplus\n tcMod scale 3\n tcMod rotate 9\n }\n}
+broken\n{\n{\nmap b\n}\nshiny 1\n}
+unclosed\n{\n{\nmap c\n}
+after\n{\n{\nmap $lightmap\n}\n}
+textures/glow\n{\n}";
+
+#[test]
+fn defaults_follow_from_what_a_script_says() {
+    let mut library = Library::default();
+    library.add_file("sample".into(), SAMPLE);
+    let (glow, _) = library.script(&lookup_name(b"textures/GLOW.jpg")).unwrap();
+    assert_eq!((glow.fault, glow.cull, glow.sort), (None, Cull::None, sort::BLENDED));
+    let stage = glow.stages[0].stage;
+    assert_eq!((stage.blend, stage.depth_write, stage.alpha), (Blend::ADD, false, AlphaGen::Vertex));
+    assert_eq!(stage.fog_fade, FogFade::Color);
+    assert_eq!(*stage.tc_mods, [TcMod::Scroll(Vec2::new(1.0, 2.0))]);
+}
+
+#[test]
+fn a_bad_definition_costs_only_itself() {
+    let mut library = Library::default();
+    let skipped = library.add_file("sample".into(), SAMPLE);
+    assert_eq!(skipped.iter().map(ToString::to_string).collect::<Vec<_>>(), ["line 22: unclosed is never closed"]);
+    let (broken, file) = library.script(&"broken".into()).unwrap();
+    assert_eq!((file, broken.stages.len()), ("sample", 1));
+    assert_eq!(broken.fault.unwrap().to_string(), "line 19: unknown keyword shiny");
+    assert_eq!(library.script(&"after".into()).unwrap().0.stages[0].stage.tc_gen, TcGen::Lightmap);
+
+    library.add_file("later".into(), b"broken { { map b\n } }");
+    assert_eq!(library.script(&"broken".into()).unwrap().0.fault, None);
+}
+
+proptest! {
+    #[test]
+    fn damaged_scripts_stay_within_the_limits(damage in Damage::any()) {
+        let mut library = Library::default();
+        library.add_file("damaged".into(), &damage.done_to(SAMPLE, SAMPLE.len()));
+        for name in library.names() {
+            let (script, _) = library.script(name).unwrap();
+            prop_assert!(script.stages.len() <= 8 && script.sort.is_finite());
+        }
+    }
+}

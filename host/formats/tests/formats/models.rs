@@ -1,0 +1,58 @@
+use std::sync::LazyLock;
+
+use proptest::prelude::*;
+use temblor_fixtures::read;
+use temblor_formats::md3::Md3;
+use temblor_formats::skin;
+
+use crate::Damage;
+
+fn model(path: &str) -> Md3 {
+    Md3::parse(&read(&format!("models/{path}.md3"))).unwrap_or_else(|error| panic!("{path}: {error}"))
+}
+
+#[test]
+fn the_odd_models_of_the_data_load() {
+    assert_eq!(model("players/sorceress/lower").frames.len(), 325);
+    assert_eq!(model("weaphits/kamboom2").surfaces.len(), 24);
+    assert_eq!(model("players/gargoyle/lower_1").frames.len(), 206);
+    assert!(model("players/tony/lower").surfaces.iter().any(|surface| surface.triangles.is_empty()));
+    assert!(
+        model("ammo/rocket/rocket").surfaces.iter().all(|surface| !surface.name.iter().any(u8::is_ascii_uppercase))
+    );
+
+    let tags_only = model("players/angelyss/upper");
+    assert!(tags_only.surfaces.is_empty());
+    let head = tags_only.tags.iter().find(|tag| tag.name == "tag_head").unwrap();
+    assert_eq!(head.frames.len(), tags_only.frames.len());
+}
+
+static GIB: LazyLock<Vec<u8>> = LazyLock::new(|| read("models/gibs/arm.md3"));
+
+#[test]
+fn errors_name_the_part() {
+    assert_eq!(Md3::parse(&[0; 200]).unwrap_err().to_string(), "not an MD3 model of version 15");
+    let cut = Md3::parse(&GIB[..GIB.len() - 8]).unwrap_err().to_string();
+    assert!(
+        cut.starts_with("surface ") && cut.contains("vertices: ") && cut.ends_with("pass the end of the file"),
+        "{cut}"
+    );
+}
+
+#[test]
+fn skins_skip_tags_and_ignore_line_ends() {
+    let pairs = skin::parse(b"\xef\xbb\xbftag_head,\r\nU_Torso,models/Body.tga // note\r\ntag_weapon\r\nhat,\r\nhair");
+    let pairs: Vec<_> = pairs.iter().map(|pair| format!("{}={}", pair.surface, pair.shader)).collect();
+    assert_eq!(pairs, ["u_torso=models/Body.tga", "hat=hair"]);
+}
+
+proptest! {
+    #[test]
+    fn a_damaged_model_is_refused_or_safe_to_index(damage in Damage::any()) {
+        let Ok(model) = Md3::parse(&damage.done_to(&GIB, 300)) else { return Ok(()) };
+        for surface in &model.surfaces {
+            prop_assert_eq!(surface.poses.len(), surface.coordinates.len() * model.frames.len());
+            prop_assert!(surface.triangles.as_flattened().iter().all(|&at| (at as usize) < surface.coordinates.len()));
+        }
+    }
+}
