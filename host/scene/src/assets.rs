@@ -1,0 +1,83 @@
+//! One level's images, materials, models and skins, and the handles that name them.
+
+mod cache;
+mod images;
+mod materials;
+mod models;
+mod recipe;
+mod skins;
+mod uploads;
+
+use std::sync::Arc;
+
+use temblor_files::{Files, GamePath};
+use temblor_formats::material::Library;
+
+use images::Images;
+pub(crate) use materials::{Lighting, Material, Materials, SkyLook};
+pub(crate) use models::{Level, Model, Models};
+use skins::Skins;
+pub(crate) use uploads::{LightmapData, MeshData, Upload, Uploads};
+
+pub(crate) struct Assets {
+    files: Arc<Files>,
+    scripts: Library,
+    images: Images,
+    pub(crate) materials: Materials,
+    pub(crate) models: Models,
+    pub(crate) skins: Skins,
+    pub(crate) uploads: Uploads,
+}
+
+impl Assets {
+    /// With `threaded`, images are decoded in the background as they are registered.
+    pub(crate) fn new(files: Arc<Files>, threaded: bool) -> Self {
+        let mut assets = Self {
+            scripts: read_scripts(&files),
+            files,
+            images: Images::new(threaded),
+            materials: Materials::default(),
+            models: Models::default(),
+            skins: Skins::default(),
+            uploads: Uploads::new(),
+        };
+        assets.add_built_in_materials();
+        assets
+    }
+
+    /// Forgets every handle. What was decoded stays until [`Self::release_unused`], in case it is asked for again.
+    pub(crate) fn begin_level(&mut self, files: Arc<Files>) {
+        if !Arc::ptr_eq(&files, &self.files) {
+            self.scripts = read_scripts(&files);
+            self.files = files;
+        }
+        self.images.begin_level();
+        self.models.begin_level();
+        self.materials = Materials::default();
+        self.skins = Skins::default();
+        self.uploads = Uploads::new();
+        self.add_built_in_materials();
+    }
+
+    /// Lets go of what earlier levels used and this one has not.
+    pub(crate) fn release_unused(&mut self) {
+        self.images.cache.release_unused();
+        self.models.cache.release_unused();
+    }
+}
+
+fn read_scripts(files: &Files) -> Library {
+    let mut scripts = Library::default();
+    for name in files.list("scripts", ".shader") {
+        let path = GamePath::parse([b"scripts/", &name[..]].concat());
+        match path.map_err(Into::into).and_then(|path| files.read(&path)) {
+            Ok(file) => {
+                for skipped in scripts.add_file(file.location.to_string(), &file.bytes) {
+                    log::warn!("{}, {skipped}", file.location);
+                }
+            }
+            Err(error) => log::warn!("{error}"),
+        }
+    }
+    scripts
+}

@@ -1,0 +1,116 @@
+//! How a name becomes a material: from its script, or else from the image of that name.
+
+use glam::Vec3;
+use temblor_formats::material::{Map, Script, ScriptStage, Sky, lookup_name, sort};
+use temblor_renderer::*;
+use temblor_text::{BString, ByteSlice};
+
+use super::images::PLACEHOLDER;
+use super::materials::Found;
+use super::{Assets, Lighting, SkyLook};
+
+/// The endings of a sky box's images for +x, −x, +y, −y, +z and −z.
+const SKY_FACES: [&str; 6] = ["_rt.tga", "_lf.tga", "_bk.tga", "_ft.tga", "_up.tga", "_dn.tga"];
+
+fn settings(sort: f32, cull: Cull) -> Script {
+    Script { sort, cull, ..Script::default() }
+}
+
+impl Assets {
+    /// In the order of the constants of [`Materials`](super::Materials).
+    pub(super) fn add_built_in_materials(&mut self) {
+        self.add_placeholder_image();
+        let white = Stage::new(Source::White);
+        let beam = Stage { color: ColorGen::Constant(Vec3::X), blend: Blend::ADD, depth_write: false, ..white };
+        for (settings, stage) in [
+            (settings(sort::OPAQUE, Cull::Back), Stage::new(Source::image(PLACEHOLDER))),
+            (settings(sort::OPAQUE, Cull::Back), Stage { color: ColorGen::Vertex, ..white }),
+            (settings(sort::BLENDED, Cull::None), beam),
+        ] {
+            self.add_material(&settings, vec![stage], None);
+        }
+    }
+
+    pub(super) fn build_material(&mut self, name: &[u8], lighting: Lighting, mipmaps: bool) -> Found {
+        let Some((script, file)) = self.scripts.script(&lookup_name(name)) else {
+            return self.plain_image_material(name, lighting, mipmaps).map_or(Found::Nothing, Found::Whole);
+        };
+        let file = file.to_owned();
+        let mut fault = script.fault.as_ref().map(ToString::to_string);
+        let mut stages = Vec::new();
+        for ScriptStage { map, stage } in &script.stages {
+            let Some(map) = map else { break };
+            match self.source(map, lighting) {
+                Ok(source) => stages.push(Stage { source, ..*stage }),
+                Err(image) => {
+                    fault = Some(format!("there is no image {image}"));
+                    break;
+                }
+            }
+        }
+        if let Some(fault) = fault {
+            log::warn!("{file}: material {}: {fault}", name.as_bstr());
+            return if stages.is_empty() {
+                Found::Nothing
+            } else {
+                Found::Partial(self.add_material(&script, stages, None))
+            };
+        }
+        self.materials.sun = script.sun.or(self.materials.sun);
+        // The box comes first so that it sorts before the clouds.
+        let sky = script.sky.as_ref().map(|sky| self.sky(sky));
+        Found::Whole(self.add_material(&script, stages, sky))
+    }
+
+    /// Fails with the name of a missing image.
+    fn source<'a>(&mut self, map: &'a Map, lighting: Lighting) -> Result<Source, &'a BString> {
+        Ok(match map {
+            Map::Lightmap if lighting == Lighting::Lightmap => Source::Lightmap,
+            Map::Lightmap | Map::White => Source::White,
+            Map::Images { names, rate, wrap, mipmaps } => {
+                let images = names.iter().map(|name| self.image(name, *wrap, *mipmaps).ok_or(name));
+                Source::Images { images: images.collect::<Result<_, _>>()?, rate: *rate }
+            }
+        })
+    }
+
+    fn sky(&mut self, sky: &Sky) -> SkyLook {
+        self.materials.cloud_height = sky.cloud_height;
+        let images = sky
+            .far_box
+            .as_ref()
+            .map(|base| SKY_FACES.map(|ending| self.image(&[base, ending.as_bytes()].concat(), Wrap::Clamp, true)));
+        // Many scripts name a box that never existed, so a missing first image quietly means none.
+        let far_box = images.filter(|images| images[0].is_some()).map(|images| {
+            images.map(|image| {
+                let stage = Stage::new(Source::image(image.unwrap_or(PLACEHOLDER)));
+                self.add_material(&settings(sort::SKY, Cull::None), vec![stage], None)
+            })
+        });
+        SkyLook { far_box }
+    }
+
+    fn plain_image_material(&mut self, name: &[u8], lighting: Lighting, mipmaps: bool) -> Option<MaterialId> {
+        let wrap = if mipmaps { Wrap::Repeat } else { Wrap::Clamp };
+        let image = Stage::new(Source::image(self.image(name, wrap, mipmaps)?));
+        let stages = match lighting {
+            Lighting::Lightmap => {
+                vec![image, Stage { blend: Blend::FILTER, depth_write: false, ..Stage::new(Source::Lightmap) }]
+            }
+            Lighting::Vertex => vec![Stage { color: ColorGen::Vertex, ..image }],
+            Lighting::White => vec![image],
+            Lighting::Model => vec![Stage { color: ColorGen::Diffuse, ..image }],
+            Lighting::Flat => vec![Stage {
+                color: ColorGen::Vertex,
+                alpha: AlphaGen::Vertex,
+                fog_fade: FogFade::Alpha,
+                blend: Blend::ALPHA,
+                depth_test: DepthTest::Always,
+                depth_write: false,
+                ..image
+            }],
+        };
+        let sort = if lighting == Lighting::Flat { sort::BLENDED } else { sort::OPAQUE };
+        Some(self.add_material(&settings(sort, Cull::Back), stages, None))
+    }
+}

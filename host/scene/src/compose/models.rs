@@ -1,0 +1,122 @@
+//! Model entities: their pose, level of detail, light and materials.
+
+use glam::Vec3;
+use temblor_abi::{Bounds, RefEntity, RenderFlags};
+use temblor_renderer::Instance;
+
+use super::{Owner, Piece, ViewBuilder};
+use crate::assets::{Level, Materials, Model};
+use crate::geometry::{axes, placed};
+use crate::world::GridLight;
+
+/// A model is at its finest from when its radius fills one part in this many of half the view's height.
+const DETAIL_SCALE: f32 = 5.0;
+/// Room for the deforms of whatever material a model wears, such as a power-up's shell.
+const SHELL_MARGIN: f32 = 8.0;
+/// Colours are bytes, as in the light grid.
+const LIGHT_WITHOUT_GRID: f32 = 150.0;
+const LEAST_AMBIENT: f32 = 32.0;
+const DEFAULT_SUN: Vec3 = Vec3::new(0.45, 0.3, 0.9);
+/// A dynamic light has its full strength at its radius, and comes no closer than this.
+const LIGHT_STRENGTH: f32 = 16.0;
+const LEAST_LIGHT_DISTANCE: f32 = 16.0;
+
+impl ViewBuilder<'_> {
+    pub(super) fn add_model(&mut self, entity: &RefEntity, owner: Owner) {
+        let instance = Instance {
+            origin: entity.origin,
+            axes: axes(entity.axes),
+            color: entity.color,
+            scroll: entity.shader_tex_coord.into(),
+            ..Instance::WORLD
+        };
+        match self.assets.models.get(entity.model) {
+            Some(Model::Mesh(levels)) => self.add_mesh(entity, levels, instance, owner),
+            Some(&Model::Brush(number)) => self.add_brush_model(entity, number, instance, owner),
+            None => {}
+        }
+    }
+
+    fn add_brush_model(&mut self, entity: &RefEntity, number: usize, instance: Instance, owner: Owner) {
+        let Some((world, model)) = self.world.and_then(|world| Some((world, world.map.models.get(number)?))) else {
+            return;
+        };
+        if self.frustum.meets(placed(Bounds::new(model.mins, model.maxs).grown(SHELL_MARGIN), &instance)) {
+            let eye = instance.local_point(self.camera.origin);
+            let owner = Owner { instance: self.frame.add_instance(self.lit(entity, instance)), ..owner };
+            self.add_surfaces(world, world.model_surfaces(number).filter(|surface| surface.faces(eye)), owner);
+        }
+    }
+
+    fn add_mesh(&mut self, entity: &RefEntity, levels: &[Level], instance: Instance, owner: Owner) {
+        let finest = &levels[0].file;
+        let frames = frames(entity, finest.bounds.len());
+        let level = &levels[self.detail(entity.origin, finest.stated_bounds[frames[0]].radius(), levels.len())];
+        // A coarser level may have fewer frames.
+        let [new, old] = frames.map(|frame| frame.min(level.file.bounds.len() - 1));
+        let bounds = placed(level.file.bounds[new].union(level.file.bounds[old]), &instance);
+        if level.file.surfaces.is_empty() || !self.frustum.meets(bounds.grown(SHELL_MARGIN)) {
+            return;
+        }
+        let posed = Instance { poses: [new as u32, old as u32], pose_mix: entity.back_lerp, ..instance };
+        let owner = Owner { instance: self.frame.add_instance(self.lit(entity, posed)), ..owner };
+        let fog = self.fog_at(bounds);
+
+        let custom = (entity.custom_shader.0 != 0).then(|| self.assets.materials.by_handle(entity.custom_shader));
+        let skin = self.assets.skins.get(entity.custom_skin);
+        for (surface, own) in level.file.surfaces.iter().zip(&level.materials) {
+            let own = || {
+                (entity.skin_num.unsigned_abs() as usize)
+                    .checked_rem(own.len())
+                    .map_or(Materials::DEFAULT, |at| own[at])
+            };
+            let Some(material) = custom.or_else(|| skin.map_or(Some(own()), |skin| skin.material(&surface.name)))
+            else {
+                continue;
+            };
+            let piece = Piece { material, mesh: level.mesh, indexes: surface.indexes, fog };
+            let piece = self.turned_if_asked(piece, owner, &level.file.mesh, surface.vertices.clone());
+            self.add(piece, owner);
+        }
+    }
+
+    /// Which of `levels` suits a model of this size at this place.
+    fn detail(&self, origin: Vec3, radius: f32, levels: usize) -> usize {
+        let depth = (origin - self.camera.origin).dot(self.camera.axes.x_axis);
+        let share = if depth > 0.0 { radius / (depth * self.camera.tan_half_fov.y) } else { 1.0 };
+        ((levels as f32 * (1.0 - DETAIL_SCALE * share)) as usize).min(levels - 1)
+    }
+
+    /// `instance` with the light of the map's grid and of the scene's dynamic lights.
+    fn lit(&self, entity: &RefEntity, instance: Instance) -> Instance {
+        let point =
+            if entity.flags.contains(RenderFlags::LIGHTING_ORIGIN) { entity.lighting_origin } else { entity.origin };
+        let GridLight { ambient, mut directed, direction } =
+            self.world.and_then(|world| world.light_at(point)).unwrap_or_else(|| GridLight {
+                ambient: Vec3::splat(LIGHT_WITHOUT_GRID),
+                directed: Vec3::splat(LIGHT_WITHOUT_GRID),
+                direction: self.assets.materials.sun.unwrap_or(DEFAULT_SUN).normalize_or_zero(),
+            });
+        let mut pull = direction * directed.length();
+        for light in &self.contents.lights {
+            let (towards, distance) = (light.origin - point).normalize_and_length();
+            let strength = LIGHT_STRENGTH * (light.radius / distance.max(LEAST_LIGHT_DISTANCE)).powi(2);
+            directed += light.color * strength;
+            pull += towards * strength;
+        }
+        Instance {
+            ambient: ((ambient + LEAST_AMBIENT) / 255.0).min(Vec3::ONE),
+            directed: directed / 255.0,
+            light_direction: instance.local_vector(pull).normalize_or_zero(),
+            ..instance
+        }
+    }
+}
+
+/// The new and the old frame. If either is out of range, both are the first.
+fn frames(entity: &RefEntity, count: usize) -> [usize; 2] {
+    let wraps = entity.flags.contains(RenderFlags::WRAP_FRAMES);
+    let checked =
+        |frame: i32| usize::try_from(frame).ok().filter(|&frame| wraps || frame < count).map(|frame| frame % count);
+    checked(entity.frame).zip(checked(entity.old_frame)).map_or([0; 2], Into::into)
+}

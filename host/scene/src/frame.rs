@@ -1,0 +1,112 @@
+//! The buffers of one frame. Two sets take turns: one is filled while the other is drawn.
+
+use temblor_renderer::*;
+
+use crate::Size;
+
+/// The number of [`Instance::WORLD`] in every frame.
+pub(crate) const WORLD_INSTANCE: u32 = 0;
+
+/// No real screen comes near these. They stop a module that draws for ever from taking all memory.
+const MAX_VERTICES: usize = 1 << 20;
+const MAX_VIEWS: usize = 512;
+
+/// Maps that animate their light would set these.
+const LIGHT_STYLES: [f32; 256] = [1.0; 256];
+
+pub(crate) struct FrameData {
+    pub(crate) size: Size,
+    pub(crate) views: Vec<View>,
+    draws: Vec<Draw>,
+    surfaces: Vec<Span>,
+    pub(crate) instances: Vec<Instance>,
+    pub(crate) fogs: Vec<Fog>,
+    pub(crate) lights: Vec<Light>,
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) indexes: Vec<u32>,
+}
+
+impl FrameData {
+    pub(crate) fn new(size: Size) -> Self {
+        Self {
+            size,
+            views: Vec::new(),
+            draws: Vec::new(),
+            surfaces: Vec::new(),
+            instances: vec![Instance::WORLD],
+            fogs: Vec::new(),
+            lights: Vec::new(),
+            vertices: Vec::new(),
+            indexes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.views.clear();
+        self.draws.clear();
+        self.surfaces.clear();
+        self.instances.truncate(1);
+        self.fogs.clear();
+        self.lights.clear();
+        self.vertices.clear();
+        self.indexes.clear();
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.vertices.len() >= MAX_VERTICES || self.views.len() >= MAX_VIEWS
+    }
+
+    pub(crate) fn add_instance(&mut self, instance: Instance) -> u32 {
+        self.instances.push(instance);
+        self.instances.len() as u32 - 1
+    }
+
+    /// Adds triangles to [`MeshId::FRAME`], and returns their indexes. Those given count from the first new vertex.
+    pub(crate) fn add_shape(
+        &mut self,
+        vertices: impl IntoIterator<Item = Vertex>,
+        indexes: impl IntoIterator<Item = u32>,
+    ) -> Span {
+        let (first_vertex, first_index) = (self.vertices.len() as u32, self.indexes.len());
+        self.vertices.extend(vertices);
+        self.indexes.extend(indexes.into_iter().map(|index| first_vertex + index));
+        Span::from(first_index..self.indexes.len())
+    }
+
+    /// Later draws belong to this view.
+    pub(crate) fn begin_view(&mut self, view: View) {
+        self.views.push(View { draws: Span { first: self.draws.len() as u32, count: 0 }, ..view });
+    }
+
+    /// Draws `indexes` with the state of `draw`: as part of the last draw, and of its last span, where that will do.
+    pub(crate) fn add_draw(&mut self, draw: Draw, indexes: Span) {
+        let Some(view) = self.views.last_mut() else { return };
+        let same_state = |last: &&mut Draw| **last == Draw { surfaces: last.surfaces, ..draw };
+        match (self.draws[view.draws.range()].last_mut().filter(same_state), self.surfaces.last_mut()) {
+            (Some(_), Some(last)) if last.end() == indexes.first => return last.count += indexes.count,
+            (Some(last), _) => last.surfaces.count += 1,
+            (None, _) => {
+                self.draws.push(Draw { surfaces: Span { first: self.surfaces.len() as u32, count: 1 }, ..draw });
+                view.draws.count += 1;
+            }
+        }
+        self.surfaces.push(indexes);
+    }
+
+    pub(crate) fn lend(&self) -> Frame<'_> {
+        Frame {
+            size: StructSize::of::<Frame>(),
+            width: self.size.width,
+            height: self.size.height,
+            views: self.views[..].into(),
+            draws: self.draws[..].into(),
+            surfaces: self.surfaces[..].into(),
+            instances: self.instances[..].into(),
+            fogs: self.fogs[..].into(),
+            lights: self.lights[..].into(),
+            vertices: self.vertices[..].into(),
+            indexes: self.indexes[..].into(),
+            light_styles: LIGHT_STYLES[..].into(),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The main thread's end of the render thread.
+
+mod library;
+mod painter;
+mod plugin;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use temblor_renderer::Description;
+use temblor_renderer::table::RendererTable;
+
+use crate::assets::Uploads;
+use crate::frame::FrameData;
+use crate::worker::Worker;
+use crate::{Output, SceneError, Settings, Size};
+use library::Library;
+use painter::{Outcome, Painter, Reply, Request, Task};
+
+/// How long a finished frame waits for the one before it. It outlasts a refresh at 50 Hz, so vsync paces the game,
+/// while a hidden window or a slow renderer costs frames and never stalls the network.
+const PATIENCE: Duration = Duration::from_millis(25);
+
+/// A renderer to load.
+#[derive(Clone)]
+pub struct RendererSource {
+    /// For messages, and for the name of its private copy.
+    pub name: String,
+    /// Where its code is.
+    pub code: RendererCode,
+    /// A folder that no module or download can write to. Libraries are loaded only from copies in it.
+    pub cache: PathBuf,
+}
+
+/// Where a renderer's code is.
+#[derive(Clone)]
+pub enum RendererCode {
+    /// The bytes of a dynamic library.
+    Embedded(&'static [u8]),
+    /// A dynamic library on disk. It may be overwritten once it is loaded.
+    File(PathBuf),
+    /// In this program: a table made by [`RendererTable::of`].
+    Linked(RendererTable),
+}
+
+/// A finished picture.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Screenshot {
+    /// Its size.
+    pub size: Size,
+    /// Three bytes for each pixel, top row first.
+    pub rgb: Vec<u8>,
+}
+
+pub(crate) struct RenderThread {
+    worker: Worker<Request, Reply>,
+    /// The last frame that came back. Its buffers are the next to be filled.
+    spare: Option<FrameData>,
+    pub(crate) name: String,
+    pub(crate) description: Description,
+}
+
+impl RenderThread {
+    /// It draws nothing until it has a renderer.
+    pub(crate) fn start(output: Box<dyn Output>, threaded: bool) -> Result<Self, SceneError> {
+        let worker = Worker::start("render", threaded, move || {
+            let mut painter = Painter::new(output);
+            move |request| painter.serve(request)
+        })?;
+        Ok(Self { worker, spare: None, name: String::new(), description: Description::default() })
+    }
+
+    /// The old renderer stays unless the new one loads, takes every asset and draws a frame.
+    pub(crate) fn replace(
+        &mut self,
+        source: &RendererSource,
+        uploads: &mut Uploads,
+        size: Size,
+    ) -> Result<(), SceneError> {
+        let library = Library::load(source)?;
+        // A failure of the old renderer no longer matters.
+        _ = self.collect(None);
+        let mut frame = self.spare.take().unwrap_or_else(|| FrameData::new(size));
+        frame.size = size;
+        if uploads.starts_afresh() {
+            frame.clear();
+        }
+        self.worker.send(Request { task: Task::Start(library), uploads: uploads.all(), frame });
+        if let Some(Outcome::Started(description)) = self.collect(None)? {
+            (self.name, self.description) = (source.name.clone(), description);
+            uploads.take_new();
+        }
+        Ok(())
+    }
+
+    /// Sends `frame` to be drawn and leaves an empty one in its place. Returns false if it was dropped instead.
+    pub(crate) fn draw(
+        &mut self,
+        frame: &mut FrameData,
+        uploads: &mut Uploads,
+        settings: Settings,
+    ) -> Result<bool, SceneError> {
+        self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: false }, settings.every_frame)
+    }
+
+    /// Draws `frame` now and returns the picture.
+    pub(crate) fn capture(
+        &mut self,
+        frame: &mut FrameData,
+        uploads: &mut Uploads,
+        settings: Settings,
+    ) -> Result<Screenshot, SceneError> {
+        self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: true }, true)?;
+        match self.collect(None)? {
+            Some(Outcome::Captured(screenshot)) => Ok(screenshot),
+            _ => unreachable!("a capture is answered with a picture or an error"),
+        }
+    }
+
+    /// Waits until the frame in flight has been shown.
+    pub(crate) fn finish(&mut self) -> Result<(), SceneError> {
+        self.collect(None).map(drop)
+    }
+
+    fn submit(
+        &mut self,
+        frame: &mut FrameData,
+        uploads: &mut Uploads,
+        task: Task,
+        must: bool,
+    ) -> Result<bool, SceneError> {
+        let previous = self.collect((!must).then_some(PATIENCE));
+        let sending = previous.is_ok() && !self.worker.is_busy();
+        if sending {
+            let mut next = self.spare.take().unwrap_or_else(|| FrameData::new(frame.size));
+            next.size = frame.size;
+            self.worker.send(Request { task, uploads: uploads.take_new(), frame: std::mem::replace(frame, next) });
+        }
+        frame.clear();
+        previous.map(|_| sending)
+    }
+
+    fn collect(&mut self, patience: Option<Duration>) -> Result<Option<Outcome>, SceneError> {
+        let Some(Reply { frame, outcome }) = self.worker.receive(patience) else { return Ok(None) };
+        self.spare = Some(frame);
+        outcome.map(Some)
+    }
+}

@@ -1,0 +1,112 @@
+//! Loads renderer libraries: once for each content, from a private copy, and for good.
+//!
+//! Unloading a Rust library is unsound while any thread holds one of its thread-locals, and loading one that is cut
+//! short, or overwriting one that is loaded, kills the process without an error.
+
+#![expect(unsafe_code, reason = "loads native code")]
+
+use std::collections::BTreeMap;
+use std::env::consts::DLL_SUFFIX;
+use std::error::Error;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use sha2::{Digest, Sha256};
+use temblor_renderer::StructSize;
+use temblor_renderer::table::{Canvas, ENTRY_NAME, Entry, RendererTable, VERSION};
+
+use crate::{RendererCode, RendererSource, SceneError};
+
+/// Each library's table by the hash of its file. This is global because what a process has loaded is.
+static LOADED: Mutex<BTreeMap<String, RendererTable>> = Mutex::new(BTreeMap::new());
+
+pub(super) struct Library {
+    pub(super) name: String,
+    pub(super) table: RendererTable,
+    pub(super) canvas: Canvas,
+}
+
+impl Library {
+    pub(super) fn load(source: &RendererSource) -> Result<Self, SceneError> {
+        let load = || -> Result<Self, Box<dyn Error>> {
+            let table = match &source.code {
+                RendererCode::Embedded(bytes) => load_once(source, bytes)?,
+                RendererCode::File(path) => load_once(source, &std::fs::read(path)?)?,
+                RendererCode::Linked(table) => *table,
+            };
+            let canvas = Canvas::from_number(table.canvas).ok_or("it draws on an unknown kind of canvas")?;
+            Ok(Self { name: source.name.clone(), table, canvas })
+        };
+        load().map_err(|cause| {
+            let file =
+                if let RendererCode::File(path) = &source.code { path.clone() } else { source.name.clone().into() };
+            let detail = cause.source().map(|detail| format!(": {detail}")).unwrap_or_default();
+            SceneError::Library { file, cause: format!("{cause}{detail}") }
+        })
+    }
+}
+
+fn load_once(source: &RendererSource, bytes: &[u8]) -> Result<RendererTable, Box<dyn Error>> {
+    let hash: String = Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(&table) = loaded.get(&hash) {
+        return Ok(table);
+    }
+    if bytes.starts_with(b"\x7fELF\x02\x01") && elf_end(bytes).is_none_or(|end| end > bytes.len() as u64) {
+        return Err("the file is cut short; it may still be being written".into());
+    }
+    let name: String = source.name.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
+    // A relative name would make the loader search the system's folders.
+    let copy = std::path::absolute(source.cache.join(format!("{name}-{}{DLL_SUFFIX}", &hash[..32])))?;
+    if std::fs::read(&copy).ok().as_deref() != Some(bytes) {
+        temblor_files::replace_file(&copy, bytes)?;
+    }
+    let table = read_table(&copy)?;
+    loaded.insert(hash, table);
+    Ok(table)
+}
+
+/// Where the last segment or section header of a little-endian 64-bit ELF file ends.
+fn elf_end(file: &[u8]) -> Option<u64> {
+    let field = |offset: u64, size: usize| {
+        let bytes = file.get(usize::try_from(offset).ok()?..)?.get(..size)?;
+        Some(bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte)))
+    };
+    let sections_end = field(0x28, 8)?.checked_add(field(0x3a, 2)? * field(0x3c, 2)?)?;
+    let (segments, stride) = (field(0x20, 8)?, field(0x36, 2)?);
+    (0..field(0x38, 2)?).try_fold(sections_end, |end, number| {
+        let part = |offset: u64| field(segments.checked_add(number * stride + offset)?, 8);
+        Some(end.max(part(0x08)?.checked_add(part(0x20)?)?))
+    })
+}
+
+fn read_table(copy: &Path) -> Result<RendererTable, Box<dyn Error>> {
+    let library: &libloading::Library = Box::leak(Box::new(open(copy)?));
+    // SAFETY: a renderer declares this name with this type, and the library is never unloaded.
+    let entry = unsafe { library.get::<Entry>(ENTRY_NAME) };
+    let table = entry.map_err(|_| format!("it does not export {}", ENTRY_NAME.to_string_lossy()))?();
+    if table.is_null() {
+        return Err("it offers no table".into());
+    }
+    // SAFETY: the table of every version begins with these two fields.
+    let (size, version): (StructSize, u32) = unsafe { ((*table).size, (*table).version) };
+    if version != VERSION || !size.holds::<RendererTable>() {
+        return Err(format!("it was built for renderer interface {version}, not {VERSION}: rebuild it").into());
+    }
+    // SAFETY: it is of this version and this long.
+    Ok(unsafe { table.read() })
+}
+
+/// Resolves every symbol now, so that a missing one fails here and not in mid-frame.
+#[cfg(unix)]
+fn open(copy: &Path) -> Result<libloading::Library, libloading::Error> {
+    use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+    // SAFETY: this runs the library's initialisers. Renderers are trusted: they come from the installation or the user.
+    unsafe { Library::open(Some(copy), RTLD_NOW | RTLD_LOCAL) }.map(Into::into)
+}
+
+#[cfg(not(unix))]
+fn open(copy: &Path) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: this runs the library's initialisers. Renderers are trusted: they come from the installation or the user.
+    unsafe { libloading::Library::new(copy) }
+}

@@ -1,0 +1,311 @@
+//! The drawing services, as modules and the client call them.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use temblor_abi::angles::Basis;
+use temblor_abi::{Bounds, ModelId, Orientation, PolyVert, RefDef, RefEntity, ShaderId, SkinId, ViewFlags};
+use temblor_files::Files;
+use temblor_formats::bsp::Bsp;
+use temblor_renderer::{Light, Rect, Rgba};
+use temblor_text::ByteSlice;
+
+use crate::assets::{Assets, Materials, Model};
+use crate::compose::{self, Camera, Composer, Contents, Sources};
+use crate::frame::FrameData;
+use crate::render::RenderThread;
+use crate::visibility::Visibility;
+use crate::world::{Marker, World};
+use crate::{Description, GridLight, Marks, Output, RendererSource, SceneError, Screenshot, Size};
+
+const WHITE: Rgba = [255; 4];
+
+/// How frames reach the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// Whether visibility, drawing and image decoding have threads of their own. Only [`Scene::new`] reads this.
+    pub threads: bool,
+    /// Whether showing a frame waits for the display.
+    pub vsync: bool,
+    /// Whether to wait for a busy renderer instead of dropping a frame, as a timedemo or a video must.
+    pub every_frame: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { threads: true, vsync: false, every_frame: false }
+    }
+}
+
+/// One screen's drawing, with the assets and the renderer behind it.
+///
+/// Every argument may come straight from a module. A bad handle draws nothing or the default material, and a shape
+/// with a NaN is dropped. Registering returns the same handle for the same name, or `NONE`.
+pub struct Scene {
+    /// May be changed between frames.
+    pub settings: Settings,
+    assets: Assets,
+    world: Option<Arc<World>>,
+    contents: Contents,
+    color: Rgba,
+    frame: FrameData,
+    composer: Composer,
+    marker: Marker,
+    visibility: Visibility,
+    render: RenderThread,
+}
+
+/// The renderer and the screen.
+impl Scene {
+    /// Reads the material scripts, starts the threads, and loads the renderer.
+    pub fn new(
+        files: Arc<Files>,
+        output: Box<dyn Output>,
+        renderer: &RendererSource,
+        settings: Settings,
+    ) -> Result<Self, SceneError> {
+        let mut scene = Self {
+            settings,
+            assets: Assets::new(files, settings.threads),
+            world: None,
+            contents: Contents::default(),
+            color: WHITE,
+            frame: FrameData::new(output.size()),
+            composer: Composer::default(),
+            marker: Marker::default(),
+            visibility: Visibility::start(settings.threads)?,
+            render: RenderThread::start(output, settings.threads)?,
+        };
+        scene.replace_renderer(renderer)?;
+        Ok(scene)
+    }
+
+    /// Swaps renderers; every handle stays good. On an error the old one goes on drawing.
+    pub fn replace_renderer(&mut self, renderer: &RendererSource) -> Result<(), SceneError> {
+        self.render.replace(renderer, &mut self.assets.uploads, self.frame.size)
+    }
+
+    /// The name that the renderer was loaded under.
+    pub fn renderer_name(&self) -> &str {
+        &self.render.name
+    }
+
+    /// What the renderer draws with.
+    pub fn description(&self) -> &Description {
+        &self.render.description
+    }
+
+    /// The size of the picture.
+    pub fn size(&self) -> Size {
+        self.frame.size
+    }
+
+    /// Changes it, from the frame in the making.
+    pub fn resize(&mut self, size: Size) {
+        self.frame.size = Size::new(size.width, size.height);
+    }
+
+    /// Sends the screen to be drawn, over black, and starts the next. `real_time` is for 2D materials, in ms.
+    ///
+    /// Returns false if the frame was dropped because the one before is still being shown. An error comes from an
+    /// earlier frame: the renderer has ended, and later frames fail too until it is [replaced](Self::replace_renderer).
+    pub fn end_frame(&mut self, real_time: i32) -> Result<bool, SceneError> {
+        self.close_frame(real_time);
+        self.render.draw(&mut self.frame, &mut self.assets.uploads, self.settings)
+    }
+
+    /// Like [`Self::end_frame`], but waits for the picture and returns it.
+    pub fn end_frame_with_screenshot(&mut self, real_time: i32) -> Result<Screenshot, SceneError> {
+        self.close_frame(real_time);
+        self.render.capture(&mut self.frame, &mut self.assets.uploads, self.settings)
+    }
+
+    /// Waits until the last frame has been shown.
+    pub fn finish(&mut self) -> Result<(), SceneError> {
+        self.render.finish()
+    }
+
+    /// Draws the world alone over the whole picture, 90° across. `angles` are pitch, yaw and roll; `time` is in ms.
+    pub fn shoot_world(&mut self, eye: Vec3, angles: Vec3, time: i32) -> Result<Screenshot, SceneError> {
+        let (width, height) = (self.frame.size.width as i32, self.frame.size.height as i32);
+        let fov_y = 2.0 * (height as f32).atan2(width as f32).to_degrees();
+        let axes = Basis::new(angles).axes();
+        self.clear_scene();
+        self.render_scene(&RefDef { width, height, fov_x: 90.0, fov_y, origin: eye, axes, time, ..RefDef::default() });
+        self.end_frame_with_screenshot(time)
+    }
+
+    fn close_frame(&mut self, real_time: i32) {
+        compose::finish_flat_views(&mut self.frame, f64::from(real_time) / 1000.0);
+        self.contents.clear_screen();
+    }
+}
+
+/// Assets.
+impl Scene {
+    /// Forgets the world, every handle and the frame so far. Files that the level asks for again are not decoded
+    /// again; the rest are let go when its world is first drawn.
+    pub fn begin_level(&mut self, files: Arc<Files>) {
+        self.set_world(None);
+        self.assets.begin_level(files);
+    }
+
+    /// Makes `map` the world. `name` is for messages.
+    #[doc(alias = "R_LoadWorldMap")]
+    pub fn load_world(&mut self, name: &[u8], map: Arc<Bsp>) -> Result<(), SceneError> {
+        if self.world.as_ref().is_none_or(|world| world.map.checksum != map.checksum) {
+            let world = World::build(name.as_bstr(), map, &mut self.assets)?;
+            self.set_world(Some(Arc::new(world)));
+        }
+        Ok(())
+    }
+
+    fn set_world(&mut self, world: Option<Arc<World>>) {
+        self.world = world;
+        self.visibility.forget_world();
+        self.composer = Composer::default();
+        self.contents.clear_screen();
+        self.frame.clear();
+    }
+
+    /// An MD3, or `*N` for a model of the world.
+    pub fn register_model(&mut self, name: &[u8]) -> ModelId {
+        let brush_models = self.world.as_ref().map_or(0, |world| world.map.models.len());
+        self.assets.register_model(name, brush_models).unwrap_or(ModelId::NONE)
+    }
+
+    /// A `.skin` file.
+    pub fn register_skin(&mut self, name: &[u8]) -> SkinId {
+        self.assets.register_skin(name).unwrap_or(SkinId::NONE)
+    }
+
+    /// A scripted material, or else an image.
+    pub fn register_shader(&mut self, name: &[u8]) -> ShaderId {
+        self.assets.register_shader(name, true)
+    }
+
+    /// The same, but a plain image is clamped and gets no mipmaps.
+    pub fn register_shader_no_mip(&mut self, name: &[u8]) -> ShaderId {
+        self.assets.register_shader(name, false)
+    }
+
+    /// Draws `new` wherever `old` is used, with its time set back by `time_offset` seconds. Equal names undo that.
+    pub fn remap_shader(&mut self, old: &[u8], new: &[u8], time_offset: f32) {
+        self.assets.remap_material(old, new, if time_offset.is_finite() { time_offset } else { 0.0 });
+    }
+}
+
+/// Drawing. Scenes and pictures appear in the order of the calls.
+impl Scene {
+    /// Starts an empty scene.
+    pub fn clear_scene(&mut self) {
+        self.contents.clear_scene();
+    }
+
+    /// Adds an entity. It fails only for a kind that does not exist.
+    pub fn add_entity(&mut self, entity: &RefEntity) -> Result<(), SceneError> {
+        self.contents.add_entity(entity)
+    }
+
+    /// Adds a convex fan in the world's space, unless `shader` is `NONE`.
+    pub fn add_polygon(&mut self, shader: ShaderId, corners: &[PolyVert]) {
+        if shader != ShaderId::NONE {
+            self.contents.add_polygon(self.assets.materials.by_handle(shader), corners);
+        }
+    }
+
+    /// Adds a light that brightens what it falls on. Colours run from 0 to 1.
+    pub fn add_light(&mut self, origin: Vec3, radius: f32, color: Vec3) {
+        self.contents.add_light(Light { origin, radius, color, additive: false });
+    }
+
+    /// Adds a light whose colour is added to what it falls on.
+    pub fn add_additive_light(&mut self, origin: Vec3, radius: f32, color: Vec3) {
+        self.contents.add_light(Light { origin, radius, color, additive: true });
+    }
+
+    /// Lets the visibility worker start on a view that will be rendered, while its entities are still being added.
+    pub fn announce_view(&mut self, view: &RefDef) {
+        if let Some((world, camera)) = self.world.as_ref().zip(Camera::new(view)) {
+            self.visibility.request(world, camera.viewpoint(world));
+        }
+    }
+
+    /// Draws the scene into the view's rectangle, and starts an empty one.
+    pub fn render_scene(&mut self, view: &RefDef) {
+        if let Some(camera) = Camera::new(view).filter(|_| !self.frame.is_full()) {
+            if view.flags.contains(ViewFlags::HYPERSPACE) {
+                let (Rect { x, y, width, height }, grey) = (camera.rect, view.time as u8);
+                let (area, color) = ([x, y, width, height].map(|side| side as f32), [grey, grey, grey, 255]);
+                compose::add_picture(&mut self.frame, &self.assets.materials, Materials::FILL, area, [0.0; 4], color);
+            }
+            let world = self.world.as_ref().filter(|_| !view.flags.contains(ViewFlags::NO_WORLD));
+            if world.is_some() {
+                self.assets.release_unused();
+            }
+            let sources = Sources { assets: &self.assets, world, contents: &self.contents };
+            self.composer.add_scene(&mut self.frame, &camera, sources, &mut self.visibility);
+        }
+        self.clear_scene();
+    }
+
+    /// Sets the colour of later pictures: RGBA from 0 to 1, or white.
+    pub fn set_color(&mut self, color: Option<[f32; 4]>) {
+        self.color = color.map_or(WHITE, |color| color.map(|channel| (channel * 255.0) as u8));
+    }
+
+    /// Draws a rectangle. `area` is x, y, width and height in pixels; `image` is s1, t1, s2 and t2.
+    #[doc(alias = "R_DrawStretchPic")]
+    pub fn draw_picture(&mut self, area: [f32; 4], image: [f32; 4], shader: ShaderId) {
+        let materials = &self.assets.materials;
+        compose::add_picture(&mut self.frame, materials, materials.by_handle(shader), area, image, self.color);
+    }
+}
+
+/// Questions about models and the world.
+impl Scene {
+    /// The box around a model's first frame; a point for a bad handle.
+    pub fn model_bounds(&self, model: ModelId) -> Bounds {
+        match self.assets.models.get(model) {
+            Some(Model::Mesh(levels)) => levels[0].file.stated_bounds[0],
+            Some(&Model::Brush(number)) => {
+                let model = self.world.as_ref().and_then(|world| world.map.models.get(number));
+                model.map_or(Bounds::POINT, |model| Bounds::new(model.mins, model.maxs))
+            }
+            None => Bounds::POINT,
+        }
+    }
+
+    /// Where a tag is at `fraction` of the way between two frames, if the model has it.
+    pub fn lerp_tag(&self, model: ModelId, from: i32, to: i32, fraction: f32, tag: &[u8]) -> Option<Orientation> {
+        self.assets.models.tag(model, [from, to], fraction, tag)
+    }
+
+    /// The map's light at a point, if it has a light grid.
+    pub fn light_for_point(&self, point: Vec3) -> Option<GridLight> {
+        self.world.as_ref()?.light_at(point)
+    }
+
+    /// Whether `to` may be visible from `from`. Closed doors are not considered.
+    pub fn in_pvs(&self, from: Vec3, to: Vec3) -> bool {
+        self.world.as_ref().is_some_and(|world| {
+            let clusters = world.cluster_at(from).zip(world.cluster_at(to));
+            clusters.is_some_and(|(from, to)| world.map.visibility.as_ref().is_none_or(|table| table.sees(from, to)))
+        })
+    }
+
+    /// The pieces of the world under a convex polygon, along `projection`. Pieces that do not fit are left out.
+    pub fn mark_fragments(
+        &mut self,
+        polygon: &[Vec3],
+        projection: Vec3,
+        max_points: usize,
+        max_fragments: usize,
+    ) -> &Marks {
+        self.marker.clear();
+        if let Some(world) = &self.world {
+            self.marker.project(world, polygon, projection, max_points, max_fragments);
+        }
+        &self.marker.marks
+    }
+}
