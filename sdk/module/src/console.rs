@@ -99,3 +99,43 @@ impl<S: Side> Host<S> {
         (0..call!(self, System::Argc)).map(word).collect()
     }
 }
+
+/// Declares a struct of [`Cvar`]s from a table, with `register` to make it and `update` to refresh it.
+///
+/// ```
+/// use temblor_module::abi::CvarFlags;
+///
+/// temblor_module::cvars! {
+///     /// What the mod can be told.
+///     pub struct Settings {
+///         /// The share of damage that heals the attacker.
+///         thirst: "g_vampire" = "0.5", CvarFlags::ARCHIVE;
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! cvars {
+    (
+        $(#[$meta:meta])*
+        $visibility:vis struct $name:ident {
+            $($(#[$field_meta:meta])* $field:ident: $cvar:literal = $default:literal, $flags:expr;)*
+        }
+    ) => {
+        $(#[$meta])*
+        $visibility struct $name {
+            $($(#[$field_meta])* #[doc = concat!("\n\n`", $cvar, "`.")] $visibility $field: $crate::Cvar,)*
+        }
+
+        impl $name {
+            /// Registers every cvar.
+            $visibility fn register(host: &$crate::Host<impl $crate::Side>) -> Self {
+                Self { $($field: host.register_cvar($cvar, $default, $flags),)* }
+            }
+
+            /// Refreshes every copy.
+            $visibility fn update(&mut self, host: &$crate::Host<impl $crate::Side>) {
+                $(self.$field.update(host);)*
+            }
+        }
+    };
+}

@@ -7,11 +7,13 @@ pub mod color;
 pub mod command;
 pub mod number;
 
+mod blocks;
 mod build;
 mod encoding;
 mod info;
 mod tokens;
 
+pub use blocks::info_blocks;
 pub use bstr::{BStr, BString, ByteSlice, ByteVec};
 pub use build::Piece;
 pub use encoding::{plain_text, until_nul, write_terminated};
