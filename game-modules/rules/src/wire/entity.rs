@@ -32,5 +32,7 @@ bitflags::bitflags! {
         const AWARD_ASSIST = 0x20000;
         const AWARD_DENIED = 0x40000;
         const TEAM_VOTED = 0x80000;
+        /// Every medal that shows over a player's head.
+        const AWARDS = 0x8 | 0x40 | 0x800 | 0x8000 | 0x10000 | 0x20000;
     }
 }

@@ -20,9 +20,9 @@ impl Event {
     /// How long an event stays on its entity, in milliseconds.
     pub const LIFETIME: i32 = 300;
 
-    /// Puts this event in an entity's `event` field.
-    pub fn attach_to(self, field: &mut i32) {
-        *field = (((*field & Self::SEQUENCE_BITS) + 0x100) & Self::SEQUENCE_BITS) | self.wire();
+    /// Puts an event's number in an entity's `event` field.
+    pub fn attach(number: i32, field: &mut i32) {
+        *field = (((*field & Self::SEQUENCE_BITS) + 0x100) & Self::SEQUENCE_BITS) | number;
     }
 }
 
@@ -63,7 +63,7 @@ mod tests {
     fn a_repeated_event_changes_the_field() {
         let mut field = 0;
         let seen = [(); 5].map(|()| {
-            Event::Pain.attach_to(&mut field);
+            Event::attach(Event::Pain.wire(), &mut field);
             field
         });
         assert_eq!(seen, [0x138, 0x238, 0x338, 0x38, 0x138]);

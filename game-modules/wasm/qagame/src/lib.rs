@@ -1,1 +1,3 @@
 //! Exports the stock game as a wasm module.
+
+temblor_module::export_game!(temblor_game::Game);

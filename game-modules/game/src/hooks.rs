@@ -1,0 +1,64 @@
+//! Where a mod changes the game.
+
+use temblor_module::abi::ClientId;
+use temblor_module::text::command::Args;
+use temblor_rules::Tables;
+
+use crate::{Game, Hit, Keys};
+
+/// A mod's changes to the rules. Each default is the stock game; the mod's own value is [`Game::extension`].
+#[expect(unused_variables, reason = "the defaults ignore what they are given")]
+pub trait Mod: Default + 'static {
+    /// The weapons and items. The mod's cgame must use the same ones, or it will mispredict.
+    fn tables() -> Tables {
+        Tables::default()
+    }
+
+    /// Takes over one entity of the map, and answers whether it did.
+    fn spawn_entity(game: &mut Game<Self>, keys: &Keys) -> bool {
+        false
+    }
+
+    /// Every entity of the map has been spawned.
+    fn level_started(game: &mut Game<Self>) {}
+
+    /// Everything has had its turn in this frame.
+    fn frame(game: &mut Game<Self>) {}
+
+    /// A player has a new body and the usual weapons, and is about to take the best of them in hand.
+    fn player_spawned(game: &mut Game<Self>, player: ClientId) {}
+
+    /// Changes or cancels a hit, before knockback and armour.
+    fn adjust_hit(game: &mut Game<Self>, victim: ClientId, hit: Hit) -> Option<Hit> {
+        Some(hit)
+    }
+
+    /// A living player has lost health.
+    fn wounded(game: &mut Game<Self>, victim: ClientId, hit: Hit, health_lost: i32) {}
+
+    /// A player has died. This is where the score changes.
+    fn killed(game: &mut Game<Self>, victim: ClientId, hit: Hit) {
+        game.score_frag(victim, hit.attacker);
+    }
+
+    /// Why the match should end now, for the log; asked in every frame of play.
+    fn reason_to_end(game: &Game<Self>) -> Option<&'static str> {
+        game.limit_reached()
+    }
+
+    /// Takes over a player's command, and answers whether it did.
+    fn client_command(game: &mut Game<Self>, client: ClientId, command: &Args) -> bool {
+        false
+    }
+
+    /// Takes over a line of the server's console, and answers whether it did.
+    fn console_command(game: &mut Game<Self>, command: &Args) -> bool {
+        false
+    }
+}
+
+/// The game with nothing changed.
+#[derive(Default)]
+pub struct Stock;
+
+impl Mod for Stock {}

@@ -1,0 +1,173 @@
+//! Volumes that act on the players who enter them.
+
+use glam::Vec3;
+use temblor_module::abi::{Bounds, ClientId, Contents, EntityId, ServerFlags};
+use temblor_rules::wire::{EntityKind, Event, MeansOfDeath};
+use temblor_rules::{Player, within_reach};
+
+use super::milliseconds;
+use crate::objects::Kind;
+use crate::{Game, Hit, Keys, Mod, Protection};
+
+/// Whatever a player can touch lies within this of their origin.
+const TOUCH_RANGE: Vec3 = Vec3::new(40.0, 40.0, 52.0);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Trigger {
+    /// Fires its targets, and then rests for `wait` seconds or, if that is not positive, for good.
+    Switch {
+        wait: f32,
+        variation: f32,
+        ready_at: i32,
+    },
+    /// Its velocity is in the entity's `origin2`, where clients predict with it.
+    JumpPad,
+    Teleporter,
+    Hurt(Hurt),
+    /// Calls a door or a lift.
+    Approach {
+        mover: EntityId,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hurt {
+    damage: i32,
+    interval: i32,
+    ready_at: i32,
+    sound: Option<i32>,
+    protection: Protection,
+}
+
+/// The velocity at `start` of a flight whose highest point is `apex`.
+pub(super) fn launch_velocity(start: Vec3, apex: Vec3, gravity: f32) -> Option<Vec3> {
+    let time = ((apex.z - start.z) / (0.5 * gravity)).sqrt();
+    Some(((apex - start) / time).with_z(time * gravity)).filter(|velocity| velocity.is_finite())
+}
+
+impl<M: Mod> Game<M> {
+    pub(super) fn spawn_trigger(&mut self, id: EntityId, class: &str, keys: &Keys) -> Option<Kind> {
+        let (trigger, predicted_as) = match class {
+            // Flags 1 and 2 keep a switch for one team, and flag 1 a teleporter for spectators.
+            "trigger_multiple" if !keys.flag(1 | 2) => (
+                Trigger::Switch { wait: keys.float("wait", 0.5), variation: keys.float("random", 0.0), ready_at: 0 },
+                None,
+            ),
+            "trigger_push" => (Trigger::JumpPad, Some(EntityKind::PushTrigger)),
+            "trigger_teleport" if !keys.flag(1) => (Trigger::Teleporter, Some(EntityKind::TeleportTrigger)),
+            "trigger_hurt" => {
+                let hurt = Hurt {
+                    damage: keys.nonzero("dmg", 5.0) as i32,
+                    interval: if keys.flag(16) { 1000 } else { 100 },
+                    ready_at: 0,
+                    sound: (!keys.flag(4)).then(|| self.sound_index("sound/world/electro.wav")),
+                    protection: if keys.flag(8) { Protection::Ignored } else { Protection::Applies },
+                };
+                (Trigger::Hurt(hurt), None)
+            }
+            _ => return None,
+        };
+        self.take_brush_model(id, keys)?;
+        let entity = &mut self.entities[id];
+        entity.shared.contents = Contents::TRIGGER;
+        match predicted_as {
+            Some(kind) => entity.state.kind = kind.wire(),
+            None => entity.shared.server_flags = ServerFlags::NO_CLIENT,
+        }
+        if class == "trigger_hurt" && keys.flag(1) {
+            self.entities.unlink(id);
+        }
+        Some(Kind::Trigger(trigger))
+    }
+
+    /// Adds a volume that calls `mover`.
+    pub(crate) fn add_approach(&mut self, mover: EntityId, bounds: Bounds) {
+        let Some(id) = self.create(Kind::Trigger(Trigger::Approach { mover }), Vec3::ZERO) else { return };
+        let shared = &mut self.entities[id].shared;
+        (shared.bounds, shared.contents, shared.server_flags) = (bounds, Contents::TRIGGER, ServerFlags::NO_CLIENT);
+        self.entities.link(id);
+    }
+
+    pub(super) fn aim_jump_pad(&mut self, id: EntityId) {
+        let (start, gravity) = (self.entities[id].shared.world_bounds.center(), self.settings.gravity.float());
+        match self.pick_target(id).and_then(|apex| launch_velocity(start, self.entities[apex].shared.origin, gravity)) {
+            Some(velocity) => self.entities[id].state.origin2 = velocity,
+            None => self.remove(id),
+        }
+    }
+
+    /// Lets a living player take the items and set off the triggers that they touch.
+    pub(crate) fn touch_triggers(&mut self, player: ClientId) {
+        let origin = self.entities[player].origin;
+        let body = self.entities[player.entity()].shared.bounds.moved(origin);
+        for id in self.entities.in_box(Bounds::new(-TOUCH_RANGE, TOUCH_RANGE).moved(origin)) {
+            match self.state.objects.kind(id) {
+                _ if !self.entities[player].is_alive() || self.entities[player].origin != origin => break,
+                Some(Kind::Pickup(pickup)) if within_reach(origin, self.entities[id].shared.origin) => {
+                    self.touch_item(id, pickup, player);
+                }
+                Some(Kind::Trigger(trigger)) if self.entities.touches(body, id) => {
+                    self.touch_trigger(id, trigger, player)
+                }
+                _ => {}
+            }
+        }
+        self.entities[player].leave_jump_pad();
+    }
+
+    fn touch_trigger(&mut self, id: EntityId, trigger: Trigger, player: ClientId) {
+        match trigger {
+            Trigger::Switch { .. } => self.use_trigger(id, trigger, Some(player)),
+            Trigger::JumpPad => {
+                let pad = self.entities[id].state;
+                self.entities[player].touch_jump_pad(&pad);
+            }
+            Trigger::Teleporter => self.teleport_to_target(id, player),
+            Trigger::Hurt(hurt) if hurt.ready_at <= self.state.now => {
+                let rested = Hurt { ready_at: self.state.now + hurt.interval, ..hurt };
+                self.state.objects.set_kind(id, Kind::Trigger(Trigger::Hurt(rested)));
+                if let Some(sound) = hurt.sound {
+                    self.emit(Event::GeneralSound, self.entities[player].origin, |event| {
+                        event.state.event_parm = sound
+                    });
+                }
+                let hit = Hit { protection: hurt.protection, ..Hit::by_world(hurt.damage, MeansOfDeath::TriggerHurt) };
+                self.damage(player.entity(), hit);
+            }
+            Trigger::Hurt(_) => {}
+            Trigger::Approach { mover } => self.approach_mover(mover, player),
+        }
+    }
+
+    pub(super) fn use_trigger(&mut self, id: EntityId, trigger: Trigger, activator: Option<ClientId>) {
+        match trigger {
+            Trigger::Switch { wait, variation, ready_at } if ready_at <= self.state.now => {
+                let rest = milliseconds(wait + variation * self.state.random.signed()).max(1);
+                let ready_at = if wait > 0.0 { self.state.now + rest } else { i32::MAX };
+                self.state.objects.set_kind(id, Kind::Trigger(Trigger::Switch { wait, variation, ready_at }));
+                self.fire_targets(id, activator);
+            }
+            Trigger::Hurt(_) if self.entities[id].shared.linked.get() => self.entities.unlink(id),
+            Trigger::Hurt(_) => self.entities.link(id),
+            _ => {}
+        }
+    }
+
+    pub(super) fn teleport_to_target(&mut self, id: EntityId, player: ClientId) {
+        if let Some(exit) = self.pick_target(id) {
+            self.teleport(player, self.entities[exit].shared.origin, self.entities[exit].shared.angles);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pad_peaks_at_its_target_and_needs_one_above_it() {
+        let apex = Vec3::new(300.0, 0.0, 100.0);
+        assert_eq!(launch_velocity(Vec3::ZERO, apex, 800.0), Some(Vec3::new(600.0, 0.0, 400.0)));
+        assert_eq!(launch_velocity(apex, Vec3::ZERO, 800.0), None);
+    }
+}

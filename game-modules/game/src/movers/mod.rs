@@ -1,0 +1,188 @@
+//! Brush entities: doors, lifts, buttons, trains, and those that never stop or never start.
+
+mod push;
+mod travel;
+
+use std::f32::consts::TAU;
+
+use glam::Vec3;
+use temblor_module::abi::{Bounds, ClientId, EntityId, Trajectory, TrajectoryKind};
+use temblor_rules::Motion;
+use temblor_rules::wire::EntityKind;
+
+use crate::map::milliseconds;
+use crate::objects::Kind;
+use crate::{Game, Keys, Mod};
+
+/// How near a player must come for a door to open.
+const DOOR_APPROACH: f32 = 120.0;
+/// How far onto a lift a player must step.
+const LIFT_INSET: f32 = 33.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Mover {
+    /// Its trajectories say it all.
+    Steady,
+    Shuttle(Shuttle),
+    /// Runs from corner to corner.
+    Train {
+        speed: f32,
+        heading_for: Option<EntityId>,
+    },
+}
+
+/// Goes between two places when it is used.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shuttle {
+    role: Role,
+    home: Vec3,
+    away: Vec3,
+    /// Milliseconds for one way.
+    duration: i32,
+    /// Milliseconds spent away; negative for ever.
+    wait: i32,
+    /// Dealt in each frame to whoever is in the way.
+    damage: i32,
+    /// It does not turn back for them.
+    crushes: bool,
+    pub shootable: bool,
+    start_sound: i32,
+    stop_sound: Option<i32>,
+    stage: Stage,
+    activator: Option<ClientId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Door,
+    Lift,
+    Button,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    Home,
+    Leaving,
+    Away { since: i32 },
+    Returning,
+}
+
+impl<M: Mod> Game<M> {
+    pub(crate) fn spawn_mover(&mut self, id: EntityId, class: &str, keys: &Keys) -> Option<Kind> {
+        let build: fn(&mut Self, EntityId, &Keys) -> Mover = match class {
+            "func_door" => |game, id, keys| game.shuttle(id, keys, Role::Door),
+            "func_plat" => |game, id, keys| game.shuttle(id, keys, Role::Lift),
+            "func_button" => |game, id, keys| game.shuttle(id, keys, Role::Button),
+            "func_train" => |_, _, keys| Mover::Train { speed: keys.nonzero("speed", 100.0), heading_for: None },
+            "func_static" => |_, _, _| Mover::Steady,
+            "func_bobbing" => Self::bobbing,
+            "func_rotating" => Self::rotating,
+            "func_pendulum" => Self::pendulum,
+            _ => return None,
+        };
+        self.take_brush_model(id, keys)?;
+        let model = keys.get("model2").map_or(0, |name| self.model_index(name));
+        let sound = keys.get("noise").map_or(0, |name| self.sound_index(name));
+        let state = &mut self.entities[id].state;
+        (state.kind, state.model_index2, state.loop_sound) = (EntityKind::Mover.wire(), model, sound);
+        if keys.get("light").or(keys.get("color")).is_some() {
+            let [red, green, blue] =
+                (keys.vector("color").unwrap_or(Vec3::ONE) * 255.0).to_array().map(|part| part as u8);
+            state.constant_light = i32::from_le_bytes([red, green, blue, (keys.float("light", 100.0) / 4.0) as u8]);
+        }
+        let mover = build(self, id, keys);
+        self.entities.link(id);
+        Some(Kind::Mover(mover))
+    }
+
+    fn shuttle(&mut self, id: EntityId, keys: &Keys, role: Role) -> Mover {
+        let (origin, bounds) = (self.entities[id].shared.origin, self.entities[id].shared.bounds);
+        let size = bounds.max - bounds.min;
+        let slid = |lip| origin + keys.direction() * (keys.direction().abs().dot(size) - keys.float("lip", lip));
+        let lowered = origin - Vec3::Z * keys.float("height", size.z - keys.float("lip", 8.0));
+        let ([home, away], speed, wait, start, stop) = match role {
+            Role::Door => {
+                let ends = if keys.flag(1) { [slid(8.0), origin] } else { [origin, slid(8.0)] };
+                (ends, 400.0, keys.nonzero("wait", 2.0), "doors/dr1_strt", Some("doors/dr1_end"))
+            }
+            Role::Lift => ([lowered, origin], 200.0, 1.0, "plats/pt1_strt", Some("plats/pt1_end")),
+            Role::Button => ([origin, slid(4.0)], 40.0, keys.nonzero("wait", 1.0), "switches/butn2", None),
+        };
+        self.rest_at(id, home);
+        let mut sound = |name| self.sound_index(format!("sound/movers/{name}.wav"));
+        Mover::Shuttle(Shuttle {
+            role,
+            home,
+            away,
+            duration: milliseconds(home.distance(away) / keys.nonzero("speed", speed)).max(1),
+            wait: milliseconds(wait),
+            damage: if role == Role::Button { 0 } else { keys.int("dmg", 2) },
+            crushes: role == Role::Door && keys.flag(4),
+            shootable: role != Role::Lift && keys.int("health", 0) != 0,
+            start_sound: sound(start),
+            stop_sound: stop.map(sound),
+            stage: Stage::Home,
+            activator: None,
+        })
+    }
+
+    fn bobbing(&mut self, id: EntityId, keys: &Keys) -> Mover {
+        let axis =
+            [(1, Vec3::X), (2, Vec3::Y)].into_iter().find(|&(bit, _)| keys.flag(bit)).map_or(Vec3::Z, |(_, axis)| axis);
+        let entity = &mut self.entities[id];
+        entity.state.pos =
+            swing(entity.shared.origin, axis * keys.float("height", 32.0), keys.nonzero("speed", 4.0), keys);
+        Mover::Steady
+    }
+
+    fn rotating(&mut self, id: EntityId, keys: &Keys) -> Mover {
+        let axis =
+            [(4, Vec3::Z), (8, Vec3::X)].into_iter().find(|&(bit, _)| keys.flag(bit)).map_or(Vec3::Y, |(_, axis)| axis);
+        let spin = axis * keys.nonzero("speed", 100.0);
+        self.entities[id].state.apos = Trajectory::moving(TrajectoryKind::LINEAR, Vec3::ZERO, spin, self.state.now);
+        Mover::Steady
+    }
+
+    fn pendulum(&mut self, id: EntityId, keys: &Keys) -> Mover {
+        let length = self.entities[id].shared.bounds.min.z.abs().max(8.0);
+        let period = TAU * (3.0 * length / self.settings.gravity.float()).sqrt();
+        self.entities[id].state.apos = swing(keys.angles(), Vec3::Z * keys.float("speed", 30.0), period, keys);
+        Mover::Steady
+    }
+
+    /// Starts a train, or gives a door or a lift that nothing else calls a trigger of its own.
+    pub(crate) fn connect_mover(&mut self, id: EntityId, mover: Mover) {
+        let is_free = self.state.objects.get(id).is_some_and(|object| object.leader == id && object.name.is_none());
+        match mover {
+            Mover::Train { speed, .. } => {
+                if let Some(first) = self.pick_target(id) {
+                    self.leave_corner(id, speed, first);
+                }
+            }
+            Mover::Shuttle(door) if is_free && door.role == Role::Door && !door.shootable => {
+                let mut bounds = self.entities[id].shared.world_bounds;
+                for leaf in self.state.objects.group_of(id) {
+                    bounds = bounds.union(self.entities[leaf].shared.world_bounds);
+                    self.change_shuttle(leaf, |leaf| leaf.shootable = true);
+                }
+                let reach = Vec3::AXES[(bounds.max - bounds.min).min_position()] * DOOR_APPROACH;
+                self.add_approach(id, Bounds::new(bounds.min - reach, bounds.max + reach));
+            }
+            Mover::Shuttle(lift) if is_free && lift.role == Role::Lift => {
+                let deck = self.entities[id].shared.bounds.moved(lift.home);
+                let (inset, middle) = (Vec3::new(LIFT_INSET, LIFT_INSET, 0.0), deck.center());
+                let (min, max) = ((deck.min + inset).min(middle), (deck.max - inset).max(middle + 1.0));
+                self.add_approach(id, Bounds::new(min, max.with_z(deck.max.z + 8.0)));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn swing(middle: Vec3, amplitude: Vec3, period: f32, keys: &Keys) -> Trajectory {
+    let start = milliseconds(period * keys.float("phase", 0.0));
+    Trajectory {
+        duration: milliseconds(period).max(1),
+        ..Trajectory::moving(TrajectoryKind::SINE, middle, amplitude, start)
+    }
+}

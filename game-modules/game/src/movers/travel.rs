@@ -1,0 +1,170 @@
+//! When movers start, stop and turn back.
+
+use glam::Vec3;
+use temblor_module::abi::{ClientId, EntityId, Trajectory, TrajectoryKind};
+use temblor_rules::Motion;
+use temblor_rules::wire::{Event, MeansOfDeath};
+
+use super::{Mover, Role, Shuttle, Stage};
+use crate::map::milliseconds;
+use crate::objects::Kind;
+use crate::{Game, Hit, Mod};
+
+/// A mover that is used between frames starts with the next one.
+const START_DELAY: i32 = 50;
+
+impl<M: Mod> Game<M> {
+    /// Moves the whole group that `id` leads.
+    pub(crate) fn run_mover(&mut self, id: EntityId) {
+        let (now, state) = (self.state.now, &self.entities[id].state);
+        if self.state.objects.get(id).is_none_or(|object| object.leader != id) {
+            return;
+        }
+        let is_still = [state.pos.kind, state.apos.kind] == [TrajectoryKind::STATIONARY; 2];
+        if is_still && self.shuttle_at(id).is_none_or(|shuttle| shuttle.stage == Stage::Home) {
+            return;
+        }
+        let group = self.state.objects.group_of(id);
+        if let Err(obstacle) = self.push_group(&group) {
+            return self.meet_obstacle(id, obstacle);
+        }
+        for &part in &group {
+            let pos = self.entities[part].state.pos;
+            if pos.kind == TrajectoryKind::LINEAR_STOP && now >= pos.time + pos.duration {
+                self.arrive(part, &group);
+            }
+        }
+        if let Some(Shuttle { stage: Stage::Away { since }, wait: wait @ 0.., .. }) = self.shuttle_at(id)
+            && now >= since + wait
+        {
+            self.send_group(id, Stage::Returning, now);
+        }
+    }
+
+    pub(crate) fn use_mover(&mut self, id: EntityId, activator: Option<ClientId>) {
+        let id = self.state.objects.get(id).map_or(id, |object| object.leader);
+        let (Some(shuttle), now) = (self.shuttle_at(id), self.state.now) else { return };
+        self.change_shuttle(id, |shuttle| shuttle.activator = activator);
+        match shuttle.stage {
+            Stage::Home => {
+                self.entities.adjust_area_portal(id, true);
+                self.send_group(id, Stage::Leaving, now + START_DELAY);
+            }
+            Stage::Away { .. } => self.change_shuttle(id, |shuttle| shuttle.stage = Stage::Away { since: now }),
+            Stage::Leaving => self.send_group(id, Stage::Returning, now),
+            Stage::Returning => self.send_group(id, Stage::Leaving, now),
+        }
+    }
+
+    /// A player is in a door's or a lift's own trigger.
+    pub(crate) fn approach_mover(&mut self, id: EntityId, player: ClientId) {
+        let Some(Shuttle { role, stage, .. }) = self.shuttle_at(id) else { return };
+        if stage == Stage::Home || (role == Role::Door && stage != Stage::Leaving) {
+            self.use_mover(id, Some(player));
+        }
+    }
+
+    /// A living player has run into an entity, or stands on it.
+    pub(crate) fn touch_mover(&mut self, id: EntityId, player: ClientId) {
+        let Some(Shuttle { role, stage, shootable, .. }) = self.shuttle_at(id) else { return };
+        if matches!((role, stage, shootable), (Role::Button, Stage::Home, false) | (Role::Lift, Stage::Away { .. }, _))
+        {
+            self.use_mover(id, Some(player));
+        }
+    }
+
+    pub(crate) fn shoot_mover(&mut self, id: EntityId, attacker: Option<ClientId>) {
+        if self.shuttle_at(id).is_some_and(|shuttle| shuttle.shootable && shuttle.stage == Stage::Home) {
+            self.use_mover(id, attacker);
+        }
+    }
+
+    /// Puts a train on a corner and sends it to the next, after the corner's wait.
+    pub(super) fn leave_corner(&mut self, train: EntityId, speed: f32, corner: EntityId) {
+        let (origin, heading_for) = (self.entities[corner].shared.origin, self.pick_target(corner));
+        self.rest_at(train, origin);
+        if let (Some(next), Some(Kind::Corner { speed: own, wait })) = (heading_for, self.state.objects.kind(corner)) {
+            let next = self.entities[next].shared.origin;
+            let duration = milliseconds(origin.distance(next) / if own > 0.0 { own } else { speed }).max(1);
+            self.entities[train].state.pos = trip(origin, next, self.state.now + wait.max(0), duration);
+        }
+        self.state.objects.set_kind(train, Kind::Mover(Mover::Train { speed, heading_for }));
+        self.entities.link(train);
+    }
+
+    fn shuttle_at(&self, id: EntityId) -> Option<Shuttle> {
+        match self.state.objects.kind(id)? {
+            Kind::Mover(Mover::Shuttle(shuttle)) => Some(shuttle),
+            _ => None,
+        }
+    }
+
+    pub(super) fn change_shuttle(&mut self, id: EntityId, change: impl FnOnce(&mut Shuttle)) {
+        if let Some(Kind::Mover(Mover::Shuttle(shuttle))) =
+            self.state.objects.get_mut(id).map(|object| &mut object.kind)
+        {
+            change(shuttle);
+        }
+    }
+
+    /// Sends every part of a group one way, from wherever it is at the time `start`.
+    fn send_group(&mut self, leader: EntityId, stage: Stage, start: i32) {
+        for part in self.state.objects.group_of(leader) {
+            let Some(Shuttle { home, away, duration, start_sound, .. }) = self.shuttle_at(part) else { continue };
+            let (from, to) = if stage == Stage::Leaving { (home, away) } else { (away, home) };
+            let covered = self.entities[part].shared.origin.distance(from) / from.distance(to).max(0.001);
+            let state = &mut self.entities[part].state;
+            (state.pos, state.loop_sound) =
+                (trip(from, to, start - (covered * duration as f32).round() as i32, duration), 0);
+            self.change_shuttle(part, |shuttle| shuttle.stage = stage);
+            if part == leader {
+                self.attach(part, Event::GeneralSound, start_sound);
+            }
+        }
+    }
+
+    fn arrive(&mut self, id: EntityId, group: &[EntityId]) {
+        let shuttle = match self.state.objects.kind(id) {
+            Some(Kind::Mover(Mover::Train { speed, heading_for: Some(corner) })) => {
+                return self.leave_corner(id, speed, corner);
+            }
+            Some(Kind::Mover(Mover::Shuttle(shuttle))) => shuttle,
+            _ => return,
+        };
+        let leaving = shuttle.stage == Stage::Leaving;
+        let (stage, place) =
+            if leaving { (Stage::Away { since: self.state.now }, shuttle.away) } else { (Stage::Home, shuttle.home) };
+        self.change_shuttle(id, |shuttle| shuttle.stage = stage);
+        self.rest_at(id, place);
+        self.entities.link(id);
+        if let Some(sound) = shuttle.stop_sound {
+            self.attach(id, Event::GeneralSound, sound);
+        }
+        if leaving {
+            self.fire_targets(id, shuttle.activator.filter(|&player| self.state.clients[player].is_playing()));
+        } else if id == group[0] {
+            self.entities.adjust_area_portal(id, false);
+        }
+    }
+
+    fn meet_obstacle(&mut self, id: EntityId, obstacle: EntityId) {
+        let Some(shuttle) = self.shuttle_at(id) else { return };
+        if obstacle.client().is_none() {
+            self.emit(Event::ItemPop, self.entities[obstacle].shared.origin, |_| {});
+            return self.remove(obstacle);
+        }
+        if shuttle.damage > 0 {
+            self.damage(obstacle, Hit::by_world(shuttle.damage, MeansOfDeath::Crush));
+        }
+        if !shuttle.crushes {
+            self.use_mover(id, obstacle.client());
+        }
+    }
+}
+
+fn trip(from: Vec3, to: Vec3, start: i32, duration: i32) -> Trajectory {
+    Trajectory {
+        duration,
+        ..Trajectory::moving(TrajectoryKind::LINEAR_STOP, from, (to - from) * 1000.0 / duration as f32, start)
+    }
+}
