@@ -1,1 +1,125 @@
 //! The OpenGL 3.3 renderer.
+//!
+//! All meshes share one set of static buffers and all lightmaps one array texture, so a draw seldom binds more than
+//! its images. A material's stages collapse into as few passes as blending allows, and each pass gets a program
+//! written for its shape: the GPU does all that varies by vertex, and the processor only what is the same for a draw.
+
+mod device;
+mod glsl;
+mod inputs;
+mod materials;
+mod meshes;
+mod passes;
+mod programs;
+mod textures;
+
+use temblor_renderer::table::Canvas;
+use temblor_renderer::*;
+
+use device::{Device, PassState};
+use inputs::{Context, Placement};
+use materials::Materials;
+use meshes::Meshes;
+use programs::Programs;
+use textures::Textures;
+
+struct Gl {
+    device: Device,
+    textures: Textures,
+    meshes: Meshes,
+    materials: Materials,
+    programs: Programs,
+    /// Asking for errors stalls a threaded driver, so it is done only after loading.
+    has_new_assets: bool,
+}
+
+export_renderer!(Gl);
+
+impl Renderer for Gl {
+    const CANVAS: Canvas = Canvas::Gl;
+
+    fn new(host: &Host) -> Result<Self> {
+        let mut device = Device::new(host)?;
+        host.describe(&device.description);
+        Ok(Self {
+            textures: Textures::new(&mut device)?,
+            meshes: Meshes::new(&mut device)?,
+            materials: Materials::default(),
+            programs: Programs::default(),
+            has_new_assets: false,
+            device,
+        })
+    }
+
+    /// Programs stay: the next level's materials will mostly have the same shapes.
+    fn clear_assets(&mut self) -> Result {
+        self.textures.clear(&mut self.device);
+        self.meshes.clear();
+        self.materials.clear();
+        Ok(())
+    }
+
+    fn add_image(&mut self, image: &Image) -> Result {
+        self.has_new_assets = true;
+        self.textures.add_image(&mut self.device, image)
+    }
+
+    fn add_material(&mut self, material: &Material) -> Result {
+        self.materials.add(material);
+        Ok(())
+    }
+
+    fn add_mesh(&mut self, mesh: &Mesh) -> Result {
+        self.has_new_assets = true;
+        self.meshes.add(&mut self.device, mesh)
+    }
+
+    fn set_lightmaps(&mut self, lightmaps: &Lightmaps) -> Result {
+        self.has_new_assets = true;
+        self.textures.set_lightmaps(&mut self.device, lightmaps);
+        Ok(())
+    }
+
+    fn draw(&mut self, host: &Host, frame: &Frame, pixels: &mut [u32]) -> Result {
+        self.meshes.set_frame_mesh(&mut self.device, frame);
+        self.textures.set_light_styles(&mut self.device, &frame.light_styles);
+        self.device.begin_frame(frame);
+        for view in frame.views.iter() {
+            self.device.begin_view(frame, view);
+            let mut placement = Placement::new(frame, view, 0);
+            for draw in frame.draws.span(view.draws) {
+                if draw.instance != placement.number {
+                    placement = Placement::new(frame, view, draw.instance);
+                }
+                self.draw_passes(frame, view, &placement, draw)?;
+            }
+        }
+        if !pixels.is_empty() {
+            self.device.read_pixels(frame, pixels);
+        }
+        if let Some(error) = std::mem::take(&mut self.has_new_assets).then(|| self.device.error()).flatten() {
+            host.warn(&format!("OpenGL error {error:#x} while loading; some things may not be drawn"));
+        }
+        Ok(())
+    }
+}
+
+impl Gl {
+    fn draw_passes(&mut self, frame: &Frame, view: &View, placement: &Placement, draw: &Draw) -> Result {
+        let Self { device, textures, meshes, materials, programs, .. } = self;
+        let mesh = meshes.select(device, draw.mesh, &frame.surfaces[draw.surfaces.range()]);
+        let (look, passes) = materials.passes(device, programs, draw, mesh.is_posed())?;
+        let time = view.time - f64::from(draw.time_offset);
+        let context = Context { frame, view, placement, draw, mesh, look, time };
+        let additive = matches!(draw.pass, Pass::Light(light) if frame.lights.at(light).additive);
+        device.set_geometry_state(look.cull, look.polygon_offset, draw.depth_range);
+        for pass in passes {
+            device.set_pass_state(if additive { PassState { blend: Blend::ADD, ..pass.state } } else { pass.state });
+            programs.run(device, pass.program, &pass.inputs, &context);
+            let images = look.stages[pass.stages.clone()].iter().filter_map(|stage| stage.image(time));
+            textures.bind_images(device, images);
+            meshes.draw_selection(device);
+        }
+        Ok(())
+    }
+}

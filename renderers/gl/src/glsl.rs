@@ -1,0 +1,253 @@
+//! Writes the program for one pass: a few calls to the functions of `vertex.glsl` and `fragment.glsl`.
+
+use std::ops::Range;
+
+use temblor_renderer::glam::Vec3;
+use temblor_renderer::*;
+
+use crate::inputs::{Input, Inputs, turbulences};
+use crate::materials::Look;
+
+/// The source of the vertex program, then that of the fragment program.
+pub(crate) type Text = [String; 2];
+
+/// The uniform arrays that hold their [`Inputs`].
+pub(crate) const ARRAY_NAMES: [&str; 2] = ["vertex_inputs", "fragment_inputs"];
+const LIBRARIES: [&str; 2] = [include_str!("vertex.glsl"), include_str!("fragment.glsl")];
+const SHARED: &str = "#version 330 core
+float fog_density(vec2 reach) { return sqrt(clamp(reach.x * reach.y, 0.0, 1.0)); }
+";
+
+pub(crate) struct Shader {
+    pub(crate) text: Text,
+    pub(crate) inputs: Inputs,
+}
+
+pub(crate) struct Writer<'a> {
+    look: &'a Look,
+    vertex: Half<'a>,
+    fragment: Half<'a>,
+    /// The type of each value that is passed from one to the other.
+    varyings: Vec<&'static str>,
+}
+
+/// The vertex program or the fragment program.
+struct Half<'a> {
+    look: &'a Look,
+    array: &'static str,
+    inputs: Vec<Input>,
+    body: String,
+}
+
+impl Half<'_> {
+    /// An expression for each vector of an input, which gets a place in the array if it has none.
+    fn vectors(&mut self, input: Input) -> Vec<String> {
+        if !self.inputs.contains(&input) {
+            self.inputs.push(input);
+        }
+        let before = self.inputs.iter().take_while(|&&earlier| earlier != input);
+        let first: usize = before.map(|earlier| earlier.length(self.look)).sum();
+        (first..first + input.length(self.look)).map(|at| format!("{}[{at}]", self.array)).collect()
+    }
+
+    /// The same, as arguments to a function.
+    fn arguments(&mut self, input: Input) -> String {
+        self.vectors(input).join(", ")
+    }
+
+    fn statement(&mut self, statement: &str) {
+        self.body.extend(["    ", statement, ";\n"]);
+    }
+
+    fn text(&self, library: &str, direction: &str, varyings: &[&str]) -> String {
+        let length = self.inputs.iter().map(|input| input.length(self.look)).sum::<usize>().max(1);
+        let varyings: String =
+            (0..).zip(varyings).map(|(number, kind)| format!("{direction} {kind} passed{number};\n")).collect();
+        format!("{SHARED}{library}uniform vec4 {}[{length}];\n{varyings}void main() {{\n{}}}\n", self.array, self.body)
+    }
+}
+
+impl<'a> Writer<'a> {
+    /// Starts with what all passes of a material share: posing, deforming and projecting.
+    pub(crate) fn new(look: &'a Look, posed: bool) -> Self {
+        let [mut vertex, fragment] =
+            ARRAY_NAMES.map(|array| Half { look, array, inputs: Vec::new(), body: String::new() });
+        let projection = vertex.vectors(Input::Projection);
+        let start = if posed {
+            format!("pose({})", vertex.arguments(Input::Poses))
+        } else {
+            "position = own_position, normal = own_normal".into()
+        };
+        vertex.statement(&start);
+        for (number, deform) in look.deforms.iter().enumerate() {
+            let input = vertex.arguments(Input::Deform(number));
+            vertex.statement(&match deform {
+                Deform::Wave { wave, .. } => format!("DEFORM_WAVE({}, {input})", waveform(wave.form)),
+                Deform::Move { .. } => format!("deform_move({input})"),
+                Deform::Bulge { .. } => format!("deform_bulge({input})"),
+                Deform::Normal { .. } => format!("deform_normal({input})"),
+            });
+        }
+        vertex.statement(&format!("project(mat4({}), {})", projection[..4].join(", "), projection[4]));
+        Self { look, vertex, fragment, varyings: Vec::new() }
+    }
+
+    /// Paints a run of stages. The first gives the output, and the program itself blends the others into that.
+    pub(crate) fn stages(mut self, run: Range<usize>, in_fog: bool) -> Shader {
+        let mut images = 0;
+        self.fragment.statement("vec4 stage");
+        for number in run.clone() {
+            let stage = &self.look.stages[number];
+            let factors = [self.texel(number, &mut images), self.color(number, in_fog)];
+            let factors: Vec<_> = factors.into_iter().flatten().collect();
+            let product = if factors.is_empty() { "vec4(1.0)".into() } else { factors.join(" * ") };
+            self.fragment.statement(&format!("stage = {product}"));
+            let keeps = match stage.alpha_test {
+                AlphaTest::None => None,
+                AlphaTest::AboveZero => Some("stage.a > 0.0"),
+                AlphaTest::BelowHalf => Some("stage.a < 0.5"),
+                AlphaTest::AtLeastHalf => Some("stage.a >= 0.5"),
+            };
+            let (source, destination) = (factor(stage.blend.source), factor(stage.blend.destination));
+            let blend = format!("picture.rgb = min(stage.rgb * {source} + picture.rgb * {destination}, 1.0)");
+            self.fragment.statement(&match (number == run.start, keeps) {
+                (true, None) => "picture = stage".into(),
+                (true, Some(keeps)) => format!("if ({keeps}) picture = stage; else discard"),
+                (false, None) => blend,
+                (false, Some(keeps)) => format!("if ({keeps}) {blend}"),
+            });
+        }
+        self.finish()
+    }
+
+    pub(crate) fn fog(mut self) -> Shader {
+        let reach = format!("fog_reach({})", self.vertex.arguments(Input::Fog));
+        let (reach, color) = (self.pass_on("vec2", &reach), self.fragment.arguments(Input::FogColor));
+        self.fragment.statement(&format!("picture = vec4({color}.rgb, fog_density({reach}))"));
+        self.finish()
+    }
+
+    pub(crate) fn light(mut self) -> Shader {
+        let offset = format!("light_offset({})", self.vertex.arguments(Input::Light));
+        let (offset, color) = (self.pass_on("vec3", &offset), self.fragment.arguments(Input::LightColor));
+        self.fragment.statement(&format!("picture = {color} * light_strength({offset})"));
+        self.finish()
+    }
+
+    fn finish(self) -> Shader {
+        let text = [
+            self.vertex.text(LIBRARIES[0], "out", &self.varyings),
+            self.fragment.text(LIBRARIES[1], "in", &self.varyings),
+        ];
+        Shader { text, inputs: [self.vertex.inputs, self.fragment.inputs] }
+    }
+
+    /// Works `value` out at each vertex, and returns its name in the fragment program.
+    fn pass_on(&mut self, kind: &'static str, value: &str) -> String {
+        let name = format!("passed{}", self.varyings.len());
+        self.varyings.push(kind);
+        self.vertex.statement(&format!("{name} = {value}"));
+        name
+    }
+
+    /// A stage's texture at the pixel, unless it is plain white. `images` counts the units that are taken.
+    fn texel(&mut self, number: usize, images: &mut usize) -> Option<String> {
+        let source = self.look.stages[number].source;
+        let coordinates = (source != Source::White).then(|| self.coordinates(number))?;
+        if let Source::Images { .. } = source {
+            *images += 1;
+            return Some(format!("texture(image{}, {})", *images - 1, self.pass_on("vec2", &coordinates)));
+        }
+        let place = self.pass_on("vec3", &format!("vec3({coordinates}, own_page)"));
+        Some(match source {
+            Source::StyledLightmap { layers } => {
+                format!("styled_lightmap({place}, {}, {layers})", self.pass_on("vec4", "layer_strengths()"))
+            }
+            _ => format!("texture(lightmaps, {place})"),
+        })
+    }
+
+    fn coordinates(&mut self, number: usize) -> String {
+        let stage = &self.look.stages[number];
+        let start = match stage.tc_gen {
+            TcGen::Base => "own_texture".into(),
+            TcGen::Lightmap => "own_lightmap".into(),
+            TcGen::Environment => format!("environment({})", self.vertex.arguments(Input::Eye)),
+            TcGen::Vector(_) => format!("from_vectors({})", self.vertex.arguments(Input::CoordinateVectors(number))),
+        };
+        if stage.tc_mods.is_empty() {
+            return start;
+        }
+        let vectors = self.vertex.vectors(Input::TextureTransform(number));
+        let pair = |pair: usize| vectors[2 * pair..][..2].join(", ");
+        let ripples: String =
+            (1..=turbulences(stage)).map(|number| format!(" + turbulence({})", pair(number))).collect();
+        format!("transformed({start}, {}){ripples}", pair(0))
+    }
+
+    /// A stage's colour at the pixel, unless it is opaque white.
+    fn color(&mut self, number: usize, in_fog: bool) -> Option<String> {
+        let (stage, vertex) = (&self.look.stages[number], &mut self.vertex);
+        let color = match stage.color {
+            ColorGen::Vertex => Some("own_color.rgb".into()),
+            ColorGen::OneMinusVertex => Some("1.0 - own_color.rgb".into()),
+            ColorGen::Diffuse => Some(format!("diffuse({})", vertex.arguments(Input::Lighting))),
+            _ => None,
+        };
+        let alpha = match stage.alpha {
+            AlphaGen::Vertex => Some("own_color.a".into()),
+            AlphaGen::OneMinusVertex => Some("1.0 - own_color.a".into()),
+            AlphaGen::Specular => Some(format!(
+                "specular(vec3{:?}, {})",
+                <(f32, f32, f32)>::from(SPECULAR_LIGHT),
+                vertex.arguments(Input::Eye)
+            )),
+            AlphaGen::Portal(_) => Some(format!(
+                "portal({}, {})",
+                vertex.arguments(Input::Eye),
+                vertex.arguments(Input::PortalRange(number))
+            )),
+            _ => None,
+        };
+        let faded = match stage.fog_fade {
+            FogFade::Color if in_fog => Some("1, 1, 1, 0"),
+            FogFade::Alpha if in_fog => Some("0, 0, 0, 1"),
+            FogFade::Both if in_fog => Some("1"),
+            _ => None,
+        };
+        if color.is_none() && alpha.is_none() && faded.is_none() {
+            let is_white = stage.color == ColorGen::Constant(Vec3::ONE) && stage.alpha == AlphaGen::Constant(1.0);
+            return (!is_white).then(|| self.fragment.arguments(Input::Tint(number)));
+        }
+        let (color, alpha) = (color.unwrap_or_else(|| "vec3(1.0)".into()), alpha.unwrap_or_else(|| "1.0".into()));
+        let mut value = format!("vec4({color}, {alpha}) * {}", vertex.arguments(Input::Tint(number)));
+        if let Some(channels) = faded {
+            value += &format!(" * (1.0 - vec4({channels}) * fog_density(fog_reach({})))", vertex.arguments(Input::Fog));
+        }
+        Some(self.pass_on("vec4", &value))
+    }
+}
+
+fn waveform(form: Waveform) -> &'static str {
+    match form {
+        Waveform::Sine => "sine",
+        Waveform::Square => "square",
+        Waveform::Triangle => "triangle",
+        Waveform::Sawtooth => "sawtooth",
+        Waveform::InverseSawtooth => "inverse_sawtooth",
+        Waveform::Noise => "noise_wave",
+    }
+}
+
+fn factor(factor: BlendFactor) -> &'static str {
+    match factor {
+        BlendFactor::Zero => "0.0",
+        BlendFactor::One => "1.0",
+        BlendFactor::StageColor => "stage.rgb",
+        BlendFactor::OneMinusStageColor => "(1.0 - stage.rgb)",
+        BlendFactor::StageAlpha => "stage.a",
+        BlendFactor::OneMinusStageAlpha => "(1.0 - stage.a)",
+        BlendFactor::PictureColor => "picture.rgb",
+        BlendFactor::OneMinusPictureColor => "(1.0 - picture.rgb)",
+    }
+}

@@ -1,0 +1,202 @@
+//! Geometry: one set of static buffers for every mesh, and one that is refilled with each frame's own triangles.
+//!
+//! Poses sit in a buffer texture that the vertex program reads, so animating a model changes no binding.
+
+#![expect(unsafe_code, reason = "calls OpenGL")]
+
+use std::mem::offset_of;
+
+use glow::{ARRAY_BUFFER, COPY_READ_BUFFER, COPY_WRITE_BUFFER, ELEMENT_ARRAY_BUFFER, HasContext};
+use temblor_renderer::{Frame, Mesh, MeshId, Result, Span, Vertex};
+
+use crate::device::{Device, changes};
+use crate::textures::{self, POSE_UNIT};
+
+/// By location in `vertex.glsl`: each attribute's components, their type, whether 255 reads as 1, and its offset.
+const ATTRIBUTES: [(i32, u32, bool, usize); 7] = [
+    (3, glow::FLOAT, false, offset_of!(Vertex, position)),
+    (3, glow::FLOAT, false, offset_of!(Vertex, normal)),
+    (2, glow::FLOAT, false, offset_of!(Vertex, texture)),
+    (2, glow::FLOAT, false, offset_of!(Vertex, lightmap)),
+    (4, glow::UNSIGNED_BYTE, true, offset_of!(Vertex, color)),
+    (4, glow::UNSIGNED_BYTE, false, offset_of!(Vertex, light_styles)),
+    (1, glow::UNSIGNED_INT, false, offset_of!(Vertex, lightmap_page)),
+];
+
+/// Where a mesh lies in the static buffers, in elements.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MeshPlace {
+    pub(crate) first_vertex: usize,
+    pub(crate) vertex_count: usize,
+    first_index: usize,
+    pub(crate) first_pose: Option<usize>,
+    pub(crate) pose_scale: f32,
+}
+
+impl MeshPlace {
+    pub(crate) fn is_posed(&self) -> bool {
+        self.first_pose.is_some()
+    }
+}
+
+pub(crate) struct Meshes {
+    places: Vec<MeshPlace>,
+    vertices: Arena,
+    indexes: Arena,
+    poses: Arena,
+    static_array: glow::VertexArray,
+    frame_array: glow::VertexArray,
+    frame_buffers: [glow::Buffer; 2],
+    bound: Option<glow::VertexArray>,
+    /// The selected spans: how many indexes each has, and at which byte it starts.
+    counts: Vec<i32>,
+    offsets: Vec<usize>,
+}
+
+impl Meshes {
+    pub(crate) fn new(device: &mut Device) -> Result<Self> {
+        textures::create(device, POSE_UNIT, glow::TEXTURE_BUFFER)?;
+        let gl = &device.gl;
+        // SAFETY: the context is current.
+        let mut meshes = unsafe {
+            Self {
+                places: Vec::new(),
+                vertices: Arena::new(gl)?,
+                indexes: Arena::new(gl)?,
+                poses: Arena::new(gl)?,
+                static_array: gl.create_vertex_array()?,
+                frame_array: gl.create_vertex_array()?,
+                frame_buffers: [gl.create_buffer()?, gl.create_buffer()?],
+                bound: None,
+                counts: Vec::new(),
+                offsets: Vec::new(),
+            }
+        };
+        meshes.attach(device, meshes.frame_array, meshes.frame_buffers);
+        Ok(meshes)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.places.clear();
+        (self.vertices.used, self.indexes.used, self.poses.used) = (0, 0, 0);
+    }
+
+    pub(crate) fn add(&mut self, device: &mut Device, mesh: &Mesh) -> Result {
+        let gl = &device.gl;
+        let first_vertex = self.vertices.append(gl, &mesh.vertices)?;
+        let indexes: Vec<_> = mesh.indexes.iter().map(|index| index + first_vertex as u32).collect();
+        self.places.push(MeshPlace {
+            first_vertex,
+            vertex_count: mesh.vertices.len(),
+            first_index: self.indexes.append(gl, &indexes)?,
+            first_pose: (!mesh.poses.is_empty()).then(|| self.poses.append(gl, &mesh.poses)).transpose()?,
+            pose_scale: mesh.pose_scale,
+        });
+        // An arena that grew has a new buffer.
+        self.attach(device, self.static_array, [self.vertices.buffer, self.indexes.buffer]);
+        if !mesh.poses.is_empty() {
+            device.select_unit(POSE_UNIT);
+            // SAFETY: the context is current.
+            unsafe { device.gl.tex_buffer(glow::TEXTURE_BUFFER, glow::RGBA16I, Some(self.poses.buffer)) }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_frame_mesh(&mut self, device: &mut Device, frame: &Frame) {
+        let contents = [bytemuck::cast_slice(&frame.vertices), bytemuck::cast_slice(&frame.indexes)];
+        for (buffer, bytes) in self.frame_buffers.into_iter().zip(contents) {
+            // SAFETY: the context is current.
+            unsafe {
+                device.gl.bind_buffer(COPY_WRITE_BUFFER, Some(buffer));
+                device.gl.buffer_data_u8_slice(COPY_WRITE_BUFFER, bytes, glow::STREAM_DRAW);
+            }
+        }
+    }
+
+    /// Chooses what [`Self::draw_selection`] draws.
+    pub(crate) fn select(&mut self, device: &Device, mesh: MeshId, spans: &[Span]) -> MeshPlace {
+        let (array, place) = match mesh {
+            MeshId::FRAME => (self.frame_array, MeshPlace::default()),
+            _ => (self.static_array, self.places[mesh.index()]),
+        };
+        self.bind(device, array);
+        self.counts.clear();
+        self.counts.extend(spans.iter().map(|span| span.count as i32));
+        self.offsets.clear();
+        self.offsets.extend(spans.iter().map(|span| (place.first_index + span.first as usize) * size_of::<u32>()));
+        place
+    }
+
+    pub(crate) fn draw_selection(&self, device: &Device) {
+        let (counts, offsets, spans) = (self.counts.as_ptr(), self.offsets.as_ptr(), self.counts.len() as i32);
+        // SAFETY: the context is current, both arrays are that long, and the host's spans lie within their mesh.
+        unsafe { (device.multi_draw_elements)(glow::TRIANGLES, counts, glow::UNSIGNED_INT, offsets, spans) }
+    }
+
+    fn bind(&mut self, device: &Device, array: glow::VertexArray) {
+        if changes(&mut self.bound, array) {
+            // SAFETY: the context is current.
+            unsafe { device.gl.bind_vertex_array(Some(array)) }
+        }
+    }
+
+    fn attach(&mut self, device: &Device, array: glow::VertexArray, [vertices, indexes]: [glow::Buffer; 2]) {
+        self.bind(device, array);
+        let gl = &device.gl;
+        // SAFETY: the context is current, and the offsets are into a bound buffer.
+        unsafe {
+            gl.bind_buffer(ARRAY_BUFFER, Some(vertices));
+            gl.bind_buffer(ELEMENT_ARRAY_BUFFER, Some(indexes));
+            for (location, (components, kind, scaled, offset)) in (0..).zip(ATTRIBUTES) {
+                gl.enable_vertex_attrib_array(location);
+                gl.vertex_attrib_pointer_f32(
+                    location,
+                    components,
+                    kind,
+                    scaled,
+                    size_of::<Vertex>() as i32,
+                    offset as i32,
+                );
+            }
+        }
+    }
+}
+
+/// A buffer that is only appended to, until a level ends.
+struct Arena {
+    buffer: glow::Buffer,
+    /// In bytes.
+    used: i32,
+    capacity: i32,
+}
+
+impl Arena {
+    const LEAST_CAPACITY: i32 = 1 << 20;
+
+    fn new(gl: &glow::Context) -> Result<Self> {
+        // SAFETY: the context is current.
+        Ok(Self { buffer: unsafe { gl.create_buffer()? }, used: 0, capacity: 0 })
+    }
+
+    /// Returns the number of the first new element.
+    fn append<T: bytemuck::Pod>(&mut self, gl: &glow::Context, elements: &[T]) -> Result<usize> {
+        let needed = i32::try_from(self.used as usize + size_of_val(elements)).map_err(|_| "the meshes pass 2 GiB")?;
+        // SAFETY: the context is current, and every range is within its buffer.
+        unsafe {
+            if needed > self.capacity || self.capacity == 0 {
+                self.capacity = needed.saturating_mul(2).max(Self::LEAST_CAPACITY);
+                let old = std::mem::replace(&mut self.buffer, gl.create_buffer()?);
+                gl.bind_buffer(COPY_WRITE_BUFFER, Some(self.buffer));
+                gl.buffer_data_size(COPY_WRITE_BUFFER, self.capacity, glow::STATIC_DRAW);
+                if self.used > 0 {
+                    gl.bind_buffer(COPY_READ_BUFFER, Some(old));
+                    gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, self.used);
+                }
+                gl.delete_buffer(old);
+            }
+            gl.bind_buffer(COPY_WRITE_BUFFER, Some(self.buffer));
+            gl.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, self.used, bytemuck::cast_slice(elements));
+        }
+        Ok(std::mem::replace(&mut self.used, needed) as usize / size_of::<T>())
+    }
+}

@@ -1,0 +1,90 @@
+//! Compiled programs. Their text holds no material's numbers, so all passes of one shape share one.
+
+#![expect(unsafe_code, reason = "calls OpenGL")]
+
+use std::collections::HashMap;
+
+use glow::HasContext;
+use temblor_renderer::Result;
+use temblor_renderer::glam::Vec4;
+
+use crate::device::{Device, changes};
+use crate::glsl::{ARRAY_NAMES, Text};
+use crate::inputs::{Context, Inputs};
+use crate::textures::{IMAGE_UNITS, LIGHT_STYLE_UNIT, LIGHTMAP_UNIT, POSE_UNIT};
+
+#[derive(Clone, Copy)]
+pub(crate) struct ProgramId(usize);
+
+struct Program {
+    handle: glow::Program,
+    /// The vertex program's array of inputs, then the fragment program's, each with the values that it holds.
+    arrays: [(Option<glow::UniformLocation>, Vec<Vec4>); 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Programs {
+    list: Vec<Program>,
+    by_text: HashMap<Text, ProgramId>,
+    in_use: Option<glow::Program>,
+    values: Vec<Vec4>,
+}
+
+impl Programs {
+    pub(crate) fn get(&mut self, device: &Device, text: Text) -> Result<ProgramId> {
+        if let Some(&known) = self.by_text.get(&text) {
+            return Ok(known);
+        }
+        let program = link(&device.gl, &text)?;
+        self.in_use = Some(program.handle);
+        self.list.push(program);
+        Ok(*self.by_text.entry(text).or_insert(ProgramId(self.list.len() - 1)))
+    }
+
+    /// Makes a program current with the values of these inputs.
+    pub(crate) fn run(&mut self, device: &Device, id: ProgramId, inputs: &Inputs, context: &Context) {
+        let program = &mut self.list[id.0];
+        if changes(&mut self.in_use, program.handle) {
+            // SAFETY: the context is current.
+            unsafe { device.gl.use_program(self.in_use) }
+        }
+        for ((location, held), inputs) in program.arrays.iter_mut().zip(inputs) {
+            self.values.clear();
+            inputs.iter().for_each(|input| input.write(context, &mut self.values));
+            if self.values != *held {
+                held.clone_from(&self.values);
+                // SAFETY: the context is current.
+                unsafe { device.gl.uniform_4_f32_slice(location.as_ref(), bytemuck::cast_slice(held)) }
+            }
+        }
+    }
+}
+
+/// Leaves the program in use.
+fn link(gl: &glow::Context, text: &Text) -> Result<Program> {
+    // SAFETY: the context is current.
+    unsafe {
+        let handle = gl.create_program()?;
+        for (kind, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(text) {
+            let shader = gl.create_shader(kind)?;
+            gl.shader_source(shader, source);
+            gl.compile_shader(shader);
+            if !gl.get_shader_compile_status(shader) {
+                return Err(format!("a program does not compile: {}\n{source}", gl.get_shader_info_log(shader)).into());
+            }
+            gl.attach_shader(handle, shader);
+            gl.delete_shader(shader);
+        }
+        gl.link_program(handle);
+        if !gl.get_program_link_status(handle) {
+            return Err(format!("a program does not link: {}", gl.get_program_info_log(handle)).into());
+        }
+        gl.use_program(Some(handle));
+        let images = (0..IMAGE_UNITS).map(|unit| (format!("image{unit}"), unit));
+        let fixed = [("lightmaps", LIGHTMAP_UNIT), ("light_styles", LIGHT_STYLE_UNIT), ("poses", POSE_UNIT)];
+        for (name, unit) in images.chain(fixed.map(|(name, unit)| (name.to_owned(), unit))) {
+            gl.uniform_1_i32(gl.get_uniform_location(handle, &name).as_ref(), unit as i32);
+        }
+        Ok(Program { handle, arrays: ARRAY_NAMES.map(|name| (gl.get_uniform_location(handle, name), Vec::new())) })
+    }
+}

@@ -1,0 +1,112 @@
+//! Images, the lightmap array and the light styles.
+
+#![expect(unsafe_code, reason = "calls OpenGL")]
+
+use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, TEXTURE_2D_ARRAY, UNSIGNED_BYTE};
+use temblor_renderer::{Image, ImageId, Lightmaps, Result, Wrap};
+
+use crate::device::{Device, changes};
+
+/// A pass's images take the first units, in order. The rest each hold one texture for good.
+pub(crate) const IMAGE_UNITS: u32 = 8;
+pub(crate) const LIGHTMAP_UNIT: u32 = 8;
+pub(crate) const LIGHT_STYLE_UNIT: u32 = 9;
+pub(crate) const POSE_UNIT: u32 = 10;
+
+pub(crate) struct Textures {
+    images: Vec<glow::Texture>,
+    bound: [Option<glow::Texture>; IMAGE_UNITS as usize],
+    light_styles: Vec<f32>,
+}
+
+/// Makes a texture, and leaves it bound to `unit`.
+pub(crate) fn create(device: &mut Device, unit: u32, target: u32) -> Result<glow::Texture> {
+    device.select_unit(unit);
+    // SAFETY: the context is current.
+    unsafe {
+        let texture = device.gl.create_texture()?;
+        device.gl.bind_texture(target, Some(texture));
+        Ok(texture)
+    }
+}
+
+fn set_sampling(device: &Device, target: u32, wrap: Wrap, levels: i32) {
+    let wrap = if wrap == Wrap::Clamp { glow::CLAMP_TO_EDGE } else { glow::REPEAT } as i32;
+    let filter = if levels > 1 { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR } as i32;
+    for (name, value) in
+        [(glow::TEXTURE_WRAP_S, wrap), (glow::TEXTURE_WRAP_T, wrap), (glow::TEXTURE_MIN_FILTER, filter)]
+    {
+        // SAFETY: the context is current.
+        unsafe { device.gl.tex_parameter_i32(target, name, value) }
+    }
+}
+
+fn bytes<T: bytemuck::Pod>(values: &[T]) -> PixelUnpackData<'_> {
+    PixelUnpackData::Slice(Some(bytemuck::cast_slice(values)))
+}
+
+impl Textures {
+    pub(crate) fn new(device: &mut Device) -> Result<Self> {
+        for (unit, target) in [(LIGHTMAP_UNIT, TEXTURE_2D_ARRAY), (LIGHT_STYLE_UNIT, TEXTURE_2D)] {
+            create(device, unit, target)?;
+            set_sampling(device, target, Wrap::Clamp, 1);
+        }
+        Ok(Self { images: Vec::new(), bound: Default::default(), light_styles: Vec::new() })
+    }
+
+    pub(crate) fn clear(&mut self, device: &mut Device) {
+        self.bound = Default::default();
+        for texture in self.images.drain(..) {
+            // SAFETY: the context is current.
+            unsafe { device.gl.delete_texture(texture) }
+        }
+    }
+
+    pub(crate) fn add_image(&mut self, device: &mut Device, image: &Image) -> Result {
+        let texture = create(device, 0, TEXTURE_2D)?;
+        self.bound[0] = Some(texture);
+        self.images.push(texture);
+        let most = device.description.max_image_side;
+        let levels = || image.levels().filter(|&(width, height, _)| width.max(height) <= most);
+        // The filter comes first: by it, a driver decides whether to make room for every level at once.
+        set_sampling(device, TEXTURE_2D, image.wrap, levels().count() as i32);
+        for (level, (width, height, texels)) in (0..).zip(levels()) {
+            let (width, height, format) = (width as i32, height as i32, glow::RGBA8 as i32);
+            // SAFETY: the context is current, and a level holds all its texels.
+            unsafe {
+                device.gl.tex_image_2d(TEXTURE_2D, level, format, width, height, 0, RGBA, UNSIGNED_BYTE, bytes(texels))
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn set_lightmaps(&mut self, device: &mut Device, lightmaps: &Lightmaps) {
+        let (side, pages, format) = (lightmaps.side as i32, lightmaps.pages as i32, glow::RGBA8 as i32);
+        let texels = bytes(&lightmaps.texels[..side as usize * side as usize * pages as usize]);
+        device.select_unit(LIGHTMAP_UNIT);
+        // SAFETY: the context is current, and the slice holds every page.
+        unsafe {
+            device.gl.tex_image_3d(TEXTURE_2D_ARRAY, 0, format, side, side, pages, 0, RGBA, UNSIGNED_BYTE, texels)
+        }
+    }
+
+    pub(crate) fn set_light_styles(&mut self, device: &mut Device, styles: &[f32]) {
+        if self.light_styles != styles {
+            styles.clone_into(&mut self.light_styles);
+            let (width, format) = (styles.len() as i32, glow::R32F as i32);
+            device.select_unit(LIGHT_STYLE_UNIT);
+            // SAFETY: the context is current, and the slice is the whole row.
+            unsafe { device.gl.tex_image_2d(TEXTURE_2D, 0, format, width, 1, 0, glow::RED, glow::FLOAT, bytes(styles)) }
+        }
+    }
+
+    pub(crate) fn bind_images(&mut self, device: &mut Device, images: impl Iterator<Item = ImageId>) {
+        for ((unit, bound), image) in (0..).zip(&mut self.bound).zip(images) {
+            if changes(bound, self.images[image.index()]) {
+                device.select_unit(unit);
+                // SAFETY: the context is current.
+                unsafe { device.gl.bind_texture(TEXTURE_2D, *bound) }
+            }
+        }
+    }
+}
