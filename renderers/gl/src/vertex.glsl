@@ -24,7 +24,7 @@ vec3 unit(vec3 vector) {
     return vector * inversesqrt(max(dot(vector, vector), 1e-12));
 }
 
-float sine(float cycles) { return sin(TAU * fract(cycles)); }
+float sine(float cycles) { return sin(floor(fract(cycles) * 1024.0) * (TAU / 1023.0)); }
 float square(float cycles) { return fract(cycles) < 0.5 ? 1.0 : -1.0; }
 float triangle(float cycles) { return abs(fract(cycles + 0.75) * 4.0 - 2.0) - 1.0; }
 float sawtooth(float cycles) { return fract(cycles); }

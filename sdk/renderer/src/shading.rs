@@ -26,7 +26,7 @@ pub struct TextureTransform {
 pub struct Turbulence {
     /// The amplitude, carried through the changes that follow it.
     pub matrix: Mat2,
-    /// From 0 to 1.
+    /// Its place in its cycle.
     pub cycle: f32,
 }
 
@@ -60,7 +60,11 @@ impl Stage {
                 TcMod::Scroll(rates) => scroll(rates),
                 TcMod::InstanceScroll => scroll(instance.scroll),
                 TcMod::Rotate(rate) => {
-                    centered(Mat2::from_angle((-f64::from(rate) * time % 360.0).to_radians() as f32))
+                    // Far from the centre, the steps of the sine show in the picture.
+                    let turns = (-f64::from(rate) * time / 360.0).fract() as f32;
+                    let [sin, cos] =
+                        [turns, turns + if turns < 0.0 { -0.75 } else { 0.25 }].map(|turns| Waveform::Sine.at(turns));
+                    centered(Mat2::from_cols(Vec2::new(cos, sin), Vec2::new(-sin, cos)))
                 }
                 // A stretch to nothing would divide by zero.
                 TcMod::Stretch(wave) => centered(Mat2::IDENTITY * wave.at(time).recip().clamp(-1e4, 1e4)),
@@ -237,7 +241,7 @@ mod tests {
         ] {
             let transform = stage_with(changes).texture_transform(1.0, &Instance::WORLD);
             let found = transform.apply(Vec2::new(1.0, 0.5), Vec3::ZERO);
-            assert!(found.abs_diff_eq(expected, 1e-4), "{changes:?}: {found}");
+            assert!(found.abs_diff_eq(expected, 5e-3), "{changes:?}: {found}");
         }
     }
 

@@ -52,16 +52,16 @@ impl Wave {
         self.base + self.amplitude * swing
     }
 
-    /// How far through its cycle it is after `time` seconds, from 0 to 1. This keeps its precision in a long match.
+    /// How far through its cycle it is after `time` seconds, less whole cycles. This keeps its precision in a long match.
     pub fn cycle(&self, time: f64) -> f32 {
-        (f64::from(self.phase) + time * f64::from(self.frequency)).rem_euclid(1.0) as f32
+        (f64::from(self.phase) + time * f64::from(self.frequency)).fract() as f32
     }
 }
 
 impl Waveform {
     /// Its value after this many cycles.
     pub fn at(self, cycles: f32) -> f32 {
-        let step = (f64::from(cycles) * STEPS).floor().rem_euclid(STEPS);
+        let step = (f64::from(cycles) * STEPS).trunc().rem_euclid(STEPS);
         let share = (step / STEPS) as f32;
         match self {
             Self::Sine => (TAU * step / (STEPS - 1.0)).sin() as f32,

@@ -72,6 +72,8 @@ impl ViewBuilder<'_> {
     ) {
         let owner = Owner { depth_range: DepthRange::Far, ..Owner::WORLD };
         let (eye, cloud_height) = (self.camera.origin, self.assets.materials.cloud_height);
+        // Fog is painted on the clouds, so a bare box stays clear.
+        let has_clouds = self.assets.materials[self.assets.materials.shown(clouds)].has_stages;
         for (number, (face, patch)) in FACES.iter().zip(patches).enumerate() {
             let (low, high) =
                 ((patch.low * HALF_CELLS).floor().as_ivec2(), (patch.high * HALF_CELLS).ceil().as_ivec2());
@@ -90,7 +92,7 @@ impl ViewBuilder<'_> {
                 let piece = self.shape(far_box[number], owner, vertices, cells(high - low));
                 self.add(piece, owner);
             }
-            if face.middle != Vec3::NEG_Z {
+            if has_clouds && face.middle != Vec3::NEG_Z {
                 let vertices =
                     places(low, high).map(|place| vertex(place, cloud_coordinates(direction(place), cloud_height)));
                 let piece = self.shape(clouds, owner, vertices, cells(high - low));
