@@ -1,7 +1,6 @@
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
-use temblor_fixtures::Golden;
 use temblor_formats::bsp::{Bsp, Lump, Shape};
 use temblor_text::Tokens;
 
@@ -11,7 +10,7 @@ static SMALL_MAP: LazyLock<Vec<u8>> = LazyLock::new(|| temblor_fixtures::read("m
 
 #[test]
 fn every_map_has_the_reference_engines_counts() {
-    let census = Golden { name: "maps".into(), text: include_str!("../data/maps.tsv").into() };
+    let census = temblor_fixtures::map_census();
     assert_eq!(census.rows().count(), 85);
     for row in census.rows() {
         let map = temblor_fixtures::map(row["map"]);

@@ -32,7 +32,7 @@ impl Library {
             let table = match &source.code {
                 RendererCode::Embedded(bytes) => load_once(source, bytes)?,
                 RendererCode::File(path) => load_once(source, &std::fs::read(path)?)?,
-                RendererCode::Linked(table) => *table,
+                RendererCode::Linked(table) => check_version(table.size, table.version).map(|()| *table)?,
             };
             let canvas = Canvas::from_number(table.canvas).ok_or("it draws on an unknown kind of canvas")?;
             Ok(Self { name: source.name.clone(), table, canvas })
@@ -89,12 +89,17 @@ fn read_table(copy: &Path) -> Result<RendererTable, Box<dyn Error>> {
         return Err("it offers no table".into());
     }
     // SAFETY: the table of every version begins with these two fields.
-    let (size, version): (StructSize, u32) = unsafe { ((*table).size, (*table).version) };
-    if version != VERSION || !size.holds::<RendererTable>() {
-        return Err(format!("it was built for renderer interface {version}, not {VERSION}: rebuild it").into());
-    }
+    unsafe { check_version((*table).size, (*table).version)? };
     // SAFETY: it is of this version and this long.
     Ok(unsafe { table.read() })
+}
+
+fn check_version(size: StructSize, version: u32) -> Result<(), String> {
+    match version {
+        VERSION if size.holds::<RendererTable>() => Ok(()),
+        VERSION => Err("its table is too short".into()),
+        _ => Err(format!("it was built for renderer interface {version}, not {VERSION}: rebuild it")),
+    }
 }
 
 /// Resolves every symbol now, so that a missing one fails here and not in mid-frame.

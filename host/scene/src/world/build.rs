@@ -169,3 +169,31 @@ fn add_surface(
         takes_marks: !material.surface.no_marks,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_map_lacks_the_materials_that_the_reference_engine_lacks() {
+        let mut assets = Assets::new(temblor_fixtures::files(), false);
+        for row in temblor_fixtures::map_census().rows() {
+            assets.begin_level(temblor_fixtures::files());
+            let world =
+                World::build(row["map"].into(), Arc::new(temblor_fixtures::map(row["map"])), &mut assets).unwrap();
+            let drawn =
+                world.map.surfaces.iter().zip(&world.places).filter_map(|(source, place)| Some((source, (*place)?)));
+            let missing: BTreeSet<_> = drawn
+                .filter(|&(_, place)| world.surfaces[place as usize].material == Materials::DEFAULT)
+                .map(|(source, _)| world.map.shaders[source.shader].name.to_string().to_lowercase())
+                .collect();
+            let never_drawn = ["-", "textures/common/caulk", "textures/common/botclip"];
+            let listed = row["missing_textures"].split(',').chain(row["failed_shaders"].split(','));
+            let expected: BTreeSet<_> = listed.filter(|name| !never_drawn.contains(name)).map(String::from).collect();
+            assert_eq!(missing, expected, "{}", row["map"]);
+            assert!(world.light_grid.is_some(), "{}", row["map"]);
+        }
+    }
+}
