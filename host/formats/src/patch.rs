@@ -1,6 +1,6 @@
 //! Curved patches as grids of triangles, for drawing.
 //!
-//! Every span of three control points is halved until it lies within [`MAX_ERROR`] of its chords. Patches that share
+//! Every span of three control points is halved until it lies within four units of its chords. Patches that share
 //! a curved edge then take the finer of their two divisions, so that no crack opens between them.
 
 use std::collections::HashMap;
