@@ -1,0 +1,105 @@
+//! Text and shapes on a screen of any aspect, for HUDs and menus.
+//!
+//! A [`Canvas`] measures in square units, and is at least 640 by 480 of them. A wider or taller window has more units
+//! instead of stretched ones, so a layout hangs from the edges and the middle.
+
+mod digits;
+mod font;
+pub mod palette;
+
+use temblor_module::abi::ShaderId;
+use temblor_module::text::text;
+use temblor_module::{ClientSide, Host, Rect};
+
+pub use font::{Align, Style, wrapped};
+
+/// Red, green, blue and opacity, from 0 to 1.
+pub type Color = [f32; 4];
+
+/// The same colour with its opacity scaled.
+pub fn faded([red, green, blue, alpha]: Color, share: f32) -> Color {
+    [red, green, blue, alpha * share.clamp(0.0, 1.0)]
+}
+
+/// The materials that a canvas draws with.
+#[derive(Clone, Copy, Debug)]
+pub struct Ink {
+    solid: ShaderId,
+    capitals: ShaderId,
+    monospace: ShaderId,
+}
+
+impl Ink {
+    /// Registers them.
+    pub fn load(host: &Host<impl ClientSide>) -> Self {
+        let names = ["white", "menu/art/font1_prop", "gfx/2d/bigchars"];
+        let [solid, capitals, monospace] = names.map(|name| host.register_picture(name).unwrap_or_default());
+        Self { solid, capitals, monospace }
+    }
+}
+
+/// The window, for one frame.
+pub struct Canvas<S> {
+    /// In units.
+    pub width: f32,
+    /// In units.
+    pub height: f32,
+    /// The window's width and height in pixels.
+    pub pixels: [i32; 2],
+    /// Pixels in a unit.
+    pub scale: f32,
+    host: Host<S>,
+    ink: Ink,
+}
+
+impl<S: ClientSide> Canvas<S> {
+    /// Measures the window as it is now.
+    pub fn new(host: &Host<S>, ink: Ink) -> Self {
+        let config = host.gl_config();
+        let pixels = [config.width.max(1), config.height.max(1)];
+        let [width, height] = pixels.map(|size| size as f32);
+        let scale = (width / 640.0).min(height / 480.0);
+        Self { width: width / scale, height: height / scale, pixels, scale, host: *host, ink }
+    }
+
+    /// The whole window.
+    pub fn area(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.width, self.height)
+    }
+
+    /// Fills a rectangle. Its edges fall on pixels, so they are sharp at any size.
+    pub fn fill(&self, place: Rect, color: Color) {
+        let snap = |position: f32| (position * self.scale).round();
+        let (x, y) = (snap(place.x), snap(place.y));
+        let (width, height) = (snap(place.x + place.width) - x, snap(place.y + place.height) - y);
+        if place.width > 0.0 && place.height > 0.0 && color[3] > 0.0 {
+            self.host.set_color(color);
+            self.host.draw_picture(Rect::new(x, y, width.max(1.0), height.max(1.0)), Rect::UNIT, self.ink.solid);
+        }
+    }
+
+    /// Draws a material into a rectangle.
+    pub fn picture(&self, place: Rect, shader: ShaderId, color: Color) {
+        self.host.set_color(color);
+        self.stamp(place, Rect::UNIT, shader);
+    }
+
+    /// Fills a rectangle with the middle of a 4:3 picture, such as a map's, without stretching it.
+    pub fn photograph(&self, place: Rect, shader: ShaderId, color: Color) {
+        let wideness = place.width / place.height / (4.0 / 3.0);
+        let (width, height) = (wideness.min(1.0), wideness.recip().min(1.0));
+        self.host.set_color(color);
+        self.stamp(place, Rect::new((1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height), shader);
+    }
+
+    fn stamp(&self, place: Rect, part: Rect, shader: ShaderId) {
+        let [x, y, width, height] = [place.x, place.y, place.width, place.height].map(|units| units * self.scale);
+        self.host.draw_picture(Rect::new(x, y, width, height), part, shader);
+    }
+}
+
+/// A map's picture, if it has one.
+pub fn map_picture(host: &Host<impl ClientSide>, map: &[u8]) -> Option<ShaderId> {
+    let mut paths = [".tga", ".jpg", ".png"].into_iter().map(|extension| text!("levelshots/", map, extension));
+    host.register_picture(paths.find(|path| host.file_exists(path))?)
+}
