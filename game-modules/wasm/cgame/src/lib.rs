@@ -1,1 +1,3 @@
 //! Exports the stock client game as a wasm module.
+
+temblor_module::export_cgame!(temblor_cgame::Cgame);

@@ -1,0 +1,177 @@
+//! Assets by name. Each is registered when it is first asked for, which the loading screen does for all that it can.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use temblor_module::abi::{EntityId, ModelId, ShaderId, SoundChannel, SoundId, Vec3};
+use temblor_module::cgame::Host;
+use temblor_module::text::text;
+
+/// Declares constants for asset names, and a list of them all.
+macro_rules! names {
+    ($module:ident { $($constant:ident = $name:literal,)* }) => {
+        pub(crate) mod $module {
+            $(pub(crate) const $constant: &str = $name;)*
+            pub(crate) const ALL: &[&str] = &[$($name),*];
+        }
+    };
+}
+
+names!(sound {
+    HIT = "feedback/hit",
+    TALK = "player/talk",
+    LOW_AMMO = "weapons/noammo",
+    QUAD_SHOT = "items/damage3",
+    WEARING_OFF = "items/wearoff",
+    POWERUP_TAKEN = "items/n_health",
+    MEDKIT = "items/use_medkit",
+    NOTHING_TO_USE = "items/use_nothing",
+    FLYING = "items/flight",
+    GURGLE = "player/gurp1",
+    FIGHT = "feedback/fight",
+    TOOK_LEAD = "feedback/takenlead",
+    TIED_LEAD = "feedback/tiedlead",
+    LOST_LEAD = "feedback/lostlead",
+    ONE_FRAG = "feedback/1_frag",
+    TWO_FRAGS = "feedback/2_frags",
+    THREE_FRAGS = "feedback/3_frags",
+    ONE_MINUTE = "feedback/1_minute",
+    FIVE_MINUTES = "feedback/5_minute",
+    SUDDEN_DEATH = "feedback/sudden_death",
+    IMPRESSIVE = "feedback/impressive",
+    EXCELLENT = "feedback/excellent",
+    HUMILIATION = "feedback/humiliation",
+});
+
+names!(shader {
+    SMOKE = "smokePuff",
+    BUBBLE = "waterBubble",
+    BLOOD = "bloodExplosion",
+    BLOOD_TRAIL = "bloodTrail",
+    BLOOD_MARK = "bloodMark",
+    SHADOW = "markShadow",
+    TRACER = "gfx/misc/tracer",
+    RAIL_CORE = "railCore",
+    RAIL_DISC = "railDisc",
+    LIGHTNING = "lightningBoltNew",
+    TELEPORT = "teleportEffect",
+    INVISIBLE = "powerups/invisibility",
+    QUAD = "powerups/quad",
+    QUAD_WEAPON = "powerups/quadWeapon",
+    SUIT = "powerups/battleSuit",
+    SUIT_WEAPON = "powerups/battleWeapon",
+    REGENERATION = "powerups/regen",
+    TALKING = "sprites/balloon3",
+    IMPRESSIVE = "medal_impressive",
+    EXCELLENT = "medal_excellent",
+    GAUNTLET = "medal_gauntlet",
+});
+
+names!(model {
+    TELEPORT = "misc/telep",
+    HANDS = "weapons2/shotgun/shotgun_hand",
+});
+
+struct Cache<T>(RefCell<BTreeMap<&'static str, Option<T>>>);
+
+impl<T: Copy> Cache<T> {
+    fn new() -> Self {
+        Self(RefCell::default())
+    }
+
+    fn get(&self, name: &'static str, register: impl FnOnce() -> Option<T>) -> Option<T> {
+        *self.0.borrow_mut().entry(name).or_insert_with(|| if name.is_empty() { None } else { register() })
+    }
+}
+
+/// A weapon's model and the parts that go with it, which are all optional.
+#[derive(Clone, Copy)]
+pub(crate) struct GunModels {
+    pub body: ModelId,
+    pub hands: Option<ModelId>,
+    pub barrel: Option<ModelId>,
+    pub flash: Option<ModelId>,
+}
+
+/// The assets in use. An empty name, or one that does not load, gives `None`.
+pub struct Media {
+    host: Host,
+    sounds: Cache<SoundId>,
+    models: Cache<ModelId>,
+    shaders: Cache<ShaderId>,
+    icons: Cache<ShaderId>,
+    guns: Cache<GunModels>,
+}
+
+impl Media {
+    pub(crate) fn new(host: &Host) -> Self {
+        let (sounds, models, shaders, icons, guns) =
+            (Cache::new(), Cache::new(), Cache::new(), Cache::new(), Cache::new());
+        Self { host: *host, sounds, models, shaders, icons, guns }
+    }
+
+    /// `sound/NAME.wav`.
+    pub fn sound(&self, name: &'static str) -> Option<SoundId> {
+        self.sounds.get(name, || optional_sound(&self.host, text!("sound/", name)))
+    }
+
+    /// `models/NAME.md3`.
+    pub fn model(&self, name: &'static str) -> Option<ModelId> {
+        self.models.get(name, || self.host.register_model(text!("models/", name, ".md3")))
+    }
+
+    /// A material for the scene.
+    pub fn shader(&self, name: &'static str) -> Option<ShaderId> {
+        self.shaders.get(name, || self.host.register_shader(name))
+    }
+
+    /// `icons/NAME`, for the HUD.
+    pub fn icon(&self, name: &'static str) -> Option<ShaderId> {
+        self.icons.get(name, || self.host.register_picture(text!("icons/", name)))
+    }
+
+    /// Plays a sound that follows an entity.
+    pub fn play_on(&self, name: &'static str, entity: EntityId) {
+        if let Some(sound) = self.sound(name) {
+            self.host.start_sound(sound, entity, SoundChannel::AUTO, None);
+        }
+    }
+
+    /// Plays a sound at a place.
+    pub fn play_at(&self, name: &'static str, origin: Vec3) {
+        if let Some(sound) = self.sound(name) {
+            self.host.start_sound(sound, EntityId::WORLD, SoundChannel::AUTO, Some(origin));
+        }
+    }
+
+    /// Plays a sound that has no place.
+    pub fn play_local(&self, name: &'static str) {
+        if let Some(sound) = self.sound(name) {
+            self.host.start_local_sound(sound, SoundChannel::LOCAL_SOUND);
+        }
+    }
+
+    /// Keeps a sound playing on an entity for this frame.
+    pub fn keep_playing(&self, name: &'static str, entity: EntityId, origin: Vec3, velocity: Vec3) {
+        if let Some(sound) = self.sound(name) {
+            self.host.add_loop(sound, entity, origin, velocity);
+        }
+    }
+
+    pub(crate) fn gun(&self, name: &'static str) -> Option<GunModels> {
+        let part = |suffix| {
+            let path = text!("models/", name, suffix, ".md3");
+            self.host.file_exists(&path).then(|| self.host.register_model(&path))?
+        };
+        self.guns.get(name, || {
+            let hands = part("_hand").or_else(|| self.model(model::HANDS));
+            Some(GunModels { body: self.model(name)?, hands, barrel: part("_barrel"), flash: part("_flash") })
+        })
+    }
+}
+
+/// A sound by its path without the extension. The data lacks some that the game names, and that needs no warning.
+pub(crate) fn optional_sound(host: &Host, stem: impl AsRef<[u8]>) -> Option<SoundId> {
+    let mut paths = [".wav", ".ogg"].into_iter().map(|extension| text!(stem.as_ref(), extension));
+    host.register_sound(paths.find(|path| host.file_exists(path))?)
+}
