@@ -1,1 +1,3 @@
 //! Exports the stock menus as a wasm module.
+
+temblor_module::export_ui!(temblor_ui::Ui);
