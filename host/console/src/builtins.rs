@@ -95,8 +95,7 @@ fn unset(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
 }
 
 fn reset(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
-    let default = cvar(console, command, command.args.word(1))?.default.clone();
-    assign(console, command, command.args.word(1), &default, CvarFlags::empty())
+    Ok(console.cvars.reset(command.origin, command.args.word(1))?)
 }
 
 fn toggle(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {

@@ -118,7 +118,16 @@ impl Console {
 
     /// Queues text before what is waiting.
     pub fn insert(&mut self, lane: Lane, origin: Origin, text: impl AsRef<[u8]>) {
-        if let Err(error) = self.queues[lane as usize].insert(buffer::parse(text.as_ref(), origin, None)) {
+        self.insert_parsed(lane, buffer::parse(text.as_ref(), origin, None));
+    }
+
+    /// Makes a command that was handed out the next to run again.
+    pub fn put_back(&mut self, lane: Lane, Command { args, origin, place }: Command) {
+        self.insert_parsed(lane, vec![Waiting { line: args.to_line(), origin, place }]);
+    }
+
+    fn insert_parsed(&mut self, lane: Lane, commands: Vec<Waiting>) {
+        if let Err(error) = self.queues[lane as usize].insert(commands) {
             self.report(&Command::default(), error);
         }
     }

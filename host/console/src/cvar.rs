@@ -74,6 +74,10 @@ impl Cvar {
         self.changes
     }
 
+    pub(crate) fn is_open_to(&self, origin: Origin) -> bool {
+        origin == Origin::User || !self.flags.contains(CvarFlags::PROTECTED)
+    }
+
     /// Says whether the value changed.
     pub(crate) fn assign(&mut self, value: &[u8]) -> bool {
         self.pending = None;

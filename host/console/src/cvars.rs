@@ -56,12 +56,12 @@ impl Cvars {
 
     /// The same, except that only the user sees protected cvars.
     pub fn get_for(&self, origin: Origin, name: impl AsRef<[u8]>) -> Option<&Cvar> {
-        self.get(name).filter(|cvar| origin == Origin::User || !cvar.flags.contains(CvarFlags::PROTECTED))
+        self.get(name).filter(|cvar| cvar.is_open_to(origin))
     }
 
     /// The cvar behind a module's handle.
-    pub fn by_handle(&self, handle: i32) -> Option<&Cvar> {
-        self.slots.get(usize::try_from(handle).ok()?.checked_sub(1)?)
+    pub fn by_handle(&self, origin: Origin, handle: i32) -> Option<&Cvar> {
+        self.slots.get(usize::try_from(handle).ok()?.checked_sub(1)?).filter(|cvar| cvar.is_open_to(origin))
     }
 
     /// Every cvar, by name.
@@ -149,7 +149,7 @@ impl Cvars {
             check(
                 name,
                 [
-                    (origin != Origin::User && cvar.flags.contains(CvarFlags::PROTECTED), "is protected"),
+                    (!cvar.is_open_to(origin), "is protected"),
                     (guarded(CvarFlags::ROM), "is read only"),
                     (guarded(CvarFlags::INIT), "can be set only on the command line"),
                     (guarded(CvarFlags::CHEAT) && !cheats, "needs cheats, which devmap turns on"),
@@ -167,6 +167,13 @@ impl Cvars {
             self.assign(id, value);
         }
         Ok(())
+    }
+
+    /// Sets a cvar to its default, as [`Cvars::set`] would.
+    pub fn reset(&mut self, origin: Origin, name: &[u8]) -> Result<(), CvarError> {
+        check(name, [(self.get(name).is_none(), "is no cvar")])?;
+        let default = self.get(name).map(|cvar| cvar.default.clone()).unwrap_or_default();
+        self.set(origin, name, &default, CvarFlags::empty())
     }
 
     /// A change by a module's syscall or by the command line. It takes effect at once, and only `PROTECTED` stops a

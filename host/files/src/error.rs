@@ -24,7 +24,7 @@ pub enum FileError {
     Read { location: Location, cause: io::Error },
     #[error("{}: cannot write: {cause}", file.display())]
     Write { file: PathBuf, cause: io::Error },
-    #[error("{0}: archives and code cannot be written")]
+    #[error("{0}: archives, code and scripts cannot be written this way")]
     Forbidden(GamePath),
     #[error(transparent)]
     Path(#[from] BadPath),

@@ -1,1 +1,25 @@
-//! What server and client share: console, files, sandbox and their syscalls.
+//! What server and client share: the console, the files, the sandbox, the clock, and the syscalls that reach them.
+//!
+//! One [`Services`] is shared by `Rc`. Its parts are borrowed for one syscall or one command at a time, and never
+//! across a call into a module. It reads no clock: its owner passes time in with [`Services::advance`].
+
+pub mod terminal;
+
+mod clock;
+mod command_line;
+mod commands;
+mod error;
+mod map;
+mod modules;
+mod services;
+mod startup;
+mod syscalls;
+
+pub use clock::Calendar;
+pub use command_line::{CommandLine, Folders};
+pub use error::LoadError;
+pub use map::Map;
+pub use modules::StockModules;
+pub use services::{CommonCvars, Services, Setup};
+pub use startup::CONFIG_FILE;
+pub use syscalls::{CommonSyscalls, read_box, read_placement};

@@ -1,0 +1,130 @@
+//! One slot's occupant.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use temblor_abi::UserCmd;
+use temblor_net::Address;
+use temblor_protocol::{Channel, Commands, Role, SNAPSHOT_BACKUP, Snapshot};
+use temblor_text::{BStr, Info};
+
+const MAX_PING: i32 = 999;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    /// Accepted by the game, and without this level's gamestate.
+    Connected,
+    /// Sent the gamestate, and loading.
+    Primed,
+    /// In the game.
+    Active,
+    /// Gone from the game. The slot rests until then, while the client is told why.
+    Dropped { until: Duration },
+}
+
+pub(crate) struct Client {
+    pub(crate) stage: Stage,
+    pub(crate) userinfo: Info,
+    pub(crate) last_cmd: UserCmd,
+    /// A bot has none.
+    pub(crate) link: Option<Box<Link>>,
+}
+
+/// The connection to a human.
+pub(crate) struct Link {
+    pub(crate) address: Address,
+    pub(crate) qport: u16,
+    pub(crate) challenge: i32,
+    pub(crate) channel: Channel,
+    pub(crate) to_client: Commands,
+    pub(crate) from_client: Commands,
+    pub(crate) last_heard: Duration,
+    /// The message that last carried a gamestate.
+    pub(crate) gamestate_sequence: Option<i32>,
+    /// The snapshot that the client has and wants later ones coded against.
+    pub(crate) delta_source: Option<i32>,
+    /// Configstrings that changed while it was loading.
+    pub(crate) stale_configstrings: BTreeSet<usize>,
+    /// The time of the last level, added until the client is in this one, so that its clock never runs back.
+    pub(crate) time_bias: i32,
+    sent: [Option<Sent>; SNAPSHOT_BACKUP],
+}
+
+struct Sent {
+    snapshot: Snapshot,
+    at: Duration,
+    round_trip: Option<Duration>,
+}
+
+impl Client {
+    pub(crate) fn bot() -> Self {
+        Self { stage: Stage::Active, userinfo: Info::default(), last_cmd: UserCmd::default(), link: None }
+    }
+
+    pub(crate) fn human(userinfo: Info, link: Link) -> Self {
+        Self { stage: Stage::Connected, userinfo, last_cmd: UserCmd::default(), link: Some(Box::new(link)) }
+    }
+
+    pub(crate) fn name(&self) -> &BStr {
+        self.userinfo.get("name")
+    }
+
+    pub(crate) fn is_dropped(&self) -> bool {
+        matches!(self.stage, Stage::Dropped { .. })
+    }
+
+    pub(crate) fn ping(&self) -> i32 {
+        match (&self.link, self.stage) {
+            (None, _) => 0,
+            (Some(link), Stage::Active) => link.ping(),
+            _ => MAX_PING,
+        }
+    }
+}
+
+impl Link {
+    pub(crate) fn new(address: Address, qport: u16, challenge: i32, now: Duration) -> Self {
+        Self {
+            address,
+            qport,
+            challenge,
+            channel: Channel::new(Role::Server),
+            to_client: Commands::default(),
+            from_client: Commands::default(),
+            last_heard: now,
+            gamestate_sequence: None,
+            delta_source: None,
+            stale_configstrings: BTreeSet::new(),
+            time_bias: 0,
+            sent: Default::default(),
+        }
+    }
+
+    /// The snapshot that the next may be coded against. It leaves the client a margin before its own copy is gone.
+    pub(crate) fn source(&self) -> Option<&Snapshot> {
+        let number =
+            self.delta_source.filter(|number| self.channel.next_sequence() - number < SNAPSHOT_BACKUP as i32 - 3)?;
+        self.sent[slot(number)].as_ref().map(|sent| &sent.snapshot).filter(|snapshot| snapshot.number == number)
+    }
+
+    pub(crate) fn remember(&mut self, snapshot: Snapshot, now: Duration) {
+        let slot = slot(snapshot.number);
+        self.sent[slot] = Some(Sent { snapshot, at: now, round_trip: None });
+    }
+
+    pub(crate) fn note_acknowledged(&mut self, number: i32, now: Duration) {
+        if let Some(sent) = self.sent[slot(number)].as_mut().filter(|sent| sent.snapshot.number == number) {
+            sent.round_trip.get_or_insert(now - sent.at);
+        }
+    }
+
+    fn ping(&self) -> i32 {
+        let trips = self.sent.iter().flatten().filter_map(|sent| sent.round_trip);
+        let mean = trips.clone().sum::<Duration>().checked_div(trips.count() as u32);
+        mean.map_or(MAX_PING, |mean| mean.as_millis().min(MAX_PING as u128) as i32)
+    }
+}
+
+fn slot(number: i32) -> usize {
+    number.rem_euclid(SNAPSHOT_BACKUP as i32) as usize
+}

@@ -1,0 +1,87 @@
+//! Questions about the world and its entities together. Entities are read from the game's memory as they are now,
+//! since games change them without linking again.
+
+use glam::Vec3;
+use temblor_abi::{Bool, Bounds, Contents, EntityId, SharedEntity, Trace};
+use temblor_vm::{Fault, Memory};
+use temblor_world::{Path, Placement, Shape};
+
+use crate::level::Level;
+
+impl Level {
+    /// The linked entities whose world bounds meet a box.
+    pub(crate) fn entities_in(
+        &self,
+        memory: &Memory<'_>,
+        bounds: Bounds,
+    ) -> impl Iterator<Item = Result<EntityId, Fault>> {
+        let meets = move |id| Ok(memory.read(self.data.world_bounds(id))?.touches(bounds).then_some(id));
+        self.links.near(bounds).filter_map(move |id| meets(id).transpose())
+    }
+
+    pub(crate) fn trace(&self, memory: &Memory<'_>, path: Path, pass: EntityId) -> Result<Trace, Fault> {
+        let mut nearest = self.map.world.trace(Shape::WORLD, path);
+        nearest.entity = if nearest.fraction < 1.0 { EntityId::WORLD } else { EntityId::NONE };
+        if nearest.fraction == 0.0 {
+            return Ok(nearest);
+        }
+        let pass = Some(pass).filter(|pass| pass.index().is_some() && *pass != EntityId::NONE);
+        let pass_owner =
+            pass.map(|pass| memory.read(self.data.entity(pass))).transpose()?.map(|entity| entity.shared.owner);
+        let pass_owner = pass_owner.filter(|owner| *owner != EntityId::NONE);
+
+        for id in self.entities_in(memory, path.bounds.moved(path.start).union(path.bounds.moved(path.end)).grown(1.0))
+        {
+            let id = id?;
+            let entity = memory.read(self.data.entity(id))?;
+            let owner = Some(entity.shared.owner);
+            if !entity.shared.contents.intersects(path.mask) || pass == Some(id) || pass == owner || pass_owner == owner
+            {
+                continue;
+            }
+            let hit = self.trace_entity(&entity, path)?;
+            if hit.all_solid.get() {
+                nearest.all_solid = Bool::TRUE;
+            } else if hit.start_solid.get() {
+                nearest.start_solid = Bool::TRUE;
+            }
+            if hit.fraction < nearest.fraction {
+                let start_solid = (nearest.start_solid.get() || hit.start_solid.get()).into();
+                nearest = Trace { entity: id, start_solid, ..hit };
+            }
+            if nearest.all_solid.get() {
+                break;
+            }
+        }
+        Ok(nearest)
+    }
+
+    pub(crate) fn point_contents(&self, memory: &Memory<'_>, point: Vec3, pass: EntityId) -> Result<Contents, Fault> {
+        let mut contents = self.map.world.point_contents(Shape::WORLD, point);
+        for id in self.entities_in(memory, Bounds::POINT.moved(point)) {
+            if let Some(id) = Some(id?).filter(|id| *id != pass) {
+                let (shape, placement) = self.shape(&memory.read(self.data.entity(id))?)?;
+                contents |= self.map.world.point_contents_placed(shape, placement, point);
+            }
+        }
+        Ok(contents)
+    }
+
+    /// Whether a box in the world overlaps an entity's exact shape.
+    pub(crate) fn touches(&self, bounds: Bounds, entity: &SharedEntity) -> Result<bool, Fault> {
+        let standing = Path { start: Vec3::ZERO, end: Vec3::ZERO, bounds, mask: Contents::ANY };
+        Ok(self.trace_entity(entity, standing)?.start_solid.get())
+    }
+
+    fn trace_entity(&self, entity: &SharedEntity, path: Path) -> Result<Trace, Fault> {
+        self.shape(entity).map(|(shape, placement)| self.map.world.trace_placed(shape, placement, path))
+    }
+
+    fn shape(&self, SharedEntity { state, shared }: &SharedEntity) -> Result<(Shape, Placement), Fault> {
+        let shape = match shared.brush_model.get() {
+            true => Shape::Model(self.map.world.model(state.model_index).map_err(Fault::abort)?),
+            false => Shape::Box(shared.bounds),
+        };
+        Ok((shape, Placement { origin: shared.origin, angles: shared.angles }))
+    }
+}

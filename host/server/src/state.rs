@@ -1,0 +1,137 @@
+//! All that the game's syscalls reach. It is never borrowed across a call into the game.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use temblor_abi::ClientId;
+use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
+use temblor_console::CvarFlags;
+use temblor_net::Datagram;
+use temblor_protocol::{Configstrings, ProtocolError};
+use temblor_services::Services;
+use temblor_text::command::quoted;
+use temblor_text::{BString, text};
+
+use crate::client::{Client, Link, Stage};
+use crate::level::Level;
+
+/// How long a dropped client is still sent the reason.
+const FAREWELL: Duration = Duration::from_secs(2);
+
+pub(crate) struct State {
+    pub(crate) services: Rc<Services>,
+    pub(crate) level: Level,
+    /// One for each of `sv_maxclients`.
+    pub(crate) slots: Vec<Option<Client>>,
+    /// Clients that have been dropped, of which the game has yet to be told.
+    pub(crate) leaving: VecDeque<ClientId>,
+    pub(crate) outbox: Vec<Datagram>,
+}
+
+impl State {
+    pub(crate) fn client(&self, id: ClientId) -> Option<&Client> {
+        self.slots.get(id.index())?.as_ref()
+    }
+
+    pub(crate) fn client_mut(&mut self, id: ClientId) -> Option<&mut Client> {
+        self.slots.get_mut(id.index())?.as_mut()
+    }
+
+    pub(crate) fn link_mut(&mut self, id: ClientId) -> Option<&mut Link> {
+        self.client_mut(id)?.link.as_deref_mut()
+    }
+
+    pub(crate) fn stage(&self, id: ClientId) -> Option<Stage> {
+        self.client(id).map(|client| client.stage)
+    }
+
+    /// The clients that the game knows.
+    pub(crate) fn present(&self) -> impl Iterator<Item = (ClientId, &Client)> {
+        ClientId::all()
+            .zip(&self.slots)
+            .filter_map(|(id, slot)| Some((id, slot.as_ref().filter(|client| !client.is_dropped())?)))
+    }
+
+    pub(crate) fn present_ids(&self) -> Vec<ClientId> {
+        self.present().map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn free_slot(&self) -> Option<ClientId> {
+        ClientId::all().zip(&self.slots).find(|(_, slot)| slot.is_none()).map(|(id, _)| id)
+    }
+
+    /// Queues a reliable command for a client that has the gamestate. One that cannot take more is dropped.
+    pub(crate) fn send_command(&mut self, id: ClientId, command: &[u8]) {
+        let Some(Client { stage: Stage::Primed | Stage::Active, link: Some(link), .. }) = self.client_mut(id) else {
+            return;
+        };
+        match link.to_client.push(command) {
+            Ok(()) => {}
+            Err(error @ ProtocolError::CommandOverflow) => self.drop_client(id, error.to_string().as_bytes()),
+            Err(error) => log::warn!("not sent: {error}"),
+        }
+    }
+
+    pub(crate) fn broadcast(&mut self, command: &[u8]) {
+        ClientId::all().take(self.slots.len()).for_each(|id| self.send_command(id, command));
+    }
+
+    pub(crate) fn set_configstring(&mut self, index: usize, text: &[u8]) -> Result<(), ProtocolError> {
+        if self.level.configstrings.set(index, text)? {
+            for id in self.present_ids() {
+                match (self.stage(id), self.link_mut(id)) {
+                    (Some(Stage::Primed), Some(link)) => drop(link.stale_configstrings.insert(index)),
+                    (Some(Stage::Active), Some(_)) => self.send_configstring(id, index),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn send_configstring(&mut self, id: ClientId, index: usize) {
+        for command in self.level.configstrings.update_commands(index) {
+            self.send_command(id, &command);
+        }
+    }
+
+    /// Brings the two configstrings that mirror cvars up to date.
+    pub(crate) fn publish_cvars(&mut self) -> Result<(), ProtocolError> {
+        for (flag, index, limit) in [
+            (CvarFlags::SYSTEM_INFO, Configstrings::SYSTEM_INFO, MAX_BIG_STRING),
+            (CvarFlags::SERVER_INFO, Configstrings::SERVER_INFO, MAX_STRING),
+        ] {
+            if self.services.console().cvars.take_changed(flag) || self.level.configstrings.get(index).is_empty() {
+                let (info, left_out) = self.services.console().cvars.info_string(flag, limit);
+                left_out
+                    .iter()
+                    .for_each(|name| log::warn!("{name} does not fit in configstring {index}, and is left out"));
+                self.set_configstring(index, info.as_ref())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a client out of the match, and tells the others. The game is told by [`crate::session::settle`].
+    pub(crate) fn drop_client(&mut self, id: ClientId, reason: &[u8]) {
+        if let Some(name) = self.dismiss(id, reason) {
+            self.leaving.push_back(id);
+            let mut notice = quoted(text!(name, "^7 ", reason));
+            notice.pop();
+            self.broadcast(&text!("print ", notice, "\n\""));
+        }
+    }
+
+    /// Tells a client to go, and gives its name unless it has gone already.
+    pub(crate) fn dismiss(&mut self, id: ClientId, reason: &[u8]) -> Option<BString> {
+        let now = self.services.now();
+        let client = self.client_mut(id).filter(|client| !client.is_dropped())?;
+        client.stage = Stage::Dropped { until: if client.link.is_some() { now + FAREWELL } else { now } };
+        if let Some(link) = &mut client.link {
+            // After an overflow there is no room for this either, and the client times out.
+            drop(link.to_client.push(&text!("disconnect ", quoted(&reason[..reason.len().min(MAX_STRING / 2)]))));
+        }
+        Some(client.name().into())
+    }
+}

@@ -1,0 +1,114 @@
+//! The arguments that both programs take.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use temblor_files::{GameDir, Layout};
+use temblor_text::command::{Args, quoted};
+use temblor_text::{BString, ByteSlice, text};
+
+use crate::LoadError;
+
+/// Where the game's files are.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Folders {
+    /// A game folder or its parent; repeat it to lay later folders over earlier ones [default: where OpenArena is installed]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub data: Vec<PathBuf>,
+    /// The folder for configs, logs and screenshots [default: temblor in the user's data folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub home: Option<PathBuf>,
+}
+
+impl Folders {
+    /// The layout for a mod, or for the base game, with the defaults filled in.
+    pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
+        let data = if self.data.is_empty() { vec![Layout::installed_data()?] } else { self.data.clone() };
+        let home = self.home.clone().or_else(|| Some(dirs::data_dir()?.join("temblor")));
+        Ok(Layout { data, home: home.ok_or(LoadError::NoHome)?, game })
+    }
+
+    /// Where compiled modules and unpacked renderers are kept. It is apart from the home folder, which modules write to.
+    pub fn cache() -> Option<PathBuf> {
+        Some(dirs::cache_dir()?.join("temblor"))
+    }
+}
+
+/// The `+command arguments` of a command line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CommandLine(Vec<BString>);
+
+impl CommandLine {
+    /// Takes the commands out of a program's arguments, and leaves the rest. A command ends at the next `+` or `--`.
+    pub fn split(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> (Self, Vec<OsString>) {
+        let (mut commands, mut rest, mut open) = (Vec::<BString>::new(), Vec::new(), false);
+        for argument in arguments.into_iter().map(Into::into) {
+            let (word, last) = (argument.as_encoded_bytes(), commands.last_mut().filter(|_| open));
+            match (word, last) {
+                ([b'+', ..], Some(last)) if awaits_command(last) => last.extend(text!(" ", spelled(word)).iter()),
+                ([b'+', command @ ..], _) => {
+                    commands.push(command.into());
+                    open = true;
+                }
+                ([b'-', b'-', ..], _) | (_, None) => {
+                    rest.push(argument);
+                    open = false;
+                }
+                (_, Some(last)) => last.extend(text!(" ", spelled(word)).iter()),
+            }
+        }
+        (Self(commands), rest)
+    }
+
+    /// The commands, in order.
+    pub fn commands(&self) -> &[BString] {
+        &self.0
+    }
+
+    /// The names and values that are set before anything else runs: those of each `+set` before the first `+wait`.
+    pub fn settings(&self) -> impl Iterator<Item = (BString, BString)> {
+        let early = self.0.iter().map(Args::parse).take_while(|command| !command.is("wait"));
+        let sets = early.filter(|command| ["set", "seta", "sets", "setu"].iter().any(|name| command.is(name)));
+        let plain = sets.filter(|set| set.get(2).is_some() && !set.joined_from(1).contains(&b'$'));
+        plain.map(|set| (set.word(1).into(), set.joined_from(2)))
+    }
+
+    /// The mod that `+set fs_game` names.
+    pub fn game(&self) -> Result<Option<GameDir>, LoadError> {
+        let named = self.settings().filter(|(name, _)| name.eq_ignore_ascii_case(b"fs_game")).last();
+        Ok(GameDir::parse(&named.unwrap_or_default().1)?)
+    }
+}
+
+/// In `+bind w +forward`, the second plus starts no new command.
+fn awaits_command(line: &[u8]) -> bool {
+    let command = Args::parse(line);
+    (command.is("bind") && command.words().len() == 2) || (command.is("alias") && command.words().len() <= 2)
+}
+
+/// One of the shell's words as one word of a command. A plain one stays bare, so that `$name` expands in it.
+fn spelled(word: &[u8]) -> BString {
+    match word {
+        [b'"', inside @ .., b'"'] => quoted(inside),
+        _ if word.contains(&b';') || Args::parse(word).name() != word || word.is_empty() => quoted(word.as_bstr()),
+        _ => word.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_and_options_mix() {
+        let given =
+            ["temblor", "+set", "name", "A; quit", "--home", "h", "+bind", "w", "+forward", "++attack", "+map x"];
+        let (line, rest) =
+            CommandLine::split(given.into_iter().chain(["+wait", "+set", "z", "-1", "", "http://a", "$b"]));
+        let expected =
+            ["set name \"A; quit\"", "bind w +forward", "+attack", "map x", "wait", "set z -1 \"\" \"http://a\" $b"];
+        assert_eq!(line.commands(), expected);
+        assert_eq!(rest, ["temblor", "--home", "h"]);
+        assert_eq!(line.settings().collect::<Vec<_>>(), [("name".into(), "A; quit".into())]);
+    }
+}

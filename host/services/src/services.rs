@@ -1,0 +1,195 @@
+use std::cell::{Cell, Ref, RefCell, RefMut};
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::time::Duration;
+
+use temblor_abi::RealTime;
+use temblor_console::{Command, Console, Cvar, CvarId, Origin, Scripts, cvar_table};
+use temblor_files::{Files, GameDir, GamePath};
+use temblor_text::BString;
+use temblor_text::command::Args;
+use temblor_vm::{Limits, Sandbox};
+
+use crate::{Calendar, CommandLine, Folders, LoadError, Map, StockModules};
+
+cvar_table! {
+    /// The cvars that both the server and the client heed.
+    pub struct CommonCvars {
+        /// The engine's name and version.
+        version: "version" = concat!("Temblor ", env!("CARGO_PKG_VERSION")), SERVER_INFO | ROM;
+        /// The mod's folder; empty for the base game.
+        game: "fs_game" = "", SYSTEM_INFO | INIT;
+        /// 1 prints details that help to find faults.
+        developer: "developer" = "0";
+        /// 1 in the dedicated server.
+        dedicated: "dedicated" = "0", ROM;
+        /// Whether cheats work: 1 after devmap, 0 after map.
+        cheats: "sv_cheats" = "0", SYSTEM_INFO | ROM;
+        /// How fast the game's time runs.
+        timescale: "timescale" = "1", SYSTEM_INFO | CHEAT;
+        /// Set by the menus to pause a match that has one human.
+        pause_wanted: "cl_paused" = "0", ROM;
+        /// Whether the local match is paused.
+        paused: "sv_paused" = "0", ROM;
+        /// Whether a server runs in this process.
+        server_running: "sv_running" = "0", ROM;
+    }
+}
+
+/// What [`Services`] are made from.
+pub struct Setup {
+    /// Where the game's files are.
+    pub folders: Folders,
+    /// Its early settings apply at once; [`Services::run_startup`] queues the rest.
+    pub command_line: CommandLine,
+    /// The modules for a game that brings none.
+    pub stock: StockModules,
+    /// The date.
+    pub calendar: Calendar,
+    /// A private folder for compiled modules, such as [`Folders::cache`].
+    pub cache: Option<PathBuf>,
+    /// Where printed text goes besides the scrollback, such as [`crate::terminal::echo`].
+    pub echo: fn(&[u8]),
+}
+
+/// The parts of the engine that server and client share.
+pub struct Services {
+    /// The ids of the cvars that both heed.
+    pub cvars: CommonCvars,
+    pub(crate) command_line: CommandLine,
+    pub(crate) sandbox: Sandbox,
+    pub(crate) stock: StockModules,
+    /// The command that modules read with `Argv`.
+    pub(crate) current_command: RefCell<Args>,
+    pub(crate) last_map: RefCell<Weak<Map>>,
+    pub(crate) game_log: RefCell<Option<Box<dyn Write>>>,
+    pub(crate) quitting: Cell<bool>,
+    console: RefCell<Console>,
+    files: Arc<Files>,
+    calendar: Calendar,
+    now: Cell<Duration>,
+    game_time: Cell<Duration>,
+}
+
+impl Services {
+    /// Opens the search path and starts the sandbox. See to [`Files::damaged`] afterwards.
+    pub fn new(setup: Setup) -> Result<Rc<Self>, LoadError> {
+        let Setup { folders, command_line, stock, calendar, cache, echo } = setup;
+        let files = Arc::new(Files::open(folders.layout(command_line.game()?)?)?);
+        let mut console = Console::new(echo);
+        for (name, value) in command_line.settings() {
+            // The command runs again in its turn, and is reported then.
+            drop(console.cvars.set_now(Origin::User, &name, Some(&value)));
+        }
+        let cvars = CommonCvars::declare(&mut console.cvars);
+        console.cvars.force(cvars.game, files.layout().game.as_ref().map_or("", GameDir::as_str));
+        console.declare(crate::commands::COMMANDS);
+        Ok(Rc::new(Self {
+            cvars,
+            command_line,
+            sandbox: Sandbox::new(Limits::default(), cache.map(|cache| cache.join("modules")))?,
+            stock,
+            current_command: RefCell::default(),
+            last_map: RefCell::default(),
+            game_log: RefCell::default(),
+            quitting: Cell::default(),
+            console: RefCell::new(console),
+            files,
+            calendar,
+            now: Cell::default(),
+            game_time: Cell::default(),
+        }))
+    }
+
+    /// The console, for one statement.
+    pub fn console(&self) -> RefMut<'_, Console> {
+        self.console.borrow_mut()
+    }
+
+    /// One cvar, for one statement.
+    pub fn cvar(&self, id: CvarId) -> Ref<'_, Cvar> {
+        Ref::map(self.console.borrow(), |console| &console.cvars[id])
+    }
+
+    /// Sets one of the engine's own cvars.
+    pub fn set_cvar(&self, id: CvarId, value: impl AsRef<[u8]>) {
+        self.console().cvars.force(id, value);
+    }
+
+    /// Prints a line on the console.
+    pub fn print_line(&self, text: impl AsRef<[u8]>) {
+        self.console().print_line(text);
+    }
+
+    /// The search path.
+    pub fn files(&self) -> Arc<Files> {
+        self.files.clone()
+    }
+
+    /// The next waiting command that is not the console's own.
+    pub fn next_command(&self) -> Option<Command> {
+        if self.quitting.get() { None } else { self.console().next_command(self) }
+    }
+
+    /// Whether `quit` has run.
+    pub fn is_quitting(&self) -> bool {
+        self.quitting.get()
+    }
+
+    /// Makes a command the one that modules read, before one of them is told of it.
+    pub fn set_current_command(&self, command: Args) {
+        self.current_command.replace(command);
+    }
+
+    /// Sends what the game writes to the file `g_log` to `sink` instead.
+    pub fn divert_game_log(&self, sink: impl Write + 'static) {
+        self.game_log.replace(Some(Box::new(sink)));
+    }
+
+    /// Starts a frame at `now`, the time since the program started.
+    pub fn advance(&self, now: Duration) {
+        let elapsed = now.saturating_sub(self.now.replace(now));
+        if !self.cvar(self.cvars.paused).is_on() {
+            let scale = self.cvar(self.cvars.timescale).float().clamp(0.01, 100.0);
+            self.game_time.update(|time| time + if scale == 1.0 { elapsed } else { elapsed.mul_f32(scale) });
+        }
+        let verbose = self.cvar(self.cvars.developer).is_on();
+        log::set_max_level(if verbose { log::LevelFilter::Debug } else { log::LevelFilter::Info });
+        let mut console = self.console();
+        console.end_frame();
+        console.scrollback.set_time(self.milliseconds());
+    }
+
+    /// The time since the program started, as of this frame.
+    pub fn now(&self) -> Duration {
+        self.now.get()
+    }
+
+    /// The same as modules count it, which wraps after 24 days.
+    pub fn milliseconds(&self) -> i32 {
+        self.now().as_millis() as i32
+    }
+
+    /// A clock that stops while the match is paused, and follows `timescale`.
+    pub fn game_time(&self) -> Duration {
+        self.game_time.get()
+    }
+
+    /// Unix seconds and the local time, as of this frame.
+    pub fn real_time(&self) -> (i64, RealTime) {
+        self.calendar.after(self.now())
+    }
+}
+
+impl Scripts for Services {
+    fn read(&self, name: &[u8]) -> Result<Vec<u8>, String> {
+        let path = GamePath::parse(name).map_err(|error| error.to_string())?;
+        self.files.read(&path).map(|file| file.bytes).map_err(|error| error.to_string())
+    }
+
+    fn list(&self, folder: &str, suffix: &str) -> Vec<BString> {
+        self.files.list(folder, suffix)
+    }
+}

@@ -1,0 +1,39 @@
+//! The scripts that run first, and the config that is kept for the next run.
+
+use temblor_console::{CvarFlags, Lane, Origin};
+use temblor_files::{FileError, GamePath};
+use temblor_text::text;
+
+use crate::Services;
+
+/// The config that the game keeps in the home folder.
+pub const CONFIG_FILE: &str = "temblor.cfg";
+
+impl Services {
+    /// Runs those of `scripts` that exist, lays the command line's settings over theirs, and queues the command line.
+    /// Declare every engine command first. Those that the scripts use wait for the first frame.
+    pub fn run_startup(&self, scripts: &[&str]) {
+        let exists = |name: &&&str| GamePath::parse(name).is_ok_and(|path| self.files().locate(&path).is_some());
+        for name in scripts.iter().filter(exists) {
+            self.console().append(Lane::Startup, Origin::User, text!("exec ", name));
+        }
+        let postponed: Vec<_> = std::iter::from_fn(|| self.next_command()).collect();
+
+        let mut console = self.console();
+        postponed.into_iter().rev().for_each(|command| console.put_back(Lane::Startup, command));
+        for (name, value) in self.command_line.settings() {
+            // The command runs again in its turn, and is reported then.
+            drop(console.cvars.set(Origin::User, &name, &value, CvarFlags::empty()));
+        }
+        for command in self.command_line.commands() {
+            console.append(Lane::Startup, Origin::User, command);
+        }
+    }
+
+    /// Writes the bindings, aliases and archived cvars to a script in the home folder.
+    pub fn save_config(&self, name: &[u8]) -> Result<std::path::PathBuf, FileError> {
+        let heading = "// Written by Temblor, which replaces this file. Put your own commands in autoexec.cfg.\n";
+        let config = text!(heading, self.console().config());
+        self.files().save(&GamePath::parse(name)?, &config)
+    }
+}

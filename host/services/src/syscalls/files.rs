@@ -1,0 +1,160 @@
+//! The files that one module has open.
+
+use std::io::{Cursor, Read, Seek, Write};
+
+use temblor_abi::syscall::File;
+use temblor_abi::{FileMode, SeekFrom};
+use temblor_files::{FileError, GamePath};
+use temblor_text::{BString, text};
+use temblor_vm::{Call, Fault, Guest};
+
+use crate::{CONFIG_FILE, Services};
+
+const MAX_OPEN: usize = 63;
+const MAX_LISTED: usize = 4095;
+/// Files are read whole when they are opened, so this bounds what one module can make the host hold.
+const MAX_BYTES_HELD: u64 = 256 << 20;
+
+/// Handle n is slot n − 1. Handle 0 stands for no file, and C modules use it freely.
+#[derive(Default)]
+pub(super) struct OpenFiles(Vec<Option<Open>>);
+
+enum Open {
+    Reading(Cursor<Vec<u8>>),
+    Writing(std::fs::File, GamePath),
+    DivertedLog,
+    /// A write failed, which has been reported.
+    Broken,
+}
+
+impl OpenFiles {
+    pub(super) fn serve(&mut self, which: File, guest: &mut Guest<'_>, services: &Services) -> Result<i32, Fault> {
+        let call = &mut guest.arguments();
+        match which {
+            File::Open => {
+                let (path, to) = (GamePath::parse(call.string()?), call.optional_ptr()?);
+                let mode = call.checked("file mode", FileMode::from_number)?;
+                let Some(to) = to else {
+                    let found = path.ok().and_then(|path| services.files().locate(&path));
+                    return Ok(found.map_or(0, |location| location.size.clamp(1, i32::MAX as u64) as i32));
+                };
+                let (handle, length) = path.ok().and_then(|path| self.open(path, mode, services)).unwrap_or((0, -1));
+                call.memory.write(to, &handle)?;
+                guest.note_loading();
+                return Ok(length);
+            }
+            File::Read => {
+                let (to, length) = (call.address()?, call.length()?);
+                if let Some(Some(Open::Reading(content))) = self.slot(call)? {
+                    drop(content.read(call.memory.bytes_mut(to, length)?));
+                }
+            }
+            File::Write => {
+                let (from, length) = (call.address()?, call.length()?);
+                if let Some(Some(open)) = self.slot(call)? {
+                    open.write(call.memory.bytes(from, length)?, services);
+                }
+            }
+            File::Close => drop(self.slot(call)?.map(Option::take)),
+            File::Seek => {
+                let (slot, offset) = (self.slot(call)?, i64::from(call.int()?));
+                let to = match call.checked("seek origin", SeekFrom::from_number)? {
+                    SeekFrom::Current => std::io::SeekFrom::Current(offset),
+                    SeekFrom::End => std::io::SeekFrom::End(offset),
+                    SeekFrom::Start => std::io::SeekFrom::Start(offset.max(0).cast_unsigned()),
+                };
+                let moved = match slot {
+                    Some(Some(Open::Reading(content))) => content.seek(to).is_ok(),
+                    Some(Some(Open::Writing(file, _))) => file.seek(to).is_ok(),
+                    _ => false,
+                };
+                return Ok(if moved { 0 } else { -1 });
+            }
+            File::List => return list(call, services),
+        }
+        Ok(0)
+    }
+
+    /// Takes a handle.
+    fn slot(&mut self, call: &mut Call<'_>) -> Result<Option<&mut Option<Open>>, Fault> {
+        Ok(call.index("file handle", MAX_OPEN + 1)?.checked_sub(1).and_then(|index| self.0.get_mut(index)))
+    }
+
+    /// The handle and the length.
+    fn open(&mut self, path: GamePath, mode: FileMode, services: &Services) -> Option<(i32, i32)> {
+        self.0.resize_with(MAX_OPEN, || None);
+        let held: u64 = self.0.iter().flatten().map(Open::length).sum();
+        let size = services.files().locate(&path).filter(|_| mode == FileMode::Read).map_or(0, |found| found.size);
+        let Some(index) = self.0.iter().position(Option::is_none).filter(|_| held + size <= MAX_BYTES_HELD) else {
+            log::warn!("{path}: a module may have {MAX_OPEN} files of {} MiB in all open", MAX_BYTES_HELD >> 20);
+            return None;
+        };
+        match Open::new(path, mode, services) {
+            Ok(open) => Some((index as i32 + 1, self.0[index].insert(open).length() as i32)),
+            Err(FileError::NotFound(_)) => None,
+            Err(error) => {
+                log::warn!("{error}");
+                None
+            }
+        }
+    }
+}
+
+impl Open {
+    fn new(path: GamePath, mode: FileMode, services: &Services) -> Result<Self, FileError> {
+        let files = services.files();
+        let is_log = services
+            .console()
+            .cvars
+            .get("g_log")
+            .is_some_and(|name| GamePath::parse(name.text()).as_ref() == Ok(&path));
+        match mode {
+            // The config may hold protected cvars, and a script that a module wrote would run as the user's.
+            FileMode::Read if path.folded().ends_with(CONFIG_FILE.as_bytes()) => Err(FileError::NotFound(path)),
+            FileMode::Read => Ok(Self::Reading(Cursor::new(files.read(&path)?.bytes))),
+            _ if path.extension().is_some_and(|extension| extension.starts_with(b"cfg")) => {
+                Err(FileError::Forbidden(path))
+            }
+            _ if is_log && services.game_log.borrow().is_some() => Ok(Self::DivertedLog),
+            FileMode::Write => Ok(Self::Writing(files.create(&path)?, path)),
+            FileMode::Append | FileMode::AppendSync => Ok(Self::Writing(files.append(&path)?, path)),
+        }
+    }
+
+    fn length(&self) -> u64 {
+        if let Self::Reading(content) = self { content.get_ref().len() as u64 } else { 0 }
+    }
+
+    fn write(&mut self, bytes: &[u8], services: &Services) {
+        let failure = match (&mut *self, services.game_log.borrow_mut().as_mut()) {
+            (Self::Writing(file, path), _) => file.write_all(bytes).err().map(|error| format!("{path}: {error}")),
+            (Self::DivertedLog, Some(sink)) => {
+                sink.write_all(bytes).err().map(|error| format!("the game log: {error}"))
+            }
+            _ => None,
+        };
+        if let Some(failure) = failure {
+            log::warn!("cannot write {failure}");
+            *self = Self::Broken;
+        }
+    }
+}
+
+fn list(call: &mut Call<'_>, services: &Services) -> Result<i32, Fault> {
+    let (folder, suffix, to, size) = (call.string()?, call.string()?, call.address()?, call.length()?);
+    let entries: Vec<BString> = if folder.eq_ignore_ascii_case(b"$modlist") {
+        services
+            .files()
+            .layout()
+            .mods()
+            .iter()
+            .map(|found| text!(found.folder.as_str(), "\0", found.title, "\0"))
+            .collect()
+    } else {
+        services.files().list(folder, suffix).iter().map(|name| text!(name, "\0")).collect()
+    };
+    let mut room = call.memory.bytes_mut(to, size)?;
+    room.iter_mut().take(1).for_each(|first| *first = 0);
+    let fits = |entry: &&BString| entry.len() < room.len() && room.write_all(entry).is_ok();
+    Ok(entries.iter().take(MAX_LISTED).take_while(fits).count() as i32)
+}
