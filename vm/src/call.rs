@@ -36,6 +36,14 @@ impl Call<'_> {
         self.int().map(bytemuck::cast)
     }
 
+    /// Several floats.
+    #[inline]
+    pub fn floats<const N: usize>(&mut self) -> Result<[f32; N], Fault> {
+        let floats = self.memory.read(self.next.address().field(0))?;
+        self.next = self.next.address().field(size_of::<[f32; N]>());
+        Ok(floats)
+    }
+
     /// A truth value.
     pub fn flag(&mut self) -> Result<bool, Fault> {
         Ok(self.int()? != 0)

@@ -1,3 +1,58 @@
 //! The Temblor game.
 
-fn main() {}
+use std::hash::{BuildHasher, RandomState};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Parser;
+use temblor::tools::Tool;
+use temblor::{Launch, headless, window};
+use temblor_services::{CommandLine, Folders, terminal};
+use temblor_text::command::Args;
+
+/// An arena shooter that plays OpenArena's maps.
+#[derive(Parser)]
+#[command(
+    name = "temblor",
+    version,
+    override_usage = "temblor [OPTIONS] [+COMMAND [ARGUMENT]...]...\n       temblor [OPTIONS] <COMMAND>",
+    after_help = "Examples:\n  temblor +map oa_dm1\n  temblor +map oa_dm4 +wait 100 +screenshot lava +quit"
+)]
+struct Options {
+    #[command(flatten)]
+    folders: Folders,
+    /// Run the +commands with no window and no sound, as fast as possible, and then quit
+    #[arg(long)]
+    headless: bool,
+    /// Seed the local match [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(subcommand)]
+    tool: Option<Tool>,
+}
+
+fn main() -> ExitCode {
+    let (command_line, arguments) = CommandLine::split(std::env::args_os());
+    terminal::exit_code(run(Options::parse_from(arguments), command_line))
+}
+
+fn run(options: Options, command_line: CommandLine) -> Result<()> {
+    let log = terminal::install_logger();
+    if let Some(tool) = options.tool {
+        return tool.run(&options.folders, &command_line);
+    }
+    let ends_by_itself = command_line.commands().iter().any(|command| Args::parse(command).is("quit"));
+    let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+    let launch = Launch::new(options.folders, command_line, seed)?.showing_log(log);
+    if options.headless {
+        return headless::run(launch);
+    }
+    match window::find_display() {
+        Some(display) => window::run(display, launch),
+        None if ends_by_itself => {
+            log::warn!("there is no display, so this runs headless");
+            headless::run(launch)
+        }
+        None => bail!("there is no display to open a window on; --headless runs the +commands without one"),
+    }
+}

@@ -1,1 +1,27 @@
-//! The connection, user commands and the syscalls of cgame and ui.
+//! The client: the connection, the player's input, the drop-down console, and the cgame and ui modules.
+//!
+//! A [`Client`] is a state machine. Datagrams, keys and mouse motion go in; datagrams, frames for the scene and orders
+//! for the mixer come out; time comes from the shared services. It knows no game rule and opens no socket or window.
+
+mod chat;
+mod client;
+mod clock;
+mod commands;
+mod connection;
+mod drop_down;
+mod error;
+mod font;
+mod handshake;
+mod input;
+mod keys;
+mod level;
+mod modules;
+mod screen;
+mod screenshot;
+mod settings;
+mod state;
+mod syscalls;
+
+pub use client::{Client, Media};
+pub use error::ClientError;
+pub use screenshot::save_png;

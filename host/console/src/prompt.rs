@@ -42,8 +42,12 @@ impl Prompt {
         self.cursor
     }
 
-    /// Types at the cursor. Control characters are left out.
-    pub fn type_text(&mut self, text: &[u8]) {
+    /// A key, with the text that it typed. AltGr counts as Ctrl on some systems, so text wins over editing.
+    pub fn press(&mut self, key: Key, typed: &[u8], control: bool) {
+        if typed.is_empty() { self.edit(key, control) } else { self.type_text(typed) }
+    }
+
+    fn type_text(&mut self, text: &[u8]) {
         for &byte in text.iter().filter(|byte| !byte.is_ascii_control()).take(MAX_STRING - 1 - self.line.len()) {
             self.line.insert(self.cursor, byte);
             self.cursor += 1;
@@ -51,7 +55,7 @@ impl Prompt {
     }
 
     /// Edits as a shell does: arrows, Home, End, Backspace and Del; with `control`, words and A, E, U, K, W, P, N.
-    pub fn edit(&mut self, key: Key, control: bool) {
+    fn edit(&mut self, key: Key, control: bool) {
         let (before, after) = self.line.split_at(self.cursor);
         let word_left = before.trim_ascii_end().rfind_byte(b' ').map_or(0, |space| space + 1);
         let word = after.trim_ascii_start();

@@ -9,6 +9,7 @@ pub mod material;
 pub mod md3;
 pub mod patch;
 pub mod skin;
+pub mod sound;
 
 mod checksum;
 mod record;

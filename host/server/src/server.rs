@@ -11,6 +11,7 @@ use temblor_protocol::connectionless;
 use temblor_services::{Map, Services};
 
 use crate::ServerError;
+use crate::client::Stage;
 use crate::handshake::Challenges;
 use crate::level::Level;
 use crate::session::Session;
@@ -60,6 +61,13 @@ impl Server {
     /// Whether a level is running.
     pub fn is_running(&self) -> bool {
         self.session.is_some()
+    }
+
+    /// Whether a human has connected and has yet to load this level.
+    pub fn is_awaiting_players(&self) -> bool {
+        let awaits =
+            |session: &Session| session.state.borrow().present().any(|(_, client)| client.stage != Stage::Active);
+        self.session.as_ref().is_some_and(awaits)
     }
 
     /// The time between game frames.

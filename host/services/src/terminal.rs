@@ -22,10 +22,19 @@ pub fn echo(text: &[u8]) {
     drop(std::io::stderr().write_all(printable(text).as_bytes()));
 }
 
-/// How a program ends: with one message for an error.
+/// How a program ends: with one message for an error, unless that message is empty because it has been printed already.
 pub fn exit_code(outcome: Result<(), impl std::fmt::Display>) -> ExitCode {
-    outcome.inspect_err(|error| log::error!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let Err(message) = outcome.map_err(|error| error.to_string()) else { return ExitCode::SUCCESS };
+    if !message.is_empty() {
+        log::error!("{message}");
+    }
+    ExitCode::FAILURE
 }
+
+/// A failure that needs no second message.
+#[derive(Debug, thiserror::Error)]
+#[error("")]
+pub struct AlreadyReported;
 
 /// Sends the engine's log to standard error, and gives a copy of each line for the drop-down console.
 pub fn install_logger() -> Receiver<String> {

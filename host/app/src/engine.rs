@@ -1,0 +1,219 @@
+//! A client and its local server, joined by a loopback link. It owns no loop, window or clock.
+
+use std::rc::Rc;
+use std::sync::mpsc::Receiver;
+use std::time::Duration;
+
+use anyhow::Result;
+use temblor_abi::ConnectionState;
+use temblor_audio::{Audio, Mixer};
+use temblor_client::{Client, ClientError, Media};
+use temblor_console::{Command, CommandDef, Lane};
+use temblor_net::{Address, Loopback, Port, Transport};
+use temblor_scene::{Output, Scene};
+use temblor_server_core::{Server, ServerError};
+use temblor_services::{CONFIG_FILE, Services};
+
+use crate::Launch;
+use crate::commands::COMMANDS;
+use crate::settings::Settings;
+
+/// How long a changed setting may go unsaved, so that a held key does not write a file each frame.
+const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The running game.
+pub struct Engine {
+    /// The console and the files.
+    pub services: Rc<Services>,
+    pub(crate) settings: Settings,
+    pub(crate) client: Client,
+    pub(crate) server: Server,
+    server_port: Port,
+    client_port: Port,
+    log: Option<Receiver<String>>,
+    next_save: Duration,
+    failures: usize,
+}
+
+/// What stopped a step of a frame.
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Client(ClientError),
+    Server(ServerError),
+}
+
+impl From<ClientError> for Failure {
+    fn from(error: ClientError) -> Self {
+        Self::Client(error)
+    }
+}
+
+impl From<ServerError> for Failure {
+    fn from(error: ServerError) -> Self {
+        Self::Server(error)
+    }
+}
+
+impl Engine {
+    /// Starts the renderer. Dropping the mixer makes the game silent.
+    pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Mixer)> {
+        let Launch { services, server, settings, renderer, log, seed } = launch;
+        let threads = services.cvar(settings.threads).is_on();
+        let scene =
+            Scene::new(services.files(), output, &renderer, temblor_scene::Settings { threads, ..<_>::default() })?;
+        let (audio, mixer) = Audio::new(services.files());
+        let client = Client::new(services.clone(), Media { scene, audio }, seed);
+
+        let files = services.files();
+        for damaged in files.damaged() {
+            log::error!("{damaged}");
+            client.show_error(&damaged.to_string());
+        }
+        let network = Loopback::default();
+        let (server_port, client_port, failures) = (network.open(), network.open(), files.damaged().len());
+        Ok((
+            Self {
+                services,
+                settings,
+                client,
+                server,
+                server_port,
+                client_port,
+                log,
+                next_save: Duration::ZERO,
+                failures,
+            },
+            mixer,
+        ))
+    }
+
+    /// The client, to look at.
+    pub fn client(&self) -> &Client {
+        &self.client
+    }
+
+    /// How many errors have been shown instead of ending the program.
+    pub fn failures(&self) -> usize {
+        self.failures
+    }
+
+    /// Gives the client some input.
+    pub fn input(&mut self, event: impl FnOnce(&mut Client) -> Result<(), ClientError>) -> Result<()> {
+        self.step(|engine| Ok(event(&mut engine.client)?))
+    }
+
+    /// One frame at `now`, the time since the program started. Only a lost renderer is an error: anything else ends
+    /// the match and shows in the menu.
+    pub fn frame(&mut self, now: Duration) -> Result<()> {
+        self.services.advance(now);
+        self.execute_commands()?;
+        if self.services.is_quitting() {
+            return Ok(());
+        }
+        self.step(|engine| Ok(engine.server.frame()?))?;
+        self.step(Self::exchange)?;
+        self.step(|engine| Ok(engine.client.send_input()?))?;
+        self.step(Self::exchange)?;
+
+        self.log
+            .iter()
+            .flat_map(Receiver::try_iter)
+            .for_each(|line| self.services.console().scrollback.push(line.as_bytes()));
+        self.client.scene().settings.vsync = self.services.cvar(self.settings.vsync).is_on();
+        self.step(|engine| Ok(engine.client.present()?))?;
+        if now >= self.next_save {
+            self.next_save = now + SAVE_INTERVAL;
+            self.save_config();
+        }
+        Ok(())
+    }
+
+    /// Ends the match and saves the settings.
+    pub fn shut_down(mut self) -> Result<()> {
+        let ended = self.client.shut_down();
+        self.server.stop("The server has quit.");
+        self.save_config();
+        Ok(ended?)
+    }
+
+    fn save_config(&self) {
+        if self.services.console().take_config_changed() {
+            self.services.save_config(CONFIG_FILE.as_bytes()).map_or_else(|error| log::warn!("{error}"), drop);
+        }
+    }
+
+    fn step(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<()> {
+        let message = match step(self) {
+            Ok(()) => return Ok(()),
+            Err(Failure::Client(ClientError::Renderer(error))) => return Err(error.into()),
+            Err(Failure::Client(error)) => error.to_string(),
+            Err(Failure::Server(error)) => error.to_string(),
+        };
+        self.failures += 1;
+        self.client.fail(&message);
+        self.server.stop(&message);
+        Ok(())
+    }
+
+    /// Moves the waiting datagrams to the server, and its answers back.
+    fn exchange(&mut self) -> Result<(), Failure> {
+        self.client.outgoing().into_iter().for_each(|datagram| self.client_port.send(datagram));
+        while let Some(datagram) = self.server_port.receive() {
+            self.server.receive(&datagram)?;
+        }
+        self.server.outgoing().into_iter().for_each(|datagram| self.server_port.send(datagram));
+        while let Some(datagram) = self.client_port.receive() {
+            self.client.receive(&datagram)?;
+        }
+        Ok(())
+    }
+
+    fn execute_commands(&mut self) -> Result<()> {
+        loop {
+            // What follows `+map` on the command line is meant for the match, and its `wait` for the match's frames.
+            if self.server.is_running()
+                && (self.client.stage() != ConnectionState::ACTIVE || self.server.is_awaiting_players())
+            {
+                self.services.console().hold(Lane::Startup);
+            }
+            let Some(command) = self.services.next_command() else { return Ok(()) };
+            self.step(|engine| engine.execute(&command))?;
+        }
+    }
+
+    /// Gives a command to its first taker: the engine, cgame, the game, the ui, and last the server's game.
+    fn execute(&mut self, command: &Command) -> Result<(), Failure> {
+        if let Some(row) = CommandDef::find(COMMANDS, command) {
+            return (row.run)(self, command);
+        }
+        let taken = self.services.execute(command)
+            || self.client.execute(command)?
+            || self.execute_on_server(command)?
+            || self.client.offer_to_cgame(command)?
+            || self.server.offer_to_game(command)?
+            || self.client.offer_to_ui(command)?
+            || self.client.forward(command)?;
+        if !taken && !command.args.name().starts_with(b"-") {
+            self.services.console().report(command, format!("unknown command {:?}", command.args.name()));
+        }
+        Ok(())
+    }
+
+    /// The local player follows the local server into a match and out of it.
+    fn execute_on_server(&mut self, command: &Command) -> Result<bool, Failure> {
+        let was_running = self.server.is_running();
+        match (self.server.execute(command), self.server.is_running()) {
+            (Ok(true), true) if !was_running => self.client.connect(Address::LOCAL_SERVER)?,
+            (Ok(true), false) if was_running => self.client.disconnect()?,
+            (Ok(taken), _) => return Ok(taken),
+            (Err(error @ (ServerError::Load(_) | ServerError::Game(_) | ServerError::Settings(_))), false) => {
+                return Err(error.into());
+            }
+            (Err(error), _) => {
+                self.failures += 1;
+                self.services.console().report(command, error);
+            }
+        }
+        Ok(true)
+    }
+}

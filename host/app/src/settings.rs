@@ -1,0 +1,58 @@
+use temblor_console::{Cvars, cvar_table};
+use temblor_scene::Size;
+
+/// Quake III's sizes for `r_mode` 0 and up.
+const MODES: [(u32, u32); 12] = [
+    (320, 240),
+    (400, 300),
+    (512, 384),
+    (640, 480),
+    (800, 600),
+    (960, 720),
+    (1024, 768),
+    (1152, 864),
+    (1280, 1024),
+    (1600, 1200),
+    (2048, 1536),
+    (856, 480),
+];
+
+cvar_table! {
+    /// The cvars of the window and the devices.
+    pub(crate) struct Settings {
+        /// The renderer at start-up; the renderer command changes it.
+        renderer: "r_renderer" = crate::renderers::DEFAULT, ARCHIVE | PROTECTED;
+        /// The window's size: -1 for r_customwidth by r_customheight, or one of Quake III's numbers.
+        mode: "r_mode" = "-1", ARCHIVE;
+        /// The window's width, with r_mode -1.
+        width: "r_customwidth" = "1280", ARCHIVE;
+        /// The window's height, with r_mode -1.
+        height: "r_customheight" = "720", ARCHIVE;
+        /// Whether the window fills the screen.
+        fullscreen: "r_fullscreen" = "0", ARCHIVE;
+        /// Whether frames wait for the display.
+        vsync: "r_swapInterval" = "0", ARCHIVE;
+        /// Whether visibility and drawing have threads of their own; read at start-up.
+        threads: "r_threads" = "1", ARCHIVE;
+        /// The most frames a second; 0 allows 1000.
+        max_fps: "com_maxfps" = "125", ARCHIVE;
+        /// Whether a sound device is opened; read at start-up.
+        sound: "s_initsound" = "1";
+    }
+}
+
+impl Settings {
+    pub(crate) fn size(&self, cvars: &Cvars) -> Size {
+        let custom = [self.width, self.height].map(|id| cvars[id].int().max(64).cast_unsigned()).into();
+        let numbered = usize::try_from(cvars[self.mode].int()).ok().and_then(|mode| MODES.get(mode));
+        let (width, height) = numbered.copied().unwrap_or(custom);
+        Size::new(width, height)
+    }
+
+    pub(crate) fn frames_per_second(&self, cvars: &Cvars) -> u32 {
+        match cvars[self.max_fps].int() {
+            wanted @ 1..1000 => wanted.cast_unsigned(),
+            _ => 1000,
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The subcommands, which do one job and end.
+
+mod demo;
+mod shot;
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use temblor_files::Files;
+use temblor_services::{CommandLine, Folders};
+
+/// A subcommand with its arguments.
+#[derive(clap::Subcommand)]
+pub enum Tool {
+    /// Draw the bare world of a map into a PNG file, with no display
+    Shot(shot::Shot),
+    /// Look into a demo
+    #[command(subcommand)]
+    Demo(demo::Demo),
+}
+
+impl Tool {
+    /// Does the job. Of the `+commands`, only `+set fs_game` has a meaning here.
+    pub fn run(self, folders: &Folders, command_line: &CommandLine) -> Result<()> {
+        let open_files = || {
+            let files = Files::open(folders.layout(command_line.game()?)?)?;
+            // The result might silently lack what that archive held.
+            if let Some(damaged) = files.damaged().first() {
+                bail!("{damaged}");
+            }
+            Ok(Arc::new(files))
+        };
+        match self {
+            Self::Shot(shot) => shot.run(open_files()?),
+            Self::Demo(demo) => demo.run(open_files),
+        }
+    }
+}

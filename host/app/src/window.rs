@@ -1,0 +1,193 @@
+//! The game in a window: the event loop, the real clock and the devices.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use temblor_abi::Key;
+use temblor_audio::Device;
+use temblor_scene::Size;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::window::{Fullscreen, Window, WindowId};
+
+use crate::pacing::Pacer;
+use crate::pointer::Pointer;
+use crate::{Engine, Launch, keymap};
+
+/// The connection to the window system, if there is one.
+pub fn find_display() -> Option<EventLoop<()>> {
+    EventLoop::new().inspect_err(|error| log::debug!("{error}")).ok()
+}
+
+/// Plays until the player quits.
+pub fn run(display: EventLoop<()>, launch: Launch) -> Result<()> {
+    let mut app = App { launch: Some(launch), game: None, outcome: Ok(()) };
+    display.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App {
+    launch: Option<Launch>,
+    game: Option<Game>,
+    outcome: Result<()>,
+}
+
+struct Game {
+    engine: Engine,
+    window: Arc<Window>,
+    _sound: Option<Device>,
+    pointer: Pointer,
+    pacer: Pacer,
+    started: Instant,
+    /// What the cvars last asked of the window. The player may have resized it since.
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Shape {
+    size: Size,
+    fullscreen: bool,
+}
+
+impl App {
+    fn with_game(&mut self, event_loop: &ActiveEventLoop, step: impl FnOnce(&mut Game) -> Result<()>) {
+        if let Some(Err(error)) = self.game.as_mut().filter(|_| !event_loop.exiting()).map(step) {
+            self.outcome = Err(error);
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.launch.take().map(|launch| Game::open(event_loop, launch)) {
+            Some(Ok(game)) => self.game = Some(game),
+            Some(Err(error)) => {
+                self.outcome = Err(error);
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            event => self.with_game(event_loop, |game| game.handle(event)),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(game), DeviceEvent::MouseMotion { delta }) = (&mut self.game, event) {
+            game.pointer.moved(delta);
+        }
+    }
+
+    /// Every waiting event has been handled by now, so a frame uses the newest input.
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.with_game(event_loop, |game| {
+            if Instant::now() >= game.pacer.due {
+                game.frame()?;
+            }
+            if game.engine.services.is_quitting() {
+                event_loop.exit();
+            }
+            event_loop.set_control_flow(ControlFlow::WaitUntil(game.pacer.due));
+            Ok(())
+        });
+    }
+
+    /// The GL context must go while the connection to the window system is still there.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let ended = self.game.take().map_or(Ok(()), |game| game.engine.shut_down());
+        self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(ended);
+    }
+}
+
+impl Game {
+    fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
+        let shape = Shape { size: launch.size(), fullscreen: false };
+        let attributes = Window::default_attributes().with_title("Temblor").with_inner_size(physical(shape.size));
+        let (window, output) = temblor_display::open_window(event_loop, attributes)?;
+        let (engine, mixer) = Engine::new(launch, output)?;
+        let wants_sound = engine.services.cvar(engine.settings.sound).is_on();
+        let sound = wants_sound
+            .then(|| Device::open(mixer).inspect_err(|error| log::info!("Playing without sound: {error}")).ok());
+        let started = Instant::now();
+        Ok(Self {
+            engine,
+            window,
+            _sound: sound.flatten(),
+            pointer: Pointer::default(),
+            pacer: Pacer { due: started },
+            started,
+            shape,
+        })
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let (now, console, settings) = (Instant::now(), self.engine.services.console(), self.engine.settings);
+        self.pacer.start_frame(now, settings.frames_per_second(&console.cvars));
+        let wanted =
+            Shape { size: settings.size(&console.cvars), fullscreen: console.cvars[settings.fullscreen].is_on() };
+        drop(console);
+        if std::mem::replace(&mut self.shape, wanted) != wanted {
+            self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));
+            // Where the size changes at once, no event follows.
+            if let Some(size) =
+                (!wanted.fullscreen).then(|| self.window.request_inner_size(physical(wanted.size))).flatten()
+            {
+                self.handle(WindowEvent::Resized(size))?;
+            }
+        }
+        self.pointer.set_captured(&self.window, self.window.has_focus() && self.engine.client().wants_mouse());
+        self.deliver_motion()?;
+        self.engine.frame(now - self.started)
+    }
+
+    fn handle(&mut self, event: WindowEvent) -> Result<()> {
+        match event {
+            WindowEvent::Resized(size) => self.engine.client().scene().resize(Size::new(size.width, size.height)),
+            WindowEvent::Focused(false) => self.engine.input(|client| client.release_all())?,
+            // Keys that were already down when the focus came, such as the Tab of Alt-Tab, were not meant for the game.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                if let KeyEvent { physical_key: PhysicalKey::Code(code), state, .. } = event {
+                    self.key(keymap::key(code), state, event.text_with_all_modifiers().unwrap_or_default())?;
+                }
+            }
+            WindowEvent::MouseInput { button, state, .. } => {
+                self.deliver_motion()?;
+                self.key(keymap::button(button), state, "")?;
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let notches = self.pointer.scrolled(delta);
+                let key = Some(if notches > 0 { Key::MWHEELUP } else { Key::MWHEELDOWN });
+                for state in
+                    [ElementState::Pressed, ElementState::Released].repeat(notches.unsigned_abs().min(16) as usize)
+                {
+                    self.key(key, state, "")?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn key(&mut self, key: Option<Key>, state: ElementState, text: &str) -> Result<()> {
+        let Some(key) = key else { return Ok(()) };
+        self.engine.input(|client| if state.is_pressed() { client.press(key, text) } else { client.release(key) })
+    }
+
+    fn deliver_motion(&mut self) -> Result<()> {
+        self.pointer.take_motion().map_or(Ok(()), |counts| self.engine.input(|client| client.move_mouse(counts)))
+    }
+}
+
+fn physical(size: Size) -> PhysicalSize<u32> {
+    PhysicalSize::new(size.width, size.height)
+}

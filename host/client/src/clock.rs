@@ -1,0 +1,58 @@
+//! The client's estimate of the server's time, which trails the newest snapshot so that there are two to blend.
+
+/// The estimate. `now` is the game clock, in milliseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ServerClock {
+    offset: i32,
+    time: i32,
+    /// Whether a frame has caught up with the newest snapshot since the last adjustment.
+    ran_ahead: bool,
+}
+
+impl ServerClock {
+    pub(crate) fn starting_at(snapshot_time: i32, now: i32) -> Self {
+        Self { offset: snapshot_time.wrapping_sub(now), time: snapshot_time, ran_ahead: false }
+    }
+
+    pub(crate) fn time(&self) -> i32 {
+        self.time
+    }
+
+    /// Starts a frame. The time never runs back.
+    pub(crate) fn advance(&mut self, now: i32, newest_snapshot: i32, nudge: i32) {
+        let estimate = now.wrapping_add(self.offset);
+        self.time = self.time.max(estimate.saturating_sub(nudge.clamp(-30, 30)));
+        self.ran_ahead |= estimate >= newest_snapshot.saturating_sub(5);
+    }
+
+    /// Takes account of new snapshots: a jump for a large error, half of a middling one, and else a slow drift.
+    pub(crate) fn adjust(&mut self, now: i32, newest_snapshot: i32) {
+        let observed = newest_snapshot.wrapping_sub(now);
+        match observed.abs_diff(self.offset) {
+            501.. => *self = Self::starting_at(newest_snapshot, now),
+            101.. => self.offset = self.offset.midpoint(observed),
+            _ => self.offset = self.offset.wrapping_add(if std::mem::take(&mut self.ran_ahead) { -2 } else { 1 }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_settles_just_behind_the_snapshots() {
+        let (mut clock, mut newest) = (ServerClock::starting_at(5000, 0), 5000);
+        let mut lags = Vec::new();
+        for now in (8..10_000).step_by(8) {
+            let (before, arrived) = (clock.time(), 5000 + now / 50 * 50);
+            clock.advance(now, arrived, 0);
+            if std::mem::replace(&mut newest, arrived) != arrived {
+                clock.adjust(now, arrived);
+            }
+            assert!(clock.time() >= before);
+            lags.push(newest - clock.time());
+        }
+        assert!(lags[600..].iter().all(|lag| (0..=60).contains(lag)), "{:?}", &lags[600..]);
+    }
+}

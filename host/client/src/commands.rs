@@ -1,0 +1,107 @@
+//! The client's console commands.
+
+use temblor_abi::entry::Cgame;
+use temblor_abi::{ClientId, ConnectionState, Key, KeyCatcher, angles};
+use temblor_console::{Command, CommandDef};
+use temblor_text::command::Args;
+
+use crate::chat::{Audience, Chat};
+use crate::error::Refusal;
+use crate::input::ACTIONS;
+use crate::screenshot::file_for;
+use crate::{Client, ClientError, save_png};
+
+type Outcome = Result<(), ClientError>;
+type Run = fn(&mut Client, &Command) -> Outcome;
+
+#[rustfmt::skip]
+pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
+    CommandDef { usage: "cmd WORDS", help: "Sends a command to the server's game.", run: cmd },
+    CommandDef { usage: "screenshot [FILE]", help: "Saves the screen as a PNG, in screenshots under the home folder.",
+        run: screenshot },
+    CommandDef { usage: "toggleconsole", help: "Opens or closes the console.", run: toggle_console },
+    CommandDef { usage: "togglemenu", help: "Does what Escape does.", run: |client, _| client.press(Key::ESCAPE, "")
+        .and_then(|()| client.release(Key::ESCAPE)) },
+    CommandDef { usage: "messagemode", help: "Types a message to everyone.", run: |client, _| chat(client, Audience::All) },
+    CommandDef { usage: "messagemode2", help: "Types a message to your team.", run: |client, _| chat(client, Audience::Team) },
+    CommandDef { usage: "messagemode3", help: "Types a message to the player under the crosshair.",
+        run: |client, _| tell(client, Cgame::CrosshairPlayer) },
+    CommandDef { usage: "messagemode4", help: "Types a message to your last attacker.",
+        run: |client, _| tell(client, Cgame::LastAttacker) },
+    CommandDef { usage: "centerview", help: "Looks straight ahead.", run: center_view },
+    CommandDef { usage: "play SOUND", help: "Plays a sound file.", run: play },
+    CommandDef { usage: "music [INTRO] [LOOP]", help: "Plays music, or with no file stops it.", run: music },
+];
+
+impl Client {
+    /// Runs `command` if it is one of the client's own, and says whether it was.
+    pub fn execute(&mut self, command: &Command) -> Result<bool, ClientError> {
+        if let Some(row) = CommandDef::find(ACTIONS, command) {
+            self.state().input.switch(row.run, &command.args);
+            return Ok(true);
+        }
+        CommandDef::find(COMMANDS, command).map_or(Ok(false), |row| (row.run)(self, command).map(|()| true))
+    }
+
+    fn refuse(&self, command: &Command, why: impl Into<Refusal>) {
+        self.shared.services.console().report(command, why.into());
+    }
+}
+
+fn cmd(client: &mut Client, command: &Command) -> Outcome {
+    if client.stage() < ConnectionState::CONNECTED {
+        client.refuse(command, Refusal::NotConnected);
+    }
+    Ok(client.state().send_command(&command.args.words()[1..].iter().collect::<Args>().to_line())?)
+}
+
+/// Draws a screen of its own, so that a `quit` right after it loses nothing.
+fn screenshot(client: &mut Client, command: &Command) -> Outcome {
+    client.ensure_ui()?;
+    client.shared.modules().draw_screen()?;
+    let services = &client.shared.services;
+    let picture = client.scene().end_frame_with_screenshot(services.milliseconds())?;
+    let file = file_for(&services.files().layout().home, command.args.get(1).map(AsRef::as_ref));
+    match file.and_then(|file| save_png(&file, &picture).map(|()| file)) {
+        Ok(file) => services.print_line(format!("Wrote {}", file.display())),
+        Err(error) => client.refuse(command, error),
+    }
+    Ok(())
+}
+
+fn toggle_console(client: &mut Client, _: &Command) -> Outcome {
+    let mut modules = client.shared.modules();
+    Ok(modules.set_catcher(modules.catcher() ^ KeyCatcher::CONSOLE)?)
+}
+
+fn chat(client: &mut Client, audience: Audience) -> Outcome {
+    if client.stage() == ConnectionState::ACTIVE {
+        client.state().chat = Chat::to(audience);
+        let mut modules = client.shared.modules();
+        modules.set_catcher(modules.catcher() | KeyCatcher::MESSAGE)?;
+    }
+    Ok(())
+}
+
+fn tell(client: &mut Client, question: Cgame) -> Outcome {
+    let player = ClientId::new(client.shared.modules().cgame(question, &[])?);
+    player.map_or(Ok(()), |player| chat(client, Audience::One(player)))
+}
+
+fn center_view(client: &mut Client, _: &Command) -> Outcome {
+    let turned_by_game = client.snapshot().map_or(0, |snapshot| snapshot.player.delta_angles[0]);
+    client.state().input.pitch = -angles::from_short(turned_by_game);
+    Ok(())
+}
+
+fn play(client: &mut Client, command: &Command) -> Outcome {
+    let audio = &mut client.state().audio;
+    let sound = audio.register(command.args.word(1));
+    audio.start_local(sound);
+    Ok(())
+}
+
+fn music(client: &mut Client, command: &Command) -> Outcome {
+    client.state().audio.start_music(command.args.word(1), command.args.word(2));
+    Ok(())
+}

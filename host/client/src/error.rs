@@ -1,0 +1,42 @@
+use temblor_files::FileError;
+use temblor_protocol::ProtocolError;
+use temblor_scene::SceneError;
+use temblor_services::LoadError;
+use temblor_vm::{Fault, VmError};
+
+/// What ends a connection. Hand it to [`Client::fail`](crate::Client::fail).
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "the messages describe the variants")]
+pub enum ClientError {
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Module(#[from] VmError),
+    #[error(transparent)]
+    Renderer(#[from] SceneError),
+    #[error("the connection failed: {0}")]
+    Protocol(#[from] ProtocolError),
+    #[error("the server ended the connection: {0}")]
+    Dropped(String),
+    #[error("the server refused the connection: {0}")]
+    Refused(String),
+}
+
+/// Why a command did nothing. The connection stands.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("not connected to a server")]
+    NotConnected,
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// How a failure unwinds the module in whose syscall it happened.
+impl From<ClientError> for Fault {
+    fn from(error: ClientError) -> Self {
+        match error {
+            ClientError::Module(nested) => nested.into(),
+            other => Self::abort(other),
+        }
+    }
+}

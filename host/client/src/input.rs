@@ -1,0 +1,202 @@
+//! Held buttons and mouse motion, turned into one user command a frame.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use temblor_abi::{Buttons, UserCmd, angles};
+use temblor_console::{CommandDef, Cvars};
+use temblor_text::command::Args;
+use temblor_text::number;
+
+use crate::settings::Settings;
+
+/// Units of movement for a count of the mouse, while it steers instead of looking.
+const MOUSE_MOVE: f32 = 0.25;
+/// How much faster keys turn while `+speed` is held.
+const FAST_TURN: f32 = 1.5;
+
+/// What a `+command` holds down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Action {
+    Forward,
+    Back,
+    MoveLeft,
+    MoveRight,
+    MoveUp,
+    MoveDown,
+    Left,
+    Right,
+    LookUp,
+    LookDown,
+    Strafe,
+    Speed,
+    MouseLook,
+    /// A bit of the user command's buttons.
+    Button(u8),
+}
+
+macro_rules! actions {
+    ($($name:literal => $action:expr, $help:literal;)*) => {
+        pub(crate) const ACTIONS: &[CommandDef<Action>] = &[$(
+            CommandDef { usage: concat!("+", $name), help: $help, run: $action },
+            CommandDef { usage: concat!("-", $name), help: concat!("Ends +", $name, "."), run: $action },
+        )*];
+    };
+}
+
+actions! {
+    "forward" => Action::Forward, "Moves forward.";
+    "back" => Action::Back, "Moves back.";
+    "moveleft" => Action::MoveLeft, "Steps left.";
+    "moveright" => Action::MoveRight, "Steps right.";
+    "moveup" => Action::MoveUp, "Jumps, or swims up.";
+    "movedown" => Action::MoveDown, "Crouches, or swims down.";
+    "left" => Action::Left, "Turns left.";
+    "right" => Action::Right, "Turns right.";
+    "lookup" => Action::LookUp, "Looks up.";
+    "lookdown" => Action::LookDown, "Looks down.";
+    "strafe" => Action::Strafe, "Makes the mouse and the turning keys step instead.";
+    "speed" => Action::Speed, "Walks; or runs, with cl_run 0.";
+    "mlook" => Action::MouseLook, "Makes the mouse look up and down, with cl_freelook 0.";
+    "attack" => Action::Button(0), "Fires.";
+    "button0" => Action::Button(0), "Fires.";
+    "button1" => Action::Button(1), "Shows that you are talking.";
+    "button2" => Action::Button(2), "Uses the item that you hold.";
+    "button3" => Action::Button(3), "Gestures.";
+    "button4" => Action::Button(4), "Holds a button whose meaning is the mod's.";
+    "button5" => Action::Button(5), "Holds a button whose meaning is the mod's.";
+    "button6" => Action::Button(6), "Holds a button whose meaning is the mod's.";
+    "button7" => Action::Button(7), "Holds a button whose meaning is the mod's.";
+    "button8" => Action::Button(8), "Holds a button whose meaning is the mod's.";
+    "button9" => Action::Button(9), "Holds a button whose meaning is the mod's.";
+    "button10" => Action::Button(10), "Holds a button whose meaning is the mod's.";
+    "button11" => Action::Button(11), "Holds a button whose meaning is the mod's.";
+    "button12" => Action::Button(12), "Holds a button whose meaning is the mod's.";
+    "button13" => Action::Button(13), "Holds a button whose meaning is the mod's.";
+    "button14" => Action::Button(14), "Holds a button whose meaning is the mod's.";
+}
+
+pub(crate) struct Input {
+    /// Counts since the last command.
+    pub(crate) mouse: Vec2,
+    /// Degrees, before the game's own `delta_angles`.
+    pub(crate) pitch: f32,
+    /// What cgame asks for.
+    pub(crate) weapon: u8,
+    pub(crate) mouse_scale: f32,
+    yaw: f32,
+    /// Each action that is down, with the key that holds it; a typed command has none.
+    held: Vec<(Action, Option<i32>)>,
+    /// Pressed since the last command, so that a tap shorter than a frame still counts.
+    tapped: Vec<Action>,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self {
+            mouse: Vec2::ZERO,
+            pitch: 0.0,
+            weapon: 0,
+            mouse_scale: 1.0,
+            yaw: 0.0,
+            held: Vec::new(),
+            tapped: Vec::new(),
+        }
+    }
+}
+
+impl Input {
+    /// Runs a `+command` or a `-command`, whose first argument is the key.
+    pub(crate) fn switch(&mut self, action: Action, command: &Args) {
+        let (key, down) = (command.get(1).map(number::int), command.name().starts_with(b"+"));
+        // A typed `-command` lets go for every key, which is the way to free one that is stuck.
+        self.held.retain(|&(other, holder)| other != action || (holder != key && (down || key.is_some())));
+        if down {
+            self.held.push((action, key));
+            self.tapped.retain(|&other| other != action);
+            self.tapped.push(action);
+        }
+    }
+
+    /// Forgets the taps and the motion of a frame that makes no command.
+    pub(crate) fn discard(&mut self) {
+        self.mouse = Vec2::ZERO;
+        self.tapped.clear();
+    }
+
+    /// The command for a frame that took `elapsed`.
+    pub(crate) fn command(
+        &mut self,
+        server_time: i32,
+        elapsed: Duration,
+        cvars: &Cvars,
+        settings: &Settings,
+    ) -> UserCmd {
+        let is_down = |action| self.tapped.contains(&action) || self.held.iter().any(|&(held, _)| held == action);
+        let axis = |plus, minus| f32::from(i8::from(is_down(plus)) - i8::from(is_down(minus)));
+        let (strafing, running) = (is_down(Action::Strafe), is_down(Action::Speed) != cvars[settings.run].is_on());
+        let pace = if running { 127.0 } else { 64.0 };
+        let mouse = self.mouse * cvars[settings.sensitivity].float() * self.mouse_scale;
+        let turn_time = elapsed.as_secs_f32().min(0.2) * if is_down(Action::Speed) { FAST_TURN } else { 1.0 };
+
+        let (mut forward, mut right) =
+            (axis(Action::Forward, Action::Back) * pace, axis(Action::MoveRight, Action::MoveLeft) * pace);
+        let mut turn =
+            Vec2::new(0.0, axis(Action::LookDown, Action::LookUp) * cvars[settings.pitch_speed].float() * turn_time);
+        if strafing {
+            right += axis(Action::Right, Action::Left) * pace + mouse.x * MOUSE_MOVE;
+        } else {
+            turn.x = axis(Action::Right, Action::Left) * cvars[settings.yaw_speed].float() * turn_time;
+            turn.x += mouse.x * cvars[settings.mouse_yaw].float();
+        }
+        if !strafing && (cvars[settings.free_look].is_on() || is_down(Action::MouseLook)) {
+            turn.y += mouse.y * cvars[settings.mouse_pitch].float();
+        } else {
+            forward -= mouse.y * MOUSE_MOVE;
+        }
+        let [forward, right, up] = [forward, right, axis(Action::MoveUp, Action::MoveDown) * pace]
+            .map(|amount| amount.clamp(-127.0, 127.0) as i8);
+        let pressed =
+            (0..15).filter(|&bit| is_down(Action::Button(bit))).map(|bit| Buttons::from_bits_retain(1 << bit));
+        let buttons = pressed.chain((!running).then_some(Buttons::WALKING)).collect();
+
+        if turn.is_finite() {
+            // More than a quarter turn of pitch in one command would wrap past the game's clamp.
+            (self.yaw, self.pitch) = ((self.yaw - turn.x) % 360.0, (self.pitch + turn.y.clamp(-90.0, 90.0)) % 360.0);
+        }
+        self.discard();
+        let angles = [self.pitch, self.yaw, 0.0].map(angles::to_short);
+        UserCmd { server_time, angles, buttons, weapon: self.weapon, forward, right, up }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frame(input: &mut Input, commands: &[&str]) -> UserCmd {
+        for command in commands.iter().map(Args::parse) {
+            input.switch(ACTIONS.iter().find(|row| command.is(row.usage)).unwrap().run, &command);
+        }
+        let mut cvars = Cvars::default();
+        let settings = Settings::declare(&mut cvars);
+        input.command(0, Duration::from_millis(100), &cvars, &settings)
+    }
+
+    #[test]
+    fn a_tap_counts_once_and_two_keys_hold_until_both_let_go() {
+        let input = &mut Input::default();
+        assert_eq!(frame(input, &["+attack 178", "-attack 178"]).buttons, Buttons::ATTACK);
+        assert_eq!(frame(input, &["+forward 119", "+forward 132"]).buttons, Buttons::empty());
+        assert_eq!(frame(input, &["-forward 119"]).forward, 127);
+        assert_eq!(frame(input, &["+speed"]).forward, 64);
+        assert_eq!(frame(input, &["-forward"]).forward, 0);
+    }
+
+    #[test]
+    fn the_mouse_turns_by_quakes_scale() {
+        let input = &mut Input { mouse: Vec2::new(100.0, 50.0), ..Input::default() };
+        assert_eq!(frame(input, &[]).angles, [5.5, -11.0, 0.0].map(angles::to_short));
+        assert_eq!(frame(input, &["+left"]).angles[1], angles::to_short(3.0));
+    }
+}

@@ -1,0 +1,102 @@
+//! Starting and ending the modules.
+
+use std::rc::Rc;
+
+use temblor_abi::entry::{Cgame, Menu, UI_API_VERSIONS, Ui};
+use temblor_abi::{ConnectionState, KeyCatcher, ModuleKind};
+use temblor_vm::{Enter, Fault, VmError};
+
+use crate::font::Font;
+use crate::state::LevelData;
+use crate::syscalls::ClientSyscalls;
+use crate::{Client, ClientError};
+
+impl Client {
+    /// Follows a gamestate: both modules start afresh, and register their assets anew.
+    pub(crate) fn load_level(&mut self) -> Result<(), ClientError> {
+        self.end_cgame()?;
+        self.end_ui()?;
+        let mut state = self.shared.state.borrow_mut();
+        let files = state.services.files();
+        state.apply_system_info();
+        state.scene.begin_level(files);
+        state.audio.begin_level();
+        state.font = Font::register(&mut state.scene);
+        state.keyboard.catcher = KeyCatcher::empty();
+        state.services.set_cvar(state.settings.error_message, "");
+        let Some(connection) = state.link.connection_mut() else { return Ok(()) };
+        connection.stage = ConnectionState::LOADING;
+        let slot = connection.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.client.number());
+        let joined = [connection.last_message(), connection.executed, slot];
+        drop(state);
+
+        self.ensure_ui()?;
+        let cgame = self.shared.services.load_module(ModuleKind::Cgame, self.syscalls(ModuleKind::Cgame))?;
+        self.shared.cgame.replace(Some(cgame));
+        self.shared.modules().cgame(Cgame::Init, &joined)?;
+        self.shared
+            .state
+            .borrow_mut()
+            .link
+            .connection_mut()
+            .into_iter()
+            .for_each(|connection| connection.stage = ConnectionState::PRIMED);
+        self.shared.services.console().scrollback.dismiss_notices();
+        Ok(())
+    }
+
+    /// Starts the menus unless they are running. One that fails in its `Init` is counted by [`Client::fail`].
+    pub(crate) fn ensure_ui(&mut self) -> Result<(), ClientError> {
+        if self.shared.ui.borrow().is_some() {
+            return Ok(());
+        }
+        self.start_ui().inspect_err(|_| self.ui_failures += u8::from(self.shared.ui.borrow().is_none()))
+    }
+
+    /// The game's own menus, or the stock ones once those have failed.
+    fn start_ui(&self) -> Result<(), ClientError> {
+        let (services, syscalls) = (&self.shared.services, self.syscalls(ModuleKind::Ui));
+        let mut ui = match self.ui_failures {
+            0 => services.load_module(ModuleKind::Ui, syscalls)?,
+            1 => services.load_stock_module(ModuleKind::Ui, syscalls)?,
+            _ => return Ok(()),
+        };
+        let version = ui.call(Ui::GetApiVersion as i32, &[])?;
+        if !UI_API_VERSIONS.contains(&version) {
+            return Err(ui.blame(Fault::OutOfRange { what: "version of the menus' API", value: version }).into());
+        }
+        self.shared.ui.replace(Some(ui));
+        let loading = self.stage() != ConnectionState::DISCONNECTED;
+        self.shared.modules().ui(Ui::Init, &[loading.into()])?;
+        Ok(())
+    }
+
+    pub(crate) fn end_cgame(&mut self) -> Result<(), VmError> {
+        let mut modules = self.shared.modules();
+        let outcome = modules.set_catcher(modules.catcher() & (KeyCatcher::CONSOLE | KeyCatcher::UI));
+        let outcome = outcome.and_then(|()| modules.cgame(Cgame::Shutdown, &[]));
+        self.shared.cgame.take();
+        self.shared.services.console().withdraw_commands(|_| true);
+        let state = &mut *modules.state();
+        (state.level, state.input.mouse_scale) = (LevelData::default(), 1.0);
+        state.audio.stop_all();
+        outcome.map(drop)
+    }
+
+    pub(crate) fn end_ui(&mut self) -> Result<(), VmError> {
+        let mut modules = self.shared.modules();
+        let outcome =
+            modules.set_catcher(modules.catcher() - KeyCatcher::UI).and_then(|()| modules.ui(Ui::Shutdown, &[]));
+        self.shared.ui.take();
+        self.shared.postponed.take();
+        outcome.map(drop)
+    }
+
+    pub(crate) fn close_menus(&mut self) -> Result<(), VmError> {
+        self.shared.modules().ui(Ui::SetActiveMenu, &[Menu::None as i32]).map(drop)
+    }
+
+    fn syscalls(&self, kind: ModuleKind) -> Rc<ClientSyscalls> {
+        Rc::new(ClientSyscalls::new(self.shared.clone(), kind))
+    }
+}

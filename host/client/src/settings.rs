@@ -1,0 +1,52 @@
+use temblor_console::cvar_table;
+
+cvar_table! {
+    /// The client's cvars.
+    pub(crate) struct Settings {
+        /// Your name.
+        name: "name" = "UnnamedPlayer", USER_INFO | ARCHIVE;
+        /// Your player model, as MODEL or MODEL/SKIN.
+        model: "model" = "sarge", USER_INFO | ARCHIVE;
+        /// The model of your head.
+        head_model: "headmodel" = "sarge", USER_INFO | ARCHIVE;
+        /// The colour of your rail's core, from 1 to 7.
+        color1: "color1" = "4", USER_INFO | ARCHIVE;
+        /// The colour of your rail's spiral, from 1 to 7.
+        color2: "color2" = "5", USER_INFO | ARCHIVE;
+        /// Your health, and the share of damage that you deal, from 1 to 100.
+        handicap: "handicap" = "100", USER_INFO | ARCHIVE;
+        /// Whether pick-ups are predicted.
+        predict_items: "cg_predictItems" = "1", USER_INFO | ARCHIVE;
+
+        /// Mouse speed: a count turns the view by this many times m_yaw or m_pitch degrees.
+        sensitivity: "sensitivity" = "5", ARCHIVE;
+        /// Degrees of yaw for a count of the mouse.
+        mouse_yaw: "m_yaw" = "0.022", ARCHIVE;
+        /// Degrees of pitch for a count of the mouse; negative inverts it.
+        mouse_pitch: "m_pitch" = "0.022", ARCHIVE;
+        /// Whether the mouse looks up and down without +mlook.
+        free_look: "cl_freelook" = "1", ARCHIVE;
+        /// Whether you run unless +speed is held.
+        run: "cl_run" = "1", ARCHIVE;
+        /// Degrees a second that +left and +right turn.
+        yaw_speed: "cl_yawspeed" = "140", ARCHIVE;
+        /// Degrees a second that +lookup and +lookdown turn.
+        pitch_speed: "cl_pitchspeed" = "140", ARCHIVE;
+        /// Milliseconds by which the view lags further behind the server, from -30 to 30.
+        time_nudge: "cl_timeNudge" = "0";
+
+        /// The loudness of everything, from 0 to 1.
+        volume: "s_volume" = "0.8", ARCHIVE;
+        /// The loudness of music, from 0 to 1.
+        music_volume: "s_musicvolume" = "0.25", ARCHIVE;
+        /// Seconds for which printed lines show over the game.
+        notify_time: "con_notifytime" = "3", ARCHIVE;
+        /// The size of the console's text; 0 follows the window's height.
+        console_scale: "con_scale" = "0", ARCHIVE;
+
+        /// Always 1 in the game.
+        running: "cl_running" = "1", ROM;
+        /// The last error, which the main menu shows.
+        error_message: "com_errorMessage" = "", ROM;
+    }
+}

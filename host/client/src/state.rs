@@ -1,0 +1,107 @@
+//! All that syscalls and input reach. It is never borrowed across a call into a module.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use temblor_abi::{Bounds, ConnectionState, Key, KeyCatcher};
+use temblor_audio::Audio;
+use temblor_protocol::{Configstrings, ProtocolError};
+use temblor_scene::Scene;
+use temblor_services::{Map, Services};
+use temblor_text::number;
+
+use crate::chat::Chat;
+use crate::connection::Connection;
+use crate::drop_down::DropDown;
+use crate::font::Font;
+use crate::handshake::Handshake;
+use crate::input::Input;
+use crate::settings::Settings;
+
+pub(crate) struct State {
+    pub(crate) services: Rc<Services>,
+    pub(crate) settings: Settings,
+    pub(crate) scene: Scene,
+    pub(crate) audio: Audio,
+    pub(crate) link: Link,
+    pub(crate) input: Input,
+    pub(crate) keyboard: Keyboard,
+    pub(crate) font: Font,
+    pub(crate) drop_down: DropDown,
+    pub(crate) chat: Chat,
+    pub(crate) level: LevelData,
+}
+
+pub(crate) enum Link {
+    Disconnected,
+    Joining(Handshake),
+    Connected(Box<Connection>),
+}
+
+#[derive(Default)]
+pub(crate) struct Keyboard {
+    pub(crate) catcher: KeyCatcher,
+    pub(crate) down: BTreeSet<Key>,
+    pub(crate) overstrike: bool,
+}
+
+/// What cgame has loaded.
+#[derive(Default)]
+pub(crate) struct LevelData {
+    pub(crate) map: Option<Rc<Map>>,
+    pub(crate) temporary_box: Bounds,
+    pub(crate) tokens_taken: usize,
+}
+
+impl Link {
+    pub(crate) fn stage(&self) -> ConnectionState {
+        match self {
+            Self::Disconnected => ConnectionState::DISCONNECTED,
+            Self::Joining(Handshake { challenge: None, .. }) => ConnectionState::CONNECTING,
+            Self::Joining(_) => ConnectionState::CHALLENGING,
+            Self::Connected(connection) => connection.stage,
+        }
+    }
+
+    pub(crate) fn connection(&self) -> Option<&Connection> {
+        if let Self::Connected(connection) = self { Some(connection) } else { None }
+    }
+
+    pub(crate) fn connection_mut(&mut self) -> Option<&mut Connection> {
+        if let Self::Connected(connection) = self { Some(connection) } else { None }
+    }
+
+    pub(crate) fn configstrings(&self) -> Option<&Configstrings> {
+        Some(&self.connection()?.inbox.gamestate.as_ref()?.configstrings)
+    }
+}
+
+impl State {
+    /// Queues a reliable command for the server, if there is one. Only an overflow is worth the connection.
+    pub(crate) fn send_command(&mut self, command: &[u8]) -> Result<(), ProtocolError> {
+        match self.link.connection_mut().map_or(Ok(()), |connection| connection.commands.push(command)) {
+            Err(error @ ProtocolError::TooLong { .. }) => log::warn!("not sent: {error}"),
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    /// Copies the server's system info into cvars, which prediction depends on.
+    pub(crate) fn apply_system_info(&mut self) {
+        let info =
+            self.link.configstrings().map(|strings| strings.info(Configstrings::SYSTEM_INFO)).unwrap_or_default();
+        let Some(connection) = self.link.connection_mut() else { return };
+        connection.server_id = number::int(info.get("sv_serverid"));
+        // A local server's cvars are these very ones, and newer than what it has sent.
+        if connection.server.is_local() && self.services.cvar(self.services.cvars.server_running).is_on() {
+            return;
+        }
+        let cvars = &mut self.services.console().cvars;
+        for (name, value) in info.pairs() {
+            cvars.set_from_server(name, value).unwrap_or_else(|error| log::warn!("{error}"));
+        }
+        if !cvars[self.services.cvars.cheats].is_on() {
+            cvars.reset_cheats();
+        }
+    }
+}

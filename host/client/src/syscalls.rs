@@ -1,0 +1,72 @@
+//! The syscalls of cgame and ui.
+
+mod collision;
+mod connection;
+mod keys;
+mod render;
+mod sound;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use temblor_abi::ModuleKind;
+use temblor_abi::syscall::{Collision, Render, Sound, Syscall};
+use temblor_services::CommonSyscalls;
+use temblor_vm::{Fault, Guest, Syscalls};
+
+use crate::modules::{Modules, Shared};
+
+pub(crate) struct ClientSyscalls {
+    common: CommonSyscalls,
+    shared: Rc<Shared>,
+    kind: ModuleKind,
+    /// A module that asks for a screen while it is drawing one it asked for would never end.
+    updating_screen: Cell<bool>,
+}
+
+impl ClientSyscalls {
+    pub(crate) fn new(shared: Rc<Shared>, kind: ModuleKind) -> Self {
+        Self {
+            common: CommonSyscalls::new(shared.services.clone(), kind),
+            shared,
+            kind,
+            updating_screen: Cell::new(false),
+        }
+    }
+
+    fn serve(&self, guest: &mut Guest<'_>, syscall: Syscall) -> Result<i32, Fault> {
+        if loads_assets(syscall) {
+            guest.note_loading();
+        }
+        let state = || self.shared.state.borrow_mut();
+        match syscall {
+            Syscall::Render(Render::UpdateScreen) if !self.updating_screen.replace(true) => {
+                Modules { shared: &self.shared, caller: Some((self.kind, guest)) }.update_screen()?;
+                self.updating_screen.set(false);
+                Ok(0)
+            }
+            Syscall::Render(which) => state().render(which, &mut guest.arguments()),
+            Syscall::Sound(which) => state().sound(which, &mut guest.arguments()),
+            Syscall::Collision(which) => state().collision(which, &mut guest.arguments()),
+            Syscall::Connection(which) => state().connection(which, &mut guest.arguments()),
+            Syscall::Keys(which) => keys::serve(which, &self.shared, self.kind, guest),
+            other => Err(Fault::UnknownSyscall(other.number(self.kind).unwrap_or(-1))),
+        }
+    }
+}
+
+impl Syscalls for ClientSyscalls {
+    fn syscall(&self, guest: &mut Guest<'_>, number: i32) -> Result<i32, Fault> {
+        self.common.serve(guest, number, |guest, syscall| self.serve(guest, syscall))
+    }
+}
+
+fn loads_assets(syscall: Syscall) -> bool {
+    use Render::{LoadWorld, RegisterModel, RegisterShader, RegisterShaderNoMip, RegisterSkin};
+    matches!(
+        syscall,
+        Syscall::Render(LoadWorld | RegisterModel | RegisterSkin | RegisterShader | RegisterShaderNoMip)
+            | Syscall::Sound(Sound::Register)
+            | Syscall::Collision(Collision::LoadMap)
+    )
+}
