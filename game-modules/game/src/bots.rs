@@ -73,7 +73,9 @@ impl<M: Mod> Game<M> {
     pub(crate) fn add_bot_by_command(&mut self, command: &Args) {
         let name = command.get(1).filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(b"random"));
         let skill = command.get(2).map_or(self.settings.bot_skill.int(), number::int);
-        if self.add_bot(name, skill).is_none() {
+        if let Some(Err(error)) = name.map(|name| Info::check(name)) {
+            self.host.print(format!("That is no name for a bot: {error}\n"));
+        } else if self.add_bot(name, skill).is_none() {
             let slots = self.settings.max_clients.int();
             self.host.print(format!("All {slots} places are taken. Raise sv_maxclients and start the map again.\n"));
         }

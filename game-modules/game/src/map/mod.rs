@@ -24,7 +24,7 @@ pub(crate) const BURNING_SOUND: &str = "sound/player/fry.wav";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SpawnPoint {
-    /// It belongs to a team game, and is used only on maps that have no other.
+    /// It belongs to a team game, and is used only on maps that have few others.
     pub borrowed: bool,
     /// The local player starts here.
     pub initial: bool,

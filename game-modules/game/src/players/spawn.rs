@@ -14,6 +14,8 @@ use crate::objects::Kind;
 use crate::{Game, Hit, Mod, Phase};
 
 const ABOVE_SPOT: Vec3 = Vec3::new(0.0, 0.0, 9.0);
+/// A map with fewer spawn points of its own also uses its teams'.
+const ENOUGH_SPOTS: usize = 4;
 const EXIT_SPEED: f32 = 400.0;
 /// A new body has this much health beyond its maximum.
 pub(super) const FRESH_BONUS: i32 = 25;
@@ -121,9 +123,10 @@ impl<M: Mod> Game<M> {
         let mut spots: Vec<(EntityId, SpawnPoint)> = self.state.objects.ids().filter_map(point).collect();
         let origin = |spot: EntityId| self.entities[spot].shared.origin;
         let nearest = spots.iter().map(|&(spot, _)| spot).min_by_key(|&spot| origin(spot).distance(body.origin) as i32);
+        let has_enough = spots.iter().filter(|(_, point)| !point.borrowed).count() >= ENOUGH_SPOTS;
         let wishes: [&dyn Fn(EntityId, SpawnPoint) -> bool; 5] = [
             &|spot, _| self.occupants(origin(spot) + ABOVE_SPOT, id).is_empty(),
-            &|_, point| !point.borrowed,
+            &|_, point| !(point.borrowed && has_enough),
             &|_, point| if client.is_bot { point.for_bots } else { point.for_humans },
             &|_, point| point.initial && is_first && client.is_local,
             &|spot, _| is_first || Some(spot) != nearest,
