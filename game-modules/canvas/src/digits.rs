@@ -9,7 +9,7 @@ const CHARACTERS: &[u8] = b"0123456789-";
 const SHAPES: [u16; 11] =
     [0o75557, 0o62227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717, 0o00700];
 /// As shares of the height.
-const STROKE: f32 = 0.17;
+const STROKE: f32 = 0.15;
 const WIDTH: f32 = 0.62;
 const ADVANCE: f32 = 0.76;
 

@@ -1,6 +1,6 @@
 //! The engine's calls into cgame, and the order of a frame.
 
-use temblor_module::abi::{ClientId, PlayerState};
+use temblor_module::abi::{ClientId, KeyCatcher, PlayerState};
 use temblor_module::cgame::{Frame, Host, Joined};
 use temblor_module::text::command::Args;
 use temblor_rules::wire::Persistent;
@@ -64,7 +64,7 @@ impl<M: Mod> temblor_module::cgame::Cgame for Cgame<M> {
         self.build_scene();
         M::extend_scene(self);
         host.render_scene(&self.camera.view);
-        if self.settings.draw_hud.is_on() {
+        if self.settings.draw_hud.is_on() && !host.key_catcher().contains(KeyCatcher::UI) {
             M::draw_hud(self, &canvas);
         }
     }

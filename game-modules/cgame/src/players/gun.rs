@@ -2,14 +2,14 @@
 
 use glam::Vec3;
 use temblor_module::abi::angles::Basis;
-use temblor_module::abi::{EntityState, RefEntity, RenderFlags};
+use temblor_module::abi::{EntityState, RefEntity, RefEntityKind, RenderFlags};
 use temblor_rules::wire::{Animation, EntityFlags, WeaponState};
 use temblor_rules::{Attack, Entity, ItemKind, Player, WeaponId, mask};
 
 use super::Part;
 use crate::camera::stride;
 use crate::media::{GunModels, shader};
-use crate::scene::{Ribbon, model_at};
+use crate::scene::{model_at, sprite_at};
 use crate::{Cgame, Mod};
 
 /// Milliseconds for which a shot's flash shows.
@@ -119,13 +119,8 @@ impl<M: Mod> Cgame<M> {
         }
         let hit = self.surroundings(owner.number).ray(eye, eye + reach, mask::SHOT);
         if let Some(shader) = self.media.shader(shader::LIGHTNING) {
-            self.add_ribbon(Ribbon {
-                shader,
-                ends: [muzzle, hit.end],
-                half_width: 8.0,
-                tile: Some(256.0),
-                color: [255; 4],
-            });
+            let bolt = sprite_at(shader, muzzle, 0.0);
+            self.host.add_entity(&RefEntity { kind: RefEntityKind::LIGHTNING, old_origin: hit.end, ..bolt });
         }
         if let Some(model) = self.media.model(crackle).filter(|_| hit.fraction < 1.0) {
             let axes = Basis::new(self.random.vector() * 180.0).axes();

@@ -55,7 +55,7 @@ pub(super) enum Fade {
 
 /// A strip between two points that faces the viewer.
 #[derive(Clone, Copy)]
-pub(crate) struct Ribbon {
+pub(super) struct Ribbon {
     pub shader: ShaderId,
     pub ends: [Vec3; 2],
     pub half_width: f32,
@@ -186,7 +186,7 @@ impl<M: Mod> Cgame<M> {
         hit.end
     }
 
-    pub(crate) fn add_ribbon(&self, Ribbon { shader, ends: [start, end], half_width, tile, color }: Ribbon) {
+    fn add_ribbon(&self, Ribbon { shader, ends: [start, end], half_width, tile, color }: Ribbon) {
         let eye = self.camera.view.origin;
         let side = (start - eye).cross(end - eye).normalize_or(self.camera.view.axes[1]) * half_width;
         let length = tile.map_or(1.0, |tile| start.distance(end) / tile);

@@ -9,8 +9,8 @@ use temblor_rules::spread::Scatter;
 use temblor_rules::wire::direction_from_byte;
 use temblor_rules::{Attack, Collision, Motion, WeaponId, mask};
 
-use super::effects::{Effect, Fade, Form};
-use super::{Decal, Ribbon, axes_along, model_at, sprite_at};
+use super::effects::{Effect, Fade, Form, Ribbon};
+use super::{Decal, axes_along, model_at, sprite_at};
 use crate::media::{model, shader};
 use crate::{Burst, Cgame, Mod};
 

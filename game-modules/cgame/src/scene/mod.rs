@@ -16,7 +16,7 @@ use temblor_rules::{Entity, ItemId, ItemKind, Motion, Player, WeaponId};
 
 use crate::snapshots::find;
 use crate::{Cgame, Mod};
-pub(crate) use effects::{Effects, Ribbon};
+pub(crate) use effects::Effects;
 pub(crate) use impacts::GIBS;
 pub(crate) use marks::{Decal, Marks};
 
