@@ -102,7 +102,7 @@ impl<M: Mod> Cgame<M> {
         );
         let miss_of = |player: &PlayerState| {
             (player.command_time == self.player.command_time)
-                .then(|| self.player.origin - carried(player, base, self.previous_frame))
+                .then(|| self.player.origin - self.carried(player, base, self.previous_frame))
         };
         let mut miss = miss_of(&player);
         for &command in commands {
@@ -118,7 +118,7 @@ impl<M: Mod> Cgame<M> {
             }
             miss = miss.or(miss_of(&player));
         }
-        (PlayerState { origin: carried(&player, base, self.now), ..player }, miss)
+        (PlayerState { origin: self.carried(&player, base, self.now), ..player }, miss)
     }
 
     fn touch(&self, player: &mut PlayerState, bounds: Bounds, entity: &EntityState, taken: &mut Vec<EntityId>) {
@@ -145,10 +145,12 @@ impl<M: Mod> Cgame<M> {
             _ => {}
         }
     }
-}
 
-/// Where a player is at `time`, once the mover that they stand on has gone on from where the snapshot had it.
-fn carried(player: &PlayerState, snapshot: &Snapshot, time: i32) -> Vec3 {
-    let mover = find(snapshot, player.ground_entity).filter(|ground| ground.entity_kind() == EntityKind::Mover);
-    player.origin + mover.map_or(Vec3::ZERO, |mover| mover.pos.at(time) - mover.pos.at(snapshot.server_time))
+    /// Where a player of `base` is at `time`, with the mover that they stand on where it is drawn then.
+    fn carried(&self, player: &PlayerState, base: &Snapshot, time: i32) -> Vec3 {
+        let mover = find(base, player.ground_entity).filter(|ground| ground.entity_kind() == EntityKind::Mover);
+        let Some(mover) = mover else { return player.origin };
+        let drawn = find(&self.timeline.current, mover.number).unwrap_or(mover);
+        player.origin + drawn.pos.at(time) - mover.pos.at(base.server_time)
+    }
 }
