@@ -12,6 +12,8 @@ use crate::{Scene, ZoneEffect};
 const RUN: i32 = 550;
 /// And how long at most, for a fall or a flight from a pad to end.
 const FLIGHT: i32 = 3500;
+/// A server with shorter frames than this does not make a forecast dearer.
+const SHORTEST_STEP: i32 = 50;
 /// Slower than this, in units a second, a run is blocked.
 const BLOCKED_SPEED: f32 = 120.0;
 /// A landing at more than this speed hurts.
@@ -56,12 +58,13 @@ impl Course {
         player.delta_angles = [0; 3];
         let mut forecast = Forecast { end: player.origin, approach: f32::MAX, harm: 0.0, hurdle_at: None };
         let (mut swimming, mut launches) = (is_swimming(scene), 0);
-        for time in (scene.now..scene.now + FLIGHT).step_by(scene.frame_time.max(1) as usize) {
+        let step = scene.frame_time.max(SHORTEST_STEP);
+        for time in (scene.now..scene.now + FLIGHT).step_by(step as usize) {
             let before = player;
             let yaw = self.heading.unwrap_or_default();
             let mut command =
                 UserCmd { server_time: time, angles: [0, angles::to_short(yaw), 0], ..UserCmd::default() };
-            self.stride(time, scene.frame_time, swimming).press_keys(yaw, &mut command);
+            self.stride(time, step, swimming).press_keys(yaw, &mut command);
             let water = movement::step(&mut player, command, &scene.setup, scene.world).water;
             swimming = water.level > 1;
             forecast.end = player.origin;

@@ -51,7 +51,6 @@ impl<M: Mod> Game<M> {
     fn decide_match(&mut self, reason: &str) {
         self.state.phase = Phase::Decided { at: self.state.now };
         self.host.set_configstring(config::INTERMISSION, "1");
-        self.tell_all(reason);
         self.log(format!("Exit: {reason}"));
         for player in self.standings() {
             let (score, ping) = (self.score(player), self.entities[player].ping.min(999));

@@ -104,9 +104,9 @@ impl<M: Mod> Cgame<M> {
     fn limits(&self) -> BString {
         match ["fraglimit", "timelimit"].map(|key| self.level.setting(key)) {
             [frags @ 1..=i32::MAX, minutes @ 1..=i32::MAX] => {
-                text!("First to ", frags, " frags, or the most in ", minutes, " min")
+                text!("First to ", frags, ", or the most frags in ", minutes, " min")
             }
-            [frags @ 1..=i32::MAX, _] => text!("First to ", frags, " frags"),
+            [frags @ 1..=i32::MAX, _] => text!("First to ", frags),
             [_, minutes @ 1..=i32::MAX] => text!("Most frags in ", minutes, " min"),
             _ => "No limit".into(),
         }
