@@ -52,10 +52,14 @@ impl Profile {
         let wanted = info.get("model");
         let (model, skin) = wanted.split_once_str("/").unwrap_or((wanted, b"default"));
         let choices = [(model, skin), (model, b"default"), (DEFAULT_MODEL, b"default")];
+        let mut first_fault = None;
         let found = choices.into_iter().filter(|(model, _)| !model.is_empty()).find_map(|(model, skin)| {
-            let body = Body::load(host, model, skin).inspect_err(|fault| host.print(text!("^3", fault, "\n")));
+            let body = Body::load(host, model, skin).map_err(|fault| first_fault.get_or_insert(fault));
             Some((model, body.ok()?))
         });
+        if let Some(fault) = first_fault {
+            host.print(text!("^3", fault, "\n"));
+        }
         let (model, body) = found.unzip();
         let footsteps = body.as_ref().map_or("step".into(), |body| body.animations.footsteps.clone());
         let cry = |model: &[u8], name| optional_sound(host, text!("sound/player/", model, "/", name));
