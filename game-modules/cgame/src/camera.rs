@@ -142,7 +142,7 @@ impl<M: Mod> Cgame<M> {
         };
         let pivot = player.origin
             + self.prediction.correction(self.now)
-            + Vec3::Z * if player.is_alive() { 24.0 } else { -12.0 };
+            + Vec3::Z * if player.is_alive() { 24.0 } else { 10.0 };
         let wanted = pivot - Basis::new(angles).forward * CHASE_DISTANCE + Vec3::Z * 16.0;
         let room = self.surroundings(self.viewer()).trace(pivot, wanted, Bounds::POINT.grown(5.0), Contents::SOLID);
         (room.end, angles.map(angles::wrap))
