@@ -7,7 +7,7 @@ use anyhow::Result;
 use temblor_client::Client;
 use temblor_scene::{RendererSource, Size};
 use temblor_server_core::Server;
-use temblor_services::{CONFIG_FILE, Calendar, CommandLine, Folders, Services, Setup, StockModules, terminal};
+use temblor_services::{CONFIG_FILE, Calendar, CommandLine, Folders, Services, Setup, StockModules};
 use temblor_text::command::Args;
 
 use crate::renderers;
@@ -24,8 +24,8 @@ pub struct Launch {
 }
 
 impl Launch {
-    /// Opens the game's files, runs the configs, and queues the command line.
-    pub fn new(folders: Folders, command_line: CommandLine, seed: u64) -> Result<Self> {
+    /// Opens the game's files, runs the configs, and queues the command line. Printed text goes to `echo`.
+    pub fn new(folders: Folders, command_line: CommandLine, seed: u64, echo: fn(&[u8])) -> Result<Self> {
         let early = command_line.commands().iter().map(Args::parse).take_while(|command| !command.is("wait"));
         // A machine with no GL must be able to ask for another renderer before the default is tried.
         let asked =
@@ -33,7 +33,7 @@ impl Launch {
 
         let stock = StockModules { game: temblor_bundle::GAME, cgame: temblor_bundle::CGAME, ui: temblor_bundle::UI };
         let (calendar, cache) = (Calendar::now(), Folders::cache());
-        let services = Services::new(Setup { folders, command_line, stock, calendar, cache, echo: terminal::echo })?;
+        let services = Services::new(Setup { folders, command_line, stock, calendar, cache, echo })?;
         let settings = Settings::declare(&mut services.console().cvars);
         let server = Server::new(services.clone(), seed);
         Client::declare(&services);

@@ -43,7 +43,7 @@ fn run(options: Options, command_line: CommandLine) -> Result<()> {
     }
     let ends_by_itself = command_line.commands().iter().any(|command| Args::parse(command).is("quit"));
     let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let launch = Launch::new(options.folders, command_line, seed)?.showing_log(log);
+    let launch = Launch::new(options.folders, command_line, seed, terminal::echo)?.showing_log(log);
     if options.headless {
         return headless::run(launch);
     }

@@ -9,7 +9,9 @@ const NOTCH: f64 = 40.0;
 
 #[derive(Default)]
 pub(crate) struct Pointer {
-    captured: bool,
+    grab: Option<CursorGrabMode>,
+    /// The last motion, until its echo has come.
+    unechoed: Option<(f64, f64)>,
     /// Counts that have not been taken. Some systems give fractions.
     motion: DVec2,
     wheel: f64,
@@ -18,17 +20,21 @@ pub(crate) struct Pointer {
 impl Pointer {
     /// A grab can fail while another program has one, and is then tried again in the next frame.
     pub(crate) fn set_captured(&mut self, window: &Window, wanted: bool) {
-        if wanted != self.captured {
+        if wanted != self.grab.is_some() {
             // X11 cannot lock and macOS cannot confine.
             let modes: &[_] =
                 if wanted { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
-            self.captured = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok()) && wanted;
-            window.set_cursor_visible(!self.captured);
+            self.grab = modes.iter().copied().find(|&mode| window.set_cursor_grab(mode).is_ok()).filter(|_| wanted);
+            self.unechoed = None;
+            window.set_cursor_visible(self.grab.is_none());
         }
     }
 
     pub(crate) fn moved(&mut self, delta: (f64, f64)) {
-        if self.captured {
+        // While winit confines the cursor on X11, each motion arrives twice in a row: for the grab, and for the root window.
+        let echoes = cfg!(unix) && self.grab == Some(CursorGrabMode::Confined);
+        if self.grab.is_some() && self.unechoed.take() != Some(delta) {
+            self.unechoed = echoes.then_some(delta);
             self.motion += DVec2::from(delta);
         }
     }

@@ -8,7 +8,9 @@ use temblor_text::color::{self, Color};
 
 pub(crate) const ACCENT: [f32; 4] = [1.0, 0.55, 0.15, 1.0];
 const TEXT: [f32; 4] = [0.9, 0.9, 0.9, 1.0];
-const CELL: Vec2 = Vec2::new(8.0, 16.0);
+const CELL: Vec2 = Vec2::new(10.0, 16.0);
+/// A glyph is drawn square, in cells. It fills only the middle of that square, so neighbours do not touch.
+const GLYPH: Vec2 = Vec2::new(1.6, 1.0);
 
 /// A byte and its colour, as [`color::glyphs`] gives them.
 pub(crate) type Glyph = (u8, Option<Color>);
@@ -38,7 +40,8 @@ impl Font {
     /// A `scale` of 0 keeps the text about as large in any window.
     pub(crate) fn pen(self, scene: &mut Scene, scale: f32) -> Pen<'_> {
         let window = Vec2::new(scene.size().width as f32, scene.size().height as f32);
-        let cell = (CELL * if scale > 0.0 { scale.clamp(0.5, 8.0) } else { (window.y / 640.0).max(1.0) }).round();
+        let cell =
+            (CELL * if scale > 0.0 { scale.clamp(0.5, 8.0) } else { (window.y / 720.0).round().max(1.0) }).round();
         Pen { scene, font: self, cell, grid: window / cell }
     }
 }
@@ -67,13 +70,8 @@ impl Pen<'_> {
                 } else {
                     (Vec2::ZERO, lit.or(plain).unwrap_or(TEXT))
                 };
-                self.quad(
-                    at + offset + Vec2::X * column as f32,
-                    Vec2::ONE,
-                    [s, t, s + 0.0625, t + 0.0625],
-                    self.font.characters,
-                    color,
-                );
+                let corner = at + offset + Vec2::X * column as f32 - (GLYPH - Vec2::ONE) / 2.0;
+                self.quad(corner, GLYPH, [s, t, s + 0.0625, t + 0.0625], self.font.characters, color);
             }
         }
     }

@@ -65,7 +65,9 @@ impl Session {
         &mut self,
         look: impl FnOnce(&mut State, &mut Memory<'_>) -> Result<T, Fault>,
     ) -> Result<T, VmError> {
-        look(&mut self.state.borrow_mut(), &mut self.game.memory()).map_err(|fault| self.game.blame(fault))
+        look(&mut self.state.borrow_mut(), &mut self.game.memory()).map_err(|fault| {
+            self.game.blame(Fault::abort(format!("it gave the server a bad address, or none, for its data: {fault}")))
+        })
     }
 
     /// Makes the game's last call, unless it has failed.

@@ -39,13 +39,13 @@ impl Folders {
 pub struct CommandLine(Vec<BString>);
 
 impl CommandLine {
-    /// Takes the commands out of a program's arguments, and leaves the rest. A command ends at the next `+` or `--`.
+    /// Takes the commands out of a program's arguments, and leaves the rest. A command ends at the next argument that
+    /// starts with `+` or `--`, so one that holds such a word is given whole: `"+bind w +forward"`.
     pub fn split(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> (Self, Vec<OsString>) {
         let (mut commands, mut rest, mut open) = (Vec::<BString>::new(), Vec::new(), false);
         for argument in arguments.into_iter().map(Into::into) {
             let (word, last) = (argument.as_encoded_bytes(), commands.last_mut().filter(|_| open));
             match (word, last) {
-                ([b'+', ..], Some(last)) if awaits_command(last) => last.extend(text!(" ", spelled(word)).iter()),
                 ([b'+', command @ ..], _) => {
                     commands.push(command.into());
                     open = true;
@@ -80,12 +80,6 @@ impl CommandLine {
     }
 }
 
-/// In `+bind w +forward`, the second plus starts no new command.
-fn awaits_command(line: &[u8]) -> bool {
-    let command = Args::parse(line);
-    (command.is("bind") && command.words().len() == 2) || (command.is("alias") && command.words().len() <= 2)
-}
-
 /// One of the shell's words as one word of a command. A plain one stays bare, so that `$name` expands in it.
 fn spelled(word: &[u8]) -> BString {
     match word {
@@ -101,8 +95,7 @@ mod tests {
 
     #[test]
     fn commands_and_options_mix() {
-        let given =
-            ["temblor", "+set", "name", "A; quit", "--home", "h", "+bind", "w", "+forward", "++attack", "+map x"];
+        let given = ["temblor", "+set", "name", "A; quit", "--home", "h", "+bind w +forward", "++attack", "+map x"];
         let (line, rest) =
             CommandLine::split(given.into_iter().chain(["+wait", "+set", "z", "-1", "", "http://a", "$b"]));
         let expected =

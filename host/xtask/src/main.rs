@@ -1,3 +1,49 @@
-//! Set-up, build, test and play.
+//! The project's chores: `cargo xtask play`, `test` and `build`.
 
-fn main() {}
+mod check;
+mod play;
+mod process;
+mod setup;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::process::{cargo, run};
+use crate::setup::Purpose;
+
+/// Each task fetches what this machine lacks, and says so first.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the game and play it; with no display, play a short match headless
+    Play {
+        /// Passed to the game [default: +map oa_dm1]
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Run the linters and every test
+    Test {
+        /// Passed to `cargo test`, such as a part of the tests' names
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Build temblor and temblor-server into target/release
+    Build,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Play { arguments } => play::play(&arguments),
+        Task::Test { arguments } => check::check(&arguments),
+        Task::Build => setup::prepare(Purpose::Build).and_then(|_| build()),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Everything is built for release, so that play and the tests share one set of compiled dependencies.
+fn build() -> Result<()> {
+    run(cargo("build").args(["--release", "--locked", "--package=temblor", "--package=temblor-server"]))
+}

@@ -14,9 +14,7 @@ pub(crate) type Text = [String; 2];
 /// The uniform arrays that hold their [`Inputs`].
 pub(crate) const ARRAY_NAMES: [&str; 2] = ["vertex_inputs", "fragment_inputs"];
 const LIBRARIES: [&str; 2] = [include_str!("vertex.glsl"), include_str!("fragment.glsl")];
-const SHARED: &str = "#version 330 core
-float fog_density(vec2 reach) { return sqrt(clamp(reach.x * reach.y, 0.0, 1.0)); }
-";
+const SHARED: &str = include_str!("shared.glsl");
 
 pub(crate) struct Shader {
     pub(crate) text: Text,

@@ -1,0 +1,152 @@
+//! The real program in a real window, played with real key and mouse events.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use glam::Vec3;
+use temblor_text::number::floats;
+use tempfile::TempDir;
+
+/// Only a hang takes this long. Nothing is asserted about speed.
+const PATIENCE: Duration = Duration::from_secs(60);
+const DEGREES_A_COUNT: f32 = 5.0 * 0.022;
+
+/// A process that ends with the test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Killed outright, Xvfb would leave its socket behind.
+        drop(Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status());
+        drop(self.0.wait());
+    }
+}
+
+struct Desktop {
+    game: Process,
+    _server: Process,
+    display: String,
+    lines: Receiver<String>,
+    home: TempDir,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct View {
+    eye: Vec3,
+    yaw: f32,
+    pitch: f32,
+}
+
+impl Desktop {
+    fn start(arguments: &str) -> Self {
+        let xvfb = ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"];
+        let mut server = Process(
+            Command::new("Xvfb").args(xvfb).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"),
+        );
+        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+
+        let (home, mut command) = (TempDir::new().unwrap(), Command::new(env!("CARGO_BIN_EXE_temblor")));
+        command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").stderr(Stdio::piped());
+        command.arg("--home").arg(home.path()).arg("--data").arg(temblor_fixtures::data_folder());
+        let mut game = Process(command.args(arguments.split_whitespace()).args(["+echo", "ready"]).spawn().unwrap());
+        let ((sender, lines), log) = (channel(), BufReader::new(game.0.stderr.take().unwrap()));
+        std::thread::spawn(move || log.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+
+        let desktop = Self { game, _server: server, display, lines, home };
+        desktop.expect("ready");
+        // With no window manager, nobody else gives the focus.
+        desktop.xdotool("search --sync --name ^Temblor$ windowfocus --sync");
+        desktop
+    }
+
+    fn xdotool(&self, script: &str) {
+        assert!(
+            Command::new("xdotool").env("DISPLAY", &self.display).args(script.split(' ')).status().unwrap().success()
+        );
+    }
+
+    /// The next line of the log that contains `text`.
+    #[track_caller]
+    fn expect(&self, text: &str) -> String {
+        let lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
+        lines.inspect(|line| println!("{line}")).find(|line| line.contains(text)).expect(text)
+    }
+
+    fn view(&self) -> View {
+        self.xdotool("key p");
+        let [x, y, z, yaw, pitch] = floats(self.expect(") : ").replace(['(', ')', ':'], ""));
+        View { eye: Vec3::new(x, y, z), yaw, pitch }
+    }
+
+    #[track_caller]
+    fn view_when(&self, reached: impl Fn(View) -> bool) -> View {
+        let started = Instant::now();
+        let mut views = std::iter::repeat_with(|| self.view()).take_while(|_| started.elapsed() < PATIENCE);
+        views.find(|&view| reached(view)).expect("the view to get there")
+    }
+
+    fn type_in_console(&self, keys: &str) {
+        self.xdotool(&format!("key grave {keys} Return grave"));
+    }
+}
+
+/// A point from which a player who faces +y walks over the map's shotgun.
+fn before_the_shotgun() -> Vec3 {
+    let entities = temblor_fixtures::map("oa_dm1").entities.to_string();
+    let shotgun = entities.split('}').find(|entity| entity.contains("\"weapon_shotgun\"")).unwrap();
+    Vec3::from(floats(shotgun.split_once("\"origin\" \"").unwrap().1)) + Vec3::new(0.0, -96.0, 16.0)
+}
+
+#[test]
+fn a_person_turns_runs_jumps_picks_up_fires_and_uses_the_console() {
+    let Vec3 { x, y, z } = before_the_shotgun();
+    let mut desktop = Desktop::start(&format!(
+        "+set r_mode 0 +set bot_minplayers 0 +set cg_bob 0 +bind p viewpos +bind g give rocket launcher \
+         +devmap oa_dm1 +setviewpos {x} {y} {z} 90 +wait 150"
+    ));
+    // The second answer comes from a frame after the one that captured the mouse.
+    let start = [desktop.view(), desktop.view()][1];
+    assert_eq!((start.yaw, start.pitch), (90.0, 0.0));
+
+    desktop.xdotool("mousemove_relative 100 0 mousemove_relative 100 0 mousemove_relative 0 50");
+    let turned = desktop.view_when(|view| view.pitch != 0.0);
+    let expected = [-200.0, 50.0].map(|counts| counts * DEGREES_A_COUNT);
+    assert!(
+        (turned.yaw - start.yaw - expected[0]).abs() < 0.02 && (turned.pitch - expected[1]).abs() < 0.02,
+        "{turned:?}"
+    );
+    desktop.xdotool("mousemove_relative -- -200 -50");
+    desktop.view_when(|view| (view.yaw - start.yaw).abs() < 0.02);
+
+    desktop.xdotool("keydown w");
+    desktop.expect("Shotgun");
+    desktop.xdotool("keyup w");
+    let moved = desktop.view();
+    assert!(moved.eye.y > start.eye.y + 32.0 && (moved.eye.x - start.eye.x).abs() < 2.0, "{start:?} {moved:?}");
+    desktop.view_when(|view| {
+        desktop.xdotool("key space");
+        view.eye.z > moved.eye.z + 20.0
+    });
+
+    // Only rockets that were really fired at one's own feet end like this.
+    desktop.xdotool("key g");
+    desktop.expect("Rocket Launcher");
+    desktop.xdotool("key 5 mousemove_relative 0 800 mousedown 1");
+    desktop.expect("stood too close");
+    desktop.xdotool("mouseup 1");
+
+    desktop.type_in_console("s c r e Tab x");
+    desktop.expect("Wrote ");
+    let picture = image::open(desktop.home.path().join("screenshots/x.png")).unwrap();
+    assert_eq!((picture.width(), picture.height()), (320, 240));
+    desktop.type_in_console("Up");
+    desktop.expect("]screenshot x");
+    desktop.xdotool("key grave q u i t Return");
+    assert!(desktop.game.0.wait().unwrap().success());
+
+    let log = std::fs::read_to_string(desktop.home.path().join("baseoa/games.log")).unwrap();
+    assert!(log.contains("Item: 0 weapon_shotgun") && log.contains("by MOD_ROCKET_SPLASH"), "{log}");
+}

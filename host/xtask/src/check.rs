@@ -1,0 +1,38 @@
+//! `cargo xtask test`.
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+
+use crate::process::{cargo, release_folder, root, run, tool};
+use crate::setup::{self, Purpose};
+
+const MODULES: [&str; 3] =
+    ["--package=temblor-qagame-wasm", "--package=temblor-cgame-wasm", "--package=temblor-ui-wasm"];
+const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+
+pub(crate) fn check(test_arguments: &[OsString]) -> Result<()> {
+    let toolchain = setup::prepare(Purpose::Test)?;
+    run(cargo("fmt").args(["--all", "--check"]))?;
+    run(tool("shellcheck").arg(".ci/run"))?;
+    lint_glsl()?;
+    run(cargo("clippy").args(["--release", "--locked", "--workspace", "--all-targets"]).args(DENY_WARNINGS))?;
+
+    // The import and the exports exist only for wasm.
+    let mut for_wasm = toolchain.cargo("clippy");
+    for_wasm.current_dir(root()).arg("--target-dir").arg(release_folder()?.with_file_name("stock").join("modules"));
+    run(for_wasm.args(["--release", "--locked"]).args(MODULES).args(DENY_WARNINGS))?;
+
+    run(cargo("test").args(["--release", "--locked", "--workspace", "--no-fail-fast"]).args(test_arguments))
+}
+
+/// The renderer writes each program's `main` as it runs, so the files are checked with an empty one.
+fn lint_glsl() -> Result<()> {
+    let read = |name| std::fs::read_to_string(root().join("renderers/gl/src").join(name));
+    for (name, stage) in [("vertex.glsl", "vert"), ("fragment.glsl", "frag")] {
+        let whole = release_folder()?.with_file_name(name).with_extension(stage);
+        std::fs::write(&whole, read("shared.glsl")? + &read(name)? + "void main() {}\n")?;
+        run(tool("glslangValidator").arg(whole))?;
+    }
+    Ok(())
+}

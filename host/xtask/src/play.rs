@@ -1,0 +1,43 @@
+//! `cargo xtask play`.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::Result;
+use temblor_files::Layout;
+
+use crate::process::{release_folder, run};
+use crate::setup::{self, Purpose};
+
+const FIRST_MAP: [&str; 2] = ["+map", "oa_dm1"];
+
+/// Ninety seconds against three bots, with the trigger held, which also respawns the player.
+const SHORT_MATCH: &str = "+set bot_minplayers 4 +map oa_dm1 ++attack ++forward ++left +wait 11250 \
+                           ++scores +wait 50 +screenshot match +status";
+
+pub(crate) fn play(arguments: &[OsString]) -> Result<()> {
+    let names_data = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"--data"));
+    setup::prepare(if names_data || Layout::installed_data().is_ok() { Purpose::Run } else { Purpose::Play })?;
+    crate::build()?;
+
+    let release = release_folder()?;
+    let mut game = Command::new(release.join("temblor"));
+    game.args(arguments);
+    let has_commands = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"+"));
+    if has_commands {
+        return run(&mut game);
+    } else if has_display() {
+        return run(game.args(FIRST_MAP));
+    }
+    println!("There is no display, so here is a short match without one.");
+    if !arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"--home")) {
+        game.arg("--home").arg(release.with_file_name("play"));
+    }
+    // The match is this command's result.
+    run(game.arg("--headless").args(SHORT_MATCH.split_whitespace()).stderr(std::io::stdout()))
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
