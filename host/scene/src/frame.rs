@@ -1,5 +1,7 @@
 //! The buffers of one frame. Two sets take turns: one is filled while the other is drawn.
 
+use std::cell::Cell;
+
 use temblor_renderer::*;
 
 use crate::Size;
@@ -24,6 +26,12 @@ pub(crate) struct FrameData {
     pub(crate) lights: Vec<Light>,
     pub(crate) vertices: Vec<Vertex>,
     pub(crate) indexes: Vec<u32>,
+    pub(crate) options: Options,
+    pub(crate) world_views: usize,
+    pub(crate) films: Vec<Film>,
+    pub(crate) film_texels: Vec<Rgba>,
+    /// Of the last frame that was drawn from these buffers.
+    pub(crate) tally: Cell<Tally>,
 }
 
 impl FrameData {
@@ -38,6 +46,11 @@ impl FrameData {
             lights: Vec::new(),
             vertices: Vec::new(),
             indexes: Vec::new(),
+            options: Options::default(),
+            world_views: 0,
+            films: Vec::new(),
+            film_texels: Vec::new(),
+            tally: Cell::default(),
         }
     }
 
@@ -50,6 +63,9 @@ impl FrameData {
         self.lights.clear();
         self.vertices.clear();
         self.indexes.clear();
+        self.world_views = 0;
+        self.films.clear();
+        self.film_texels.clear();
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -107,6 +123,11 @@ impl FrameData {
             vertices: self.vertices[..].into(),
             indexes: self.indexes[..].into(),
             light_styles: LIGHT_STYLES[..].into(),
+            options: self.options,
+            world_views: self.world_views as u32,
+            films: self.films[..].into(),
+            film_texels: self.film_texels[..].into(),
+            tally: &self.tally,
         }
     }
 }

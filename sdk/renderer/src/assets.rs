@@ -87,6 +87,8 @@ pub struct Lightmaps<'a> {
     pub pages: u32,
     /// One page after another.
     pub texels: Slice<'a, Rgba>,
+    /// For each texel, how much light did not fit in it: the whole is `1 + excess / 85` times as bright.
+    pub excess: Slice<'a, u8>,
 }
 
 /// Static geometry: the whole world, or one model. A surface is a span of its indexes.
@@ -103,6 +105,8 @@ pub struct Mesh<'a> {
     pub indexes: Slice<'a, u32>,
     /// For an animated mesh, every vertex in pose 0, then in pose 1, … They replace the positions and normals.
     pub poses: Slice<'a, PoseVertex>,
+    /// Empty, or for each vertex how much light did not fit in its colour, as for a lightmap's texel.
+    pub excess: Slice<'a, u8>,
 }
 
 /// A corner of a triangle.

@@ -1,8 +1,10 @@
 //! One picture, as data: views, each with a list of draws that is already culled and sorted.
 
+use std::cell::Cell;
+
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-use crate::{List, MaterialId, MeshId, Rgba, Slice, Span, StructSize, Vertex};
+use crate::{ImageId, List, MaterialId, MeshId, Options, Rgba, Slice, Span, StructSize, Tally, Vertex};
 
 /// A picture. It starts black, and each view draws over what is there.
 #[derive(Clone, Copy)]
@@ -32,6 +34,28 @@ pub struct Frame<'a> {
     pub indexes: Slice<'a, u32>,
     /// The brightness of each of 256 light styles, 1 being the lightmap as stored.
     pub light_styles: Slice<'a, f32>,
+    /// The player's settings.
+    pub options: Options,
+    /// How many of the first views show the world. Render scale and multisampling apply to these alone.
+    pub world_views: u32,
+    /// The images that films are playing in, of those that this frame shows.
+    pub films: List<'a, Film>,
+    /// A run for each film.
+    pub film_texels: Slice<'a, Rgba>,
+    /// For the renderer to fill in, if it counts its work.
+    pub tally: &'a Cell<Tally>,
+}
+
+/// New texels for an image that has one level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Film {
+    /// Its size stays the same.
+    pub image: ImageId,
+    /// Which of the film's pictures this is. The texels change only when this does.
+    pub picture: u32,
+    /// Of [`Frame::film_texels`], top row first.
+    pub texels: Span,
 }
 
 /// A camera and what it sees. Each perspective view starts by clearing depth.

@@ -14,18 +14,20 @@ mod assets;
 mod frame;
 mod lent;
 mod material;
+mod options;
 mod plugin;
 mod shading;
 mod wave;
 
 pub use assets::{Image, ImageId, Lightmaps, MaterialId, Mesh, MeshId, PoseVertex, Rgba, Vertex, Wrap};
-pub use frame::{DepthRange, Draw, Fog, Frame, Instance, Light, Pass, Plane, Projection, Rect, View};
+pub use frame::{DepthRange, Draw, Film, Fog, Frame, Instance, Light, Pass, Plane, Projection, Rect, View};
 pub use glam;
 pub use lent::{Few, List, Slice, Span, StructSize};
 pub use material::{
     AlphaGen, AlphaTest, Blend, BlendFactor, ColorGen, Cull, Deform, DepthTest, FogFade, Material, Source, Stage,
     TcGen, TcMod,
 };
+pub use options::{Options, Tally};
 pub use plugin::{Description, Host, Renderer, Result};
 pub use shading::{SPECULAR_LIGHT, TextureTransform, Turbulence};
 pub use wave::{Wave, Waveform, noise};

@@ -78,6 +78,7 @@ pub(crate) struct MeshData {
     pub(crate) indexes: Vec<u32>,
     pub(crate) poses: Vec<PoseVertex>,
     pub(crate) pose_scale: f32,
+    pub(crate) excess: Vec<u8>,
 }
 
 impl MeshData {
@@ -88,6 +89,7 @@ impl MeshData {
             vertices: self.vertices[..].into(),
             indexes: self.indexes[..].into(),
             poses: self.poses[..].into(),
+            excess: self.excess[..].into(),
         }
     }
 
@@ -112,11 +114,18 @@ impl MeshData {
 pub(crate) struct LightmapData {
     pub(crate) side: u32,
     pub(crate) texels: Vec<Rgba>,
+    pub(crate) excess: Vec<u8>,
 }
 
 impl LightmapData {
     pub(crate) fn lend(&self) -> Lightmaps<'_> {
         let pages = (self.texels.len() / (self.side * self.side) as usize) as u32;
-        Lightmaps { size: StructSize::of::<Lightmaps>(), side: self.side, pages, texels: self.texels[..].into() }
+        Lightmaps {
+            size: StructSize::of::<Lightmaps>(),
+            side: self.side,
+            pages,
+            texels: self.texels[..].into(),
+            excess: self.excess[..].into(),
+        }
     }
 }

@@ -54,7 +54,8 @@ impl World {
         let mesh = Arc::new(mesh);
         let mesh_id = assets.uploads.add_mesh(mesh.clone());
         let texels = map.lightmaps.iter().flatten().map(|&[red, green, blue]| lit([red, green, blue, 255])).collect();
-        assets.uploads.add(Upload::Lightmaps(Arc::new(LightmapData { side: LIGHTMAP_SIZE as u32, texels })));
+        let excess = map.lightmaps.iter().flatten().map(|texel| excess(texel)).collect();
+        assets.uploads.add(Upload::Lightmaps(Arc::new(LightmapData { side: LIGHTMAP_SIZE as u32, texels, excess })));
 
         let mut grid_cell = LightGrid::DEFAULT_CELL;
         for (key, value) in worldspawn(&map) {
@@ -78,6 +79,12 @@ fn worldspawn(map: &Bsp) -> impl Iterator<Item = (&BStr, &BStr)> {
 fn lit([red, green, blue, alpha]: Rgba) -> Rgba {
     let [red, green, blue] = brightened([red, green, blue]);
     [red, green, blue, alpha]
+}
+
+/// What [`brightened`] takes from a colour to make it fit, in 85ths of what it leaves.
+fn excess(light: &[u8]) -> u8 {
+    let greatest = 4 * u32::from(light.iter().copied().fold(0, u8::max));
+    (greatest.saturating_sub(255) / 3) as u8
 }
 
 fn fog_volume(map: &Bsp, fog: &bsp::Fog, assets: &mut Assets) -> (Fog, Bounds) {
@@ -147,6 +154,7 @@ fn add_surface(
         light_styles: [0; 4],
         lightmap_page: if let bsp::Lighting::Lightmap(page) = source.lighting { page as u32 } else { 0 },
     }));
+    mesh.excess.extend(vertices.iter().map(|vertex| excess(&vertex.color[..3])));
     mesh.indexes.extend(indexes.map(|index| index + first_vertex as u32));
 
     let shape = match source.shape {
