@@ -36,6 +36,19 @@ const VOLUME: Dial = Dial {
     label: |share| format!("{:.0}%", share * 100.0),
 };
 const MUSIC: Dial = Dial { cvar: "s_musicvolume", default: "0.25", ..VOLUME };
+const BRIGHTNESS: Dial =
+    Dial { cvar: "r_gamma", default: "1", min: 0.5, max: 3.0, step: 0.1, label: |gamma| format!("{gamma:.1}") };
+const RENDER_SCALE: Dial = Dial { cvar: "r_renderScale", default: "1", min: 0.25, max: 2.0, step: 0.25, ..VOLUME };
+const MULTISAMPLING: Dial =
+    Dial { cvar: "r_ext_multisample", default: "0", min: 0.0, max: 8.0, step: 4.0, label: |count| or_none(count, "x") };
+const OVERBRIGHT: Dial = switch("r_overBrightBits");
+const ANISOTROPY: Dial = switch("r_ext_texture_filter_anisotropic");
+const FLARES: Dial = switch("r_flares");
+
+/// A setting that starts off.
+const fn switch(cvar: &'static str) -> Dial {
+    Dial { cvar, default: "0", min: 0.0, max: 1.0, step: 1.0, label: |on| if on > 0.0 { "On" } else { "Off" }.into() }
+}
 
 fn or_none(value: f32, unit: &str) -> String {
     if value > 0.0 { format!("{value}{unit}") } else { "None".into() }
@@ -52,6 +65,8 @@ pub enum Page {
     Maps,
     /// Mouse, view and sound.
     Settings,
+    /// Brightness and quality.
+    Picture,
     /// The first, over a running game.
     InGame,
     /// A mod's own, with this title.
@@ -100,6 +115,7 @@ impl Page {
             Self::NewMatch => "Free for all",
             Self::Maps => "Choose a map",
             Self::Settings => "Settings",
+            Self::Picture => "Picture",
             Self::Custom(title) => title,
         }
     }
@@ -130,6 +146,16 @@ impl<M: Mod> Ui<M> {
                 turn("Field of view", FIELD_OF_VIEW),
                 turn("Volume", VOLUME),
                 turn("Music", MUSIC),
+                Row::new("Picture", Action::Open(Page::Picture)),
+                back,
+            ],
+            Page::Picture => vec![
+                turn("Brightness", BRIGHTNESS),
+                turn("Overbright", OVERBRIGHT),
+                turn("Render scale", RENDER_SCALE),
+                turn("Multisampling", MULTISAMPLING),
+                turn("Anisotropy", ANISOTROPY),
+                turn("Flares", FLARES),
                 back,
             ],
             Page::InGame => {
