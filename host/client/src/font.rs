@@ -8,9 +8,9 @@ use temblor_text::color::{self, Color};
 
 pub(crate) const ACCENT: [f32; 4] = [1.0, 0.55, 0.15, 1.0];
 const TEXT: [f32; 4] = [0.9, 0.9, 0.9, 1.0];
-const CELL: Vec2 = Vec2::new(10.0, 16.0);
-/// A glyph is drawn square, in cells. It fills only the middle of that square, so neighbours do not touch.
-const GLYPH: Vec2 = Vec2::new(1.6, 1.0);
+const CELL: Vec2 = Vec2::new(11.0, 16.0);
+/// A glyph is drawn wider than its cell, because it fills only the middle of its image.
+const GLYPH: Vec2 = Vec2::new(14.0 / 11.0, 1.0);
 
 /// A byte and its colour, as [`color::glyphs`] gives them.
 pub(crate) type Glyph = (u8, Option<Color>);
