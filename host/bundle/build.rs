@@ -1,12 +1,15 @@
 //! Cargo builds neither wasm nor a `cdylib` for another crate, so this runs a second cargo that does.
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use temblor_toolchain::{WASM_TARGET, WasmToolchain, nested_cargo};
 
-const RENDERERS: [&str; 2] = ["gl", "null"];
+const RENDERERS: [&str; 3] = ["gl", "blueprint", "null"];
+/// The crates that people build on outside the checkout. They may depend on each other, and on no other of ours.
+const SDK_CRATES: [&str; 2] = ["sdk/raster", "sdk/renderer"];
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -54,6 +57,38 @@ fn bundle() -> Outcome {
             table += &format!("({name:?}, include_bytes!({name:?})),");
         }
         std::fs::write(out.join("renderers.rs"), format!("&[{table}]"))?;
+        embed_sdk(&root, &out)?;
+    }
+    Ok(())
+}
+
+/// The crates keep their places under a copy of the workspace's manifest, from which they inherit their keys.
+fn embed_sdk(root: &Path, out: &Path) -> Outcome {
+    let manifest = std::fs::read_to_string(root.join("Cargo.toml"))?;
+    let (before, members) = manifest.split_once("members = [").ok_or("Cargo.toml lists no members")?;
+    let (_, after) = members.split_once(']').ok_or("Cargo.toml's list of members has no end")?;
+    let mut files = vec![("Cargo.toml".to_owned(), format!("{before}members = {SDK_CRATES:?}{after}"))];
+    for folder in SDK_CRATES {
+        read_sources(root, folder, &mut files)?;
+    }
+    files.sort();
+
+    let mut hasher = DefaultHasher::new();
+    files.hash(&mut hasher);
+    println!("cargo::rustc-env=SDK_VERSION={}-{:08x}", std::env::var("CARGO_PKG_VERSION")?, hasher.finish() as u32);
+    Ok(std::fs::write(out.join("sdk.rs"), format!("&{files:?}"))?)
+}
+
+fn read_sources(root: &Path, folder: &str, files: &mut Vec<(String, String)>) -> Outcome {
+    for entry in root.join(folder).read_dir()? {
+        let entry = entry?;
+        let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type()?.is_dir() {
+            read_sources(root, &path, files)?;
+        } else if [".rs", ".toml", ".c", ".h"].iter().any(|ending| path.ends_with(ending)) {
+            let text = std::fs::read_to_string(entry.path()).map_err(|error| format!("{path}: {error}"))?;
+            files.push((path, text));
+        }
     }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! The subcommands, which do one job and end.
 
 mod demo;
+mod renderer;
+mod sdk;
 mod shot;
 
 use std::sync::Arc;
@@ -17,6 +19,9 @@ pub enum Tool {
     /// Look into a demo
     #[command(subcommand)]
     Demo(demo::Demo),
+    /// Start a renderer of your own
+    #[command(subcommand)]
+    Renderer(renderer::Renderer),
 }
 
 impl Tool {
@@ -33,6 +38,7 @@ impl Tool {
         match self {
             Self::Shot(shot) => shot.run(open_files()?),
             Self::Demo(demo) => demo.run(open_files),
+            Self::Renderer(renderer) => renderer.run(),
         }
     }
 }

@@ -52,7 +52,7 @@ fn bad_input_is_named_and_writes_nothing() {
         ("shot nosuch --out=HOME/x.png", ["maps/nosuch.bsp", "no such file"]),
         ("shot cut --out=HOME/x.png", ["cut.bsp", "lump"]),
         ("shot oa_dm1 --out=HOME/x.png --data HOME/broken", ["cut.pk3", "truncated"]),
-        ("shot oa_dm1 --out=HOME/x.png --renderer=vulkan", ["vulkan", "gl, null"]),
+        ("shot oa_dm1 --out=HOME/x.png --renderer=vulkan", ["vulkan", "blueprint"]),
         ("shot oa_dm1 --out=HOME/text.dm_71/x.png --renderer=null", ["x.png", "cannot write"]),
         ("demo digest HOME/text.dm_71", ["text.dm_71", "record 1"]),
         ("demo digest HOME/none.dm_71", ["none.dm_71", "No such file"]),

@@ -1,4 +1,4 @@
-//! The stock modules and renderers, built by this crate's build script and embedded as bytes.
+//! The stock modules and renderers, built by this crate's build script and embedded as bytes, and the SDK's sources.
 //!
 //! Without the feature `client` there is only the game, which is all that a dedicated server needs.
 
@@ -16,3 +16,19 @@ pub static UI: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/ui.wasm"));
 /// Each stock renderer's name and dynamic library.
 #[cfg(feature = "client")]
 pub static RENDERERS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/renderers.rs"));
+
+/// The SDK, as the path and text of each file of a workspace of its own.
+#[cfg(feature = "client")]
+pub static SDK: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sdk.rs"));
+
+/// The engine's version and a hash of [`SDK`], so that two that differ never share a folder.
+#[cfg(feature = "client")]
+pub const SDK_VERSION: &str = env!("SDK_VERSION");
+
+/// The files of a new renderer. `@NAME@` and `@SDK@` stand for its name and the SDK's folder.
+#[cfg(feature = "client")]
+pub static RENDERER_TEMPLATE: &[(&str, &str)] = &[
+    (".gitignore", include_str!("../../../sdk/templates/renderer/.gitignore")),
+    ("Cargo.toml", include_str!("../../../sdk/templates/renderer/Cargo.toml.in")),
+    ("src/lib.rs", include_str!("../../../sdk/templates/renderer/src/lib.rs")),
+];

@@ -1,0 +1,70 @@
+//! Copies of what the host lends.
+
+use temblor_renderer::*;
+
+use crate::Batch;
+use crate::texture::Texture;
+
+/// A level's images, materials and meshes. Pass on the [`Renderer`]'s calls of the same names.
+#[derive(Default)]
+pub struct Assets {
+    pub(crate) textures: Vec<Texture>,
+    pub(crate) looks: Vec<Look>,
+    pub(crate) shapes: Vec<Shape>,
+}
+
+/// A [`Material`] that can be kept.
+#[expect(missing_docs, reason = "the fields are a material's")]
+pub struct Look {
+    pub cull: Cull,
+    pub polygon_offset: bool,
+    pub deforms: Vec<Deform>,
+    pub stages: Vec<Stage>,
+}
+
+/// A [`Mesh`] that can be kept.
+pub(crate) struct Shape {
+    pub(crate) vertices: Vec<Vertex>,
+    pub(crate) indexes: Vec<u32>,
+    pub(crate) poses: Vec<PoseVertex>,
+    pub(crate) pose_scale: f32,
+}
+
+impl Assets {
+    /// Drops every asset.
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Keeps the next image.
+    pub fn add_image(&mut self, image: &Image) {
+        self.textures.push(Texture::new(image));
+    }
+
+    /// Keeps the next material.
+    pub fn add_material(&mut self, material: &Material) {
+        self.looks.push(Look {
+            cull: material.cull,
+            polygon_offset: material.polygon_offset,
+            deforms: material.deforms.to_vec(),
+            stages: material.stages.iter().copied().collect(),
+        });
+    }
+
+    /// Keeps the next mesh.
+    pub fn add_mesh(&mut self, mesh: &Mesh) {
+        self.shapes.push(Shape {
+            vertices: mesh.vertices.to_vec(),
+            indexes: mesh.indexes.to_vec(),
+            poses: mesh.poses.to_vec(),
+            pose_scale: mesh.pose_scale,
+        });
+    }
+
+    /// The draws of `view` in order, but for those that only add light or fog.
+    pub fn batches<'a>(&'a self, frame: &'a Frame, view: &'a View) -> impl Iterator<Item = Batch<'a>> {
+        let draws = frame.draws.span(view.draws);
+        let stages = draws.filter(|draw| matches!(draw.pass, Pass::Stages | Pass::FadedStages(_)));
+        stages.map(move |draw| Batch::new(self, frame, view, draw))
+    }
+}
