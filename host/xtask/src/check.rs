@@ -16,6 +16,8 @@ pub(crate) fn check(test_arguments: &[OsString]) -> Result<()> {
     run(cargo("fmt").args(["--all", "--check"]))?;
     run(tool("shellcheck").arg(".ci/run"))?;
     lint_glsl()?;
+    crate::codegen::check()?;
+    lint_c()?;
     run(cargo("clippy").args(["--release", "--locked", "--workspace", "--all-targets"]).args(DENY_WARNINGS))?;
 
     // The import and the exports exist only for wasm.
@@ -24,6 +26,12 @@ pub(crate) fn check(test_arguments: &[OsString]) -> Result<()> {
     run(for_wasm.args(["--release", "--locked"]).args(MODULES).args(DENY_WARNINGS))?;
 
     run(cargo("test").args(["--release", "--locked", "--workspace", "--no-fail-fast"]).args(test_arguments))
+}
+
+/// The header is checked as the example includes it.
+fn lint_c() -> Result<()> {
+    let checks = ["--enable=warning,style,performance,portability", "--std=c11", "--error-exitcode=1", "--quiet"];
+    run(tool("cppcheck").args(checks).args(["-Isdk/renderer/include", "sdk/renderer/examples"]))
 }
 
 /// The renderer writes each program's `main` as it runs, so the files are checked with an empty one.

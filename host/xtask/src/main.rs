@@ -1,6 +1,7 @@
-//! The project's chores: `cargo xtask play`, `test` and `build`.
+//! The project's chores: `cargo xtask play`, `test`, `build` and `codegen`.
 
 mod check;
+mod codegen;
 mod play;
 mod process;
 mod setup;
@@ -32,6 +33,12 @@ enum Task {
     },
     /// Build temblor and temblor-server into target/release
     Build,
+    /// Write the renderer interface's C header from its Rust declarations
+    Codegen {
+        /// Write nothing, and fail if anything is out of date
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 fn main() -> ExitCode {
@@ -39,6 +46,8 @@ fn main() -> ExitCode {
         Task::Play { arguments } => play::play(&arguments),
         Task::Test { arguments } => check::check(&arguments),
         Task::Build => setup::prepare(Purpose::Build).and_then(|_| build()),
+        Task::Codegen { check: true } => codegen::check(),
+        Task::Codegen { check: false } => codegen::write(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

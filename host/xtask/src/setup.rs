@@ -25,7 +25,7 @@ const NEEDS: [(Purpose, &str, &[&str]); 6] = [
     (Purpose::Run, "X11's libraries", &["libxkbcommon-x11-0", "libx11-xcb1", "libxcursor1", "libxi6"]),
     (Purpose::Play, "OpenArena's data, about 450 MB", &["openarena", "openarena-oacmp1"]),
     (Purpose::Test, "a display to test on", &["xvfb", "xauth", "xdotool"]),
-    (Purpose::Test, "linters", &["shellcheck", "glslang-tools"]),
+    (Purpose::Test, "linters", &["shellcheck", "glslang-tools", "cppcheck"]),
 ];
 
 /// Fetches nothing if nothing is missing, and asks nothing if there is no terminal.
