@@ -113,7 +113,7 @@ impl Guest<'_> {
 
     /// Says that this syscall loads assets, whose time counts against [`Limits::loading`].
     pub fn note_loading(&mut self) {
-        self.caller.data_mut().meter.loaded_since_tick = true;
+        self.caller.data_mut().meter.note_loading();
     }
 }
 

@@ -9,6 +9,8 @@ use crate::Fault;
 /// How often the watchdog looks at a running module.
 pub(crate) const TICK: Duration = Duration::from_millis(100);
 
+/// No level has this many assets, so a call that asks for more is going round in a loop.
+const MAX_LOADS: usize = 20_000;
 const MAX_TABLE_ELEMENTS: usize = 1 << 20;
 
 /// What a module may take.
@@ -42,16 +44,22 @@ pub(crate) struct Meter {
     limits: Limits,
     running: Duration,
     loading: Duration,
-    pub(crate) loaded_since_tick: bool,
+    loaded_since_tick: bool,
+    loads: usize,
 }
 
 impl Meter {
     pub(crate) fn new(limits: Limits) -> Self {
-        Self { limits, running: Duration::ZERO, loading: Duration::ZERO, loaded_since_tick: false }
+        Self { limits, running: Duration::ZERO, loading: Duration::ZERO, loaded_since_tick: false, loads: 0 }
     }
 
     pub(crate) fn restart(&mut self) {
         *self = Self::new(self.limits);
+    }
+
+    pub(crate) fn note_loading(&mut self) {
+        self.loads += 1;
+        self.loaded_since_tick = self.loads <= MAX_LOADS;
     }
 
     pub(crate) fn tick(&mut self) -> Result<(), Fault> {

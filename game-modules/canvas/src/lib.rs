@@ -55,8 +55,7 @@ pub struct Canvas<S> {
 impl<S: ClientSide> Canvas<S> {
     /// Measures the window as it is now.
     pub fn new(host: &Host<S>, ink: Ink) -> Self {
-        let config = host.gl_config();
-        let pixels = [config.width.max(1), config.height.max(1)];
+        let pixels = host.window_size().map(|side| side.max(1));
         let [width, height] = pixels.map(|size| size as f32);
         let scale = (width / 640.0).min(height / 480.0);
         Self { width: width / scale, height: height / scale, pixels, scale, host: *host, ink }

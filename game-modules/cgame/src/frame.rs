@@ -61,6 +61,7 @@ impl<M: Mod> temblor_module::cgame::Cgame for Cgame<M> {
         let canvas = Canvas::new(host, self.hud.ink);
         self.place_camera(canvas.pixels);
         host.set_user_cmd_values(self.selected.wire(), self.camera.mouse_scale);
+        host.announce_view(&self.camera.view);
         self.build_scene();
         M::extend_scene(self);
         host.render_scene(&self.camera.view);

@@ -122,7 +122,7 @@ impl<M: Mod> Ui<M> {
     fn click(&mut self, rows: &[Row]) {
         let Some((index, from_right)) = self.row_under_cursor(rows.len()) else { return };
         let action = rows[index].action.clone();
-        let arrow = if matches!(action, Action::Turn(_)) { VALUE_WIDTH / 2.0 } else { 20.0 };
+        let arrow = if matches!(action, Action::Turn(_) | Action::PickRenderer) { VALUE_WIDTH / 2.0 } else { 20.0 };
         match from_right - INSET / 2.0 {
             _ if self.value_of(&action).is_none() => self.choose(action),
             place if place < arrow => self.adjust(&action, 1),

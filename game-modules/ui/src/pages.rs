@@ -41,6 +41,8 @@ const BRIGHTNESS: Dial =
 const RENDER_SCALE: Dial = Dial { cvar: "r_renderScale", default: "1", min: 0.25, max: 2.0, step: 0.25, ..VOLUME };
 const MULTISAMPLING: Dial =
     Dial { cvar: "r_ext_multisample", default: "0", min: 0.0, max: 8.0, step: 4.0, label: |count| or_none(count, "x") };
+const FULL_SCREEN: Dial = switch("r_fullscreen");
+const VERTICAL_SYNC: Dial = switch("r_swapInterval");
 const OVERBRIGHT: Dial = switch("r_overBrightBits");
 const ANISOTROPY: Dial = switch("r_ext_texture_filter_anisotropic");
 const FLARES: Dial = switch("r_flares");
@@ -93,6 +95,8 @@ pub enum Action {
     Run(BString),
     /// Changes a setting.
     Turn(Dial),
+    /// Shows the renderer, and steps through the installed ones.
+    PickRenderer,
     /// Shows the chosen map, steps through the others, and opens their list.
     BrowseMaps,
     /// Chooses the map with this place in the list.
@@ -150,6 +154,9 @@ impl<M: Mod> Ui<M> {
                 back,
             ],
             Page::Picture => vec![
+                Row::new("Renderer", Action::PickRenderer),
+                turn("Full screen", FULL_SCREEN),
+                turn("Vertical sync", VERTICAL_SYNC),
                 turn("Brightness", BRIGHTNESS),
                 turn("Overbright", OVERBRIGHT),
                 turn("Render scale", RENDER_SCALE),
@@ -174,6 +181,7 @@ impl<M: Mod> Ui<M> {
     pub(crate) fn value_of(&self, action: &Action) -> Option<BString> {
         match action {
             Action::Turn(dial) => Some((dial.label)(dial.value(&self.host)).into()),
+            Action::PickRenderer => Some(self.host.cvar("r_activeRenderer")),
             Action::BrowseMaps => Some(self.arenas.all(&self.host).get(self.arenas.chosen(&self.host))?.name.clone()),
             _ => None,
         }
@@ -189,7 +197,7 @@ impl<M: Mod> Ui<M> {
                 self.close();
                 self.host.queue_command(line);
             }
-            Action::Turn(_) => self.adjust(&action, 1),
+            Action::Turn(_) | Action::PickRenderer => self.adjust(&action, 1),
             Action::BrowseMaps => self.stack.push(OpenPage::new(Page::Maps, self.arenas.chosen(&self.host))),
             Action::ChooseMap(index) => {
                 self.choose_map(index);
@@ -203,11 +211,22 @@ impl<M: Mod> Ui<M> {
     pub(crate) fn adjust(&mut self, action: &Action, steps: i32) {
         match action {
             Action::Turn(dial) => dial.turn(&self.host, steps),
+            Action::PickRenderer => self.pick_renderer(steps),
             Action::BrowseMaps => {
                 let count = self.arenas.all(&self.host).len().max(1) as i32;
                 self.choose_map((self.arenas.chosen(&self.host) as i32 + steps).rem_euclid(count) as usize);
             }
             _ => {}
+        }
+    }
+
+    fn pick_renderer(&self, steps: i32) {
+        let (installed, active) = (self.host.cvar("r_renderers"), self.host.cvar("r_activeRenderer"));
+        // With null there would be no menu to see.
+        let names: Vec<&[u8]> = installed.split(|&byte| byte == b' ').filter(|&name| name != b"null").collect();
+        let place = names.iter().position(|&name| name == active).unwrap_or(0) as i32 + steps;
+        if let Some(place) = place.checked_rem_euclid(names.len() as i32) {
+            self.host.queue_command(text!("renderer ", quoted(names[place as usize])));
         }
     }
 

@@ -1,9 +1,9 @@
 //! The commands that need more than the client or the server alone.
 
-use temblor_console::{Command, CommandDef, CommandError, Origin};
+use temblor_console::{Command, CommandDef};
 
+use crate::Engine;
 use crate::engine::Failure;
-use crate::{Engine, renderers};
 
 type Run = fn(&mut Engine, &Command) -> Result<(), Failure>;
 
@@ -11,7 +11,7 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "disconnect", help: "Leaves the match.", run: disconnect },
     CommandDef {
         usage: "renderer [RENDERER]",
-        help: "Changes the renderer, or lists those that there are.",
+        help: "Swaps the renderer; `list` lists them, and `reload` loads this one afresh.",
         run: renderer,
     },
 ];
@@ -23,31 +23,9 @@ fn disconnect(engine: &mut Engine, _: &Command) -> Result<(), Failure> {
 }
 
 fn renderer(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
-    let (services, mut scene) = (&engine.services, engine.client.scene());
-    let Some(name) = command.args.get(1) else {
-        services.print_line(format!(
-            "{} is drawing with {}; there are {}",
-            scene.renderer_name(),
-            scene.description().device,
-            renderers::names()
-        ));
-        return Ok(());
-    };
-    let mut swap = || {
-        anyhow::ensure!(
-            command.origin != Origin::Server,
-            CommandError::Forbidden { name: command.args.name().into(), origin: command.origin }
-        );
-        let source = renderers::find(&name.to_string())?;
-        if source.name != scene.renderer_name() {
-            scene.replace_renderer(&source)?;
-        }
-        // A later run that started with nothing on the screen would leave no way back.
-        if source.name != "null" {
-            services.set_cvar(engine.settings.renderer, &source.name);
-        }
-        Ok(())
-    };
-    swap().unwrap_or_else(|error| services.console().report(command, error));
+    let Engine { renderers, client, services, settings, .. } = engine;
+    let outcome = renderers.execute(command, &mut client.scene(), services, *settings);
+    renderers.publish(&client.scene(), services, *settings);
+    outcome.unwrap_or_else(|error| services.console().fail(command.locate(error)));
     Ok(())
 }

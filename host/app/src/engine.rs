@@ -10,12 +10,13 @@ use temblor_audio::{Audio, Mixer};
 use temblor_client::{Client, ClientError, Media};
 use temblor_console::{Command, CommandDef, Lane};
 use temblor_net::{Address, Loopback, Port, Transport};
-use temblor_scene::{Output, Scene};
+use temblor_scene::Output;
 use temblor_server_core::{Server, ServerError};
 use temblor_services::{CONFIG_FILE, Services};
 
 use crate::Launch;
 use crate::commands::COMMANDS;
+use crate::renderers::Renderers;
 use crate::settings::Settings;
 
 /// How long a changed setting may go unsaved, so that a held key does not write a file each frame.
@@ -28,11 +29,11 @@ pub struct Engine {
     pub(crate) settings: Settings,
     pub(crate) client: Client,
     pub(crate) server: Server,
+    pub(crate) renderers: Renderers,
     server_port: Port,
     client_port: Port,
     log: Option<Receiver<String>>,
     next_save: Duration,
-    failures: usize,
 }
 
 /// What stopped a step of a frame.
@@ -57,31 +58,33 @@ impl From<ServerError> for Failure {
 impl Engine {
     /// Starts the renderer. Dropping the mixer makes the game silent.
     pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Mixer)> {
-        let Launch { services, server, settings, renderer, log, seed } = launch;
+        let Launch { services, server, settings, catalog, renderer, log, seed } = launch;
         let threads = services.cvar(settings.threads).is_on();
-        let scene =
-            Scene::new(services.files(), output, &renderer, temblor_scene::Settings { threads, ..<_>::default() })?;
+        let drawing = temblor_scene::Settings { threads, ..<_>::default() };
+        let (renderers, scene) = Renderers::start(catalog, renderer, &services, output, drawing)?;
+        renderers.publish(&scene, &services, settings);
         let (audio, mixer) = Audio::new(services.files());
         let client = Client::new(services.clone(), Media { scene, audio }, seed);
 
         let files = services.files();
         for damaged in files.damaged() {
-            log::error!("{damaged}");
+            services.console().fail(damaged);
             client.show_error(&damaged.to_string());
         }
         let network = Loopback::default();
-        let (server_port, client_port, failures) = (network.open(), network.open(), files.damaged().len());
+        let (server_port, client_port) = (network.open(), network.open());
+
         Ok((
             Self {
                 services,
                 settings,
                 client,
                 server,
+                renderers,
                 server_port,
                 client_port,
                 log,
                 next_save: Duration::ZERO,
-                failures,
             },
             mixer,
         ))
@@ -92,9 +95,10 @@ impl Engine {
         &self.client
     }
 
-    /// How many errors have been shown instead of ending the program.
-    pub fn failures(&self) -> usize {
-        self.failures
+    /// Whether the local player has yet to enter the local server's level.
+    pub fn is_loading(&self) -> bool {
+        self.server.is_running()
+            && (self.client.stage() != ConnectionState::ACTIVE || self.server.is_awaiting_players())
     }
 
     /// Gives the client some input.
@@ -102,8 +106,8 @@ impl Engine {
         self.step(|engine| Ok(event(&mut engine.client)?))
     }
 
-    /// One frame at `now`, the time since the program started. Only a lost renderer is an error: anything else ends
-    /// the match and shows in the menu.
+    /// One frame at `now`, the time since the program started. It is an error only when no renderer is left: any other
+    /// failure ends the match and shows in the menu.
     pub fn frame(&mut self, now: Duration) -> Result<()> {
         self.services.advance(now);
         self.execute_commands()?;
@@ -119,6 +123,9 @@ impl Engine {
             .iter()
             .flat_map(Receiver::try_iter)
             .for_each(|line| self.services.console().scrollback.push(line.as_bytes()));
+        if self.renderers.follow_files(&mut self.client.scene(), &self.services) {
+            self.renderers.publish(&self.client.scene(), &self.services, self.settings);
+        }
         self.client.scene().settings.vsync = self.services.cvar(self.settings.vsync).is_on();
         self.step(|engine| Ok(engine.client.present()?))?;
         if now >= self.next_save {
@@ -145,11 +152,14 @@ impl Engine {
     fn step(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<()> {
         let message = match step(self) {
             Ok(()) => return Ok(()),
-            Err(Failure::Client(ClientError::Renderer(error))) => return Err(error.into()),
+            Err(Failure::Client(ClientError::Renderer(error))) => {
+                self.renderers.stand_in(&mut self.client.scene(), error, &self.services)?;
+                self.renderers.publish(&self.client.scene(), &self.services, self.settings);
+                return Ok(());
+            }
             Err(Failure::Client(error)) => error.to_string(),
             Err(Failure::Server(error)) => error.to_string(),
         };
-        self.failures += 1;
         self.client.fail(&message);
         self.server.stop(&message);
         Ok(())
@@ -171,9 +181,7 @@ impl Engine {
     fn execute_commands(&mut self) -> Result<()> {
         loop {
             // What follows `+map` on the command line is meant for the match, and its `wait` for the match's frames.
-            if self.server.is_running()
-                && (self.client.stage() != ConnectionState::ACTIVE || self.server.is_awaiting_players())
-            {
+            if self.is_loading() {
                 self.services.console().hold(Lane::Startup);
             }
             let Some(command) = self.services.next_command() else { return Ok(()) };
@@ -194,7 +202,7 @@ impl Engine {
             || self.client.offer_to_ui(command)?
             || self.client.forward(command)?;
         if !taken && !command.args.name().starts_with(b"-") {
-            self.services.console().report(command, format!("unknown command {:?}", command.args.name()));
+            self.services.console().report(command, command.unknown());
         }
         Ok(())
     }
@@ -209,10 +217,7 @@ impl Engine {
             (Err(error @ (ServerError::Load(_) | ServerError::Game(_) | ServerError::Settings(_))), false) => {
                 return Err(error.into());
             }
-            (Err(error), _) => {
-                self.failures += 1;
-                self.services.console().report(command, error);
-            }
+            (Err(error), _) => self.services.console().fail(command.locate(error)),
         }
         Ok(true)
     }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use temblor_console::Lane;
+use temblor_scene::Output;
 
 use crate::{Engine, Launch};
 
@@ -17,7 +18,12 @@ pub struct Headless {
 impl Headless {
     /// Starts the renderer on a hidden surface.
     pub fn new(launch: Launch) -> Result<Self> {
-        let output = temblor_display::headless(launch.size());
+        let output = temblor_display::headless(launch.size(1.0));
+        Self::with_output(launch, output)
+    }
+
+    /// The same with any output.
+    pub fn with_output(launch: Launch, output: Box<dyn Output>) -> Result<Self> {
         let (engine, _) = Engine::new(launch, output)?;
         Ok(Self { engine, now: Duration::ZERO })
     }
@@ -31,7 +37,8 @@ impl Headless {
 
     /// Runs frames until the command line has nothing left, or has quit.
     pub fn finish_script(&mut self) -> Result<()> {
-        while !self.engine.services.is_quitting() && !self.engine.services.console().is_done(Lane::Startup) {
+        let is_busy = |engine: &Engine| engine.is_loading() || !engine.services.console().is_done(Lane::Startup);
+        while !self.engine.services.is_quitting() && is_busy(&self.engine) {
             self.frame()?;
         }
         Ok(())
@@ -42,8 +49,7 @@ impl Headless {
 pub fn run(launch: Launch) -> Result<()> {
     let mut game = Headless::new(launch)?;
     game.finish_script()?;
-    let failures = game.engine.failures();
+    let services = game.engine.services.clone();
     game.engine.shut_down()?;
-    ensure!(failures == 0, temblor_services::terminal::AlreadyReported);
-    Ok(())
+    Ok(temblor_services::terminal::verdict(&services.console())?)
 }

@@ -5,12 +5,12 @@ use std::sync::mpsc::Receiver;
 
 use anyhow::Result;
 use temblor_client::Client;
-use temblor_scene::{RendererSource, Size};
+use temblor_scene::Size;
 use temblor_server_core::Server;
 use temblor_services::{CONFIG_FILE, Calendar, CommandLine, Folders, Services, Setup, StockModules};
 use temblor_text::command::Args;
 
-use crate::renderers;
+use crate::renderers::{self, Catalog};
 use crate::settings::Settings;
 
 /// An engine that is waiting for somewhere to draw.
@@ -18,7 +18,9 @@ pub struct Launch {
     pub(crate) services: Rc<Services>,
     pub(crate) server: Server,
     pub(crate) settings: Settings,
-    pub(crate) renderer: RendererSource,
+    pub(crate) catalog: Catalog,
+    /// The name or the path of the first renderer.
+    pub(crate) renderer: String,
     pub(crate) log: Option<Receiver<String>>,
     pub(crate) seed: u64,
 }
@@ -26,10 +28,12 @@ pub struct Launch {
 impl Launch {
     /// Opens the game's files, runs the configs, and queues the command line. Printed text goes to `echo`.
     pub fn new(folders: Folders, command_line: CommandLine, seed: u64, echo: fn(&[u8])) -> Result<Self> {
-        let early = command_line.commands().iter().map(Args::parse).take_while(|command| !command.is("wait"));
-        // A machine with no GL must be able to ask for another renderer before the default is tried.
-        let asked =
-            early.filter(|command| command.is("renderer")).find_map(|command| command.get(1).map(ToString::to_string));
+        let commands: Vec<Args> = command_line.commands().iter().map(Args::parse).collect();
+        let start = commands
+            .iter()
+            .take_while(|command| !["wait", "map", "devmap"].iter().any(|name| command.is(name)))
+            .count();
+        let (named, at_start) = (renderers_named(&commands), renderers_named(&commands[..start]).pop());
 
         let stock = StockModules { game: temblor_bundle::GAME, cgame: temblor_bundle::CGAME, ui: temblor_bundle::UI };
         let (calendar, cache) = (Calendar::now(), Folders::cache());
@@ -40,14 +44,13 @@ impl Launch {
         services.console().declare(crate::commands::COMMANDS);
         services.run_startup(&["default.cfg", CONFIG_FILE, "autoexec.cfg"]);
 
-        let renderer = match asked {
-            Some(name) => renderers::find(&name)?,
-            None => renderers::find(&services.cvar(settings.renderer).text().to_string()).or_else(|error| {
-                log::warn!("{error}");
-                renderers::find(renderers::DEFAULT)
-            })?,
-        };
-        Ok(Self { services, server, settings, renderer, log: None, seed })
+        // A machine with no GL must be able to ask for another renderer before the default is tried.
+        let catalog = Catalog::new(&services.files().layout().home, named.iter().map(String::as_str))?;
+        let renderer = at_start.unwrap_or_else(|| {
+            let kept = services.cvar(settings.renderer).text().to_string();
+            catalog.find(&kept).inspect_err(|error| log::warn!("{error}")).map_or(renderers::DEFAULT.into(), |_| kept)
+        });
+        Ok(Self { services, server, settings, catalog, renderer, log: None, seed })
     }
 
     /// Shows the engine's log in the drop-down console too.
@@ -55,8 +58,13 @@ impl Launch {
         Self { log: Some(log), ..self }
     }
 
-    /// The size that the cvars ask for.
-    pub fn size(&self) -> Size {
-        self.settings.size(&self.services.console().cvars)
+    /// The size that the cvars ask for, on a screen with `scale` pixels to a point.
+    pub fn size(&self, scale: f64) -> Size {
+        self.settings.size(&self.services.console().cvars, scale)
     }
+}
+
+fn renderers_named(commands: &[Args]) -> Vec<String> {
+    let names = commands.iter().filter(|command| command.is("renderer")).map(|command| command.word(1).to_string());
+    names.filter(|name| !matches!(name.as_str(), "" | "list" | "reload")).collect()
 }

@@ -24,6 +24,9 @@ struct Options {
     /// Run the +commands with no window and no sound, as fast as possible, and then quit
     #[arg(long)]
     headless: bool,
+    /// The renderer: a name, or the path of a library, which is then reloaded whenever it is rebuilt
+    #[arg(long, value_name = "NAME|PATH")]
+    renderer: Option<String>,
     /// Seed the local match [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -36,10 +39,13 @@ fn main() -> ExitCode {
     terminal::exit_code(run(Options::parse_from(arguments), command_line))
 }
 
-fn run(options: Options, command_line: CommandLine) -> Result<()> {
+fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
     let log = terminal::install_logger();
     if let Some(tool) = options.tool {
         return tool.run(&options.folders, &command_line);
+    }
+    if let Some(renderer) = &options.renderer {
+        command_line.prepend(&["renderer", renderer].into_iter().collect());
     }
     let ends_by_itself = command_line.commands().iter().any(|command| Args::parse(command).is("quit"));
     let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()));

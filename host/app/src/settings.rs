@@ -1,4 +1,4 @@
-use temblor_console::{Cvars, cvar_table};
+use temblor_console::{CvarId, Cvars, cvar_table};
 use temblor_scene::Size;
 
 /// Quake III's sizes for `r_mode` 0 and up.
@@ -22,12 +22,16 @@ cvar_table! {
     pub(crate) struct Settings {
         /// The renderer at start-up; the renderer command changes it.
         renderer: "r_renderer" = crate::renderers::DEFAULT, ARCHIVE | PROTECTED;
+        /// The renderers that there are, for the menus.
+        installed_renderers: "r_renderers" = "", ROM;
+        /// The renderer that is drawing.
+        active_renderer: "r_activeRenderer" = "", ROM;
         /// The window's size: -1 for r_customwidth by r_customheight, or one of Quake III's numbers.
         mode: "r_mode" = "-1", ARCHIVE;
-        /// The window's width, with r_mode -1.
-        width: "r_customwidth" = "1280", ARCHIVE;
-        /// The window's height, with r_mode -1.
-        height: "r_customheight" = "720", ARCHIVE;
+        /// The window's width in pixels, with r_mode -1; 0 is 1280 times the screen's scale.
+        width: "r_customwidth" = "0", ARCHIVE;
+        /// The window's height in pixels, with r_mode -1; 0 is 720 times the screen's scale.
+        height: "r_customheight" = "0", ARCHIVE;
         /// Whether the window fills the screen.
         fullscreen: "r_fullscreen" = "0", ARCHIVE;
         /// Whether frames wait for the display.
@@ -42,8 +46,15 @@ cvar_table! {
 }
 
 impl Settings {
-    pub(crate) fn size(&self, cvars: &Cvars) -> Size {
-        let custom = [self.width, self.height].map(|id| cvars[id].int().max(64).cast_unsigned()).into();
+    /// `scale` is the screen's pixels to a point.
+    pub(crate) fn size(&self, cvars: &Cvars, scale: f64) -> Size {
+        // X11 derives scales such as 1.04 from the screen's millimetres, which are not meant as HiDPI.
+        let scale = (scale * 4.0).round().max(4.0) / 4.0;
+        let side = |(id, points): (CvarId, f64)| match cvars[id].int() {
+            ..=0 => (points * scale) as u32,
+            pixels => pixels.max(64).cast_unsigned(),
+        };
+        let custom = [(self.width, 1280.0), (self.height, 720.0)].map(side).into();
         let numbered = usize::try_from(cvars[self.mode].int()).ok().and_then(|mode| MODES.get(mode));
         let (width, height) = numbered.copied().unwrap_or(custom);
         Size::new(width, height)

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use temblor_files::Files;
 use temblor_services::{CommandLine, Folders};
+use temblor_text::command::Args;
 
 /// A subcommand with its arguments.
 #[derive(clap::Subcommand)]
@@ -27,6 +28,9 @@ pub enum Tool {
 impl Tool {
     /// Does the job. Of the `+commands`, only `+set fs_game` has a meaning here.
     pub fn run(self, folders: &Folders, command_line: &CommandLine) -> Result<()> {
+        if let Some(idle) = command_line.commands().iter().find(|command| !Args::parse(command).is("set")) {
+            bail!("+{idle} has no meaning for a subcommand");
+        }
         let open_files = || {
             let files = Files::open(folders.layout(command_line.game()?)?)?;
             // The result might silently lack what that archive held.

@@ -11,7 +11,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::{Fullscreen, Window, WindowId};
 
@@ -46,6 +46,8 @@ struct Game {
     started: Instant,
     /// What the cvars last asked of the window. The player may have resized it since.
     shape: Shape,
+    /// Whether Alt is held, with which Enter switches to and from the full screen.
+    alt: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -111,7 +113,9 @@ impl ApplicationHandler for App {
 
 impl Game {
     fn open(event_loop: &ActiveEventLoop, launch: Launch) -> Result<Self> {
-        let shape = Shape { size: launch.size(), fullscreen: false };
+        let screen = event_loop.primary_monitor().or(event_loop.available_monitors().next());
+        let scale = screen.map_or(1.0, |screen| screen.scale_factor());
+        let shape = Shape { size: launch.size(scale), fullscreen: false };
         let attributes = Window::default_attributes().with_title("Temblor").with_inner_size(physical(shape.size));
         let (window, output) = temblor_display::open_window(event_loop, attributes)?;
         let (engine, mixer) = Engine::new(launch, output)?;
@@ -127,14 +131,17 @@ impl Game {
             pacer: Pacer { due: started },
             started,
             shape,
+            alt: false,
         })
     }
 
     fn frame(&mut self) -> Result<()> {
         let (now, console, settings) = (Instant::now(), self.engine.services.console(), self.engine.settings);
         self.pacer.start_frame(now, settings.frames_per_second(&console.cvars));
-        let wanted =
-            Shape { size: settings.size(&console.cvars), fullscreen: console.cvars[settings.fullscreen].is_on() };
+        let wanted = Shape {
+            size: settings.size(&console.cvars, self.window.scale_factor()),
+            fullscreen: console.cvars[settings.fullscreen].is_on(),
+        };
         drop(console);
         if std::mem::replace(&mut self.shape, wanted) != wanted {
             self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));
@@ -152,7 +159,15 @@ impl Game {
 
     fn handle(&mut self, event: WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::Resized(size) => self.engine.client().scene().resize(Size::new(size.width, size.height)),
+            WindowEvent::Resized(size) => self.engine.client().resize(Size::new(size.width, size.height)),
+            WindowEvent::ModifiersChanged(modifiers) => self.alt = modifiers.state().alt_key(),
+            WindowEvent::KeyboardInput { event, .. }
+                if self.alt && event.physical_key == KeyCode::Enter && event.state.is_pressed() && !event.repeat =>
+            {
+                self.engine
+                    .services
+                    .set_cvar(self.engine.settings.fullscreen, if self.shape.fullscreen { "0" } else { "1" });
+            }
             WindowEvent::Focused(false) => self.engine.input(|client| client.release_all())?,
             // Keys that were already down when the focus came, such as the Tab of Alt-Tab, were not meant for the game.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {

@@ -57,6 +57,7 @@ fn bad_input_is_named_and_writes_nothing() {
         ("demo digest HOME/text.dm_71", ["text.dm_71", "record 1"]),
         ("demo digest HOME/none.dm_71", ["none.dm_71", "No such file"]),
         ("--headless +renderer null +map nosuch", ["maps/nosuch.bsp", "no such file"]),
+        ("--headless +renderer null +screenshot ../x", ["../x", "not a game path"]),
         ("+map oa_dm1", ["no display", "--headless"]),
     ] {
         temblor(&home, arguments).assert_fails_with(&parts);

@@ -1,12 +1,13 @@
 //! Whole matches in one thread: the stock modules, the server and the client, joined by the real protocol.
 
+mod common;
+
+use common::Game;
 use glam::Vec3;
-use temblor::Launch;
-use temblor::headless::Headless;
-use temblor_abi::{ConnectionState, EntityId, Key, PlayerState, angles};
+use temblor_abi::{ConnectionState, EntityId, Key, angles};
 use temblor_console::{Lane, Origin};
 use temblor_fixtures::{LOCATE_GAME_DATA, module_text, write};
-use temblor_services::{CommandLine, Folders, terminal};
+use temblor_scene::Size;
 use tempfile::TempDir;
 
 const FRAMES_A_SECOND: usize = 125;
@@ -14,53 +15,7 @@ const DEGREES_A_COUNT: f32 = 5.0 * 0.022;
 const HEALTH: usize = 0;
 const SCORE: usize = 0;
 
-struct Game {
-    headless: Headless,
-    home: TempDir,
-}
-
 impl Game {
-    fn new(command_line: &str) -> Self {
-        Self::in_home(TempDir::new().unwrap(), command_line)
-    }
-
-    fn in_home(home: TempDir, command_line: &str) -> Self {
-        let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) };
-        let (commands, _) =
-            CommandLine::split(format!("+renderer null {command_line} +wait 10 +echo").split_whitespace());
-        let echo = |text: &[u8]| print!("{}", terminal::printable(text));
-        let mut headless = Headless::new(Launch::new(folders, commands, 1, echo).unwrap()).unwrap();
-        headless.finish_script().unwrap();
-        Self { headless, home }
-    }
-
-    /// Runs commands, and then a third of a second more.
-    fn run(&mut self, script: &str) {
-        self.headless.engine.services.console().append(Lane::Startup, Origin::User, format!("{script}; wait 40; echo"));
-        self.headless.finish_script().unwrap();
-    }
-
-    fn tap(&mut self, key: Key, text: &str) {
-        self.headless.engine.input(|client| client.press(key, text).and_then(|()| client.release(key))).unwrap();
-    }
-
-    fn stage(&self) -> ConnectionState {
-        self.headless.engine.client().stage()
-    }
-
-    fn player(&self) -> PlayerState {
-        self.headless.engine.client().snapshot().expect("a snapshot").player
-    }
-
-    fn cvar(&self, name: &str) -> String {
-        self.headless.engine.services.console().cvars.get(name).unwrap().text().to_string()
-    }
-
-    fn has_printed(&self, text: &str) -> bool {
-        let console = self.headless.engine.services.console();
-        console.scrollback.newest_first().any(|line| temblor_text::color::strip(&line.text).to_string().contains(text))
-    }
-
     /// Turns towards a point with the mouse, and waits for the snapshot that shows it.
     fn aim_at(&mut self, target: Vec3) {
         let turn = (angles::facing(target - self.player().eye()) - self.player().view_angles).map(angles::wrap)
@@ -80,7 +35,7 @@ fn the_player_frags_the_opponent() {
         if game.has_printed(" by Ann") {
             break;
         }
-        game.headless.engine.services.console().append(Lane::Input, Origin::User, "give ammo");
+        game.headless.engine.services.console().append(Lane::Typed, Origin::User, "give ammo");
     }
     game.run("-attack");
     let log = std::fs::read_to_string(game.home.path().join("baseoa/games.log")).unwrap();
@@ -104,7 +59,7 @@ fn every_map_loads_and_spawns_a_player() {
         let free = player.ground_entity != EntityId::NONE || player.velocity != Vec3::ZERO;
         assert!(player.stats[HEALTH] > 0 && player.weapon > 0 && free, "{map}: {player:?}");
     }
-    assert_eq!(game.headless.engine.failures(), 0);
+    assert_eq!(game.headless.engine.services.console().failures(), 0);
 }
 
 #[test]
@@ -135,6 +90,38 @@ fn the_menu_starts_pauses_and_leaves_a_match() {
     assert_eq!([time_after(Key::ESCAPE), time_after(Key::ESCAPE).signum()], [0, 1]);
     game.run("disconnect");
     assert_eq!((game.stage(), game.cvar("sv_running")), (ConnectionState::DISCONNECTED, "0".into()));
+}
+
+#[test]
+fn a_config_full_of_unknown_names_does_not_end_the_match() {
+    let mut game = Game::new("+set bot_minplayers 0 +map oa_dm1");
+    game.run(&"r_unheardOf 1\n".repeat(200));
+    assert_eq!(game.stage(), ConnectionState::ACTIVE);
+}
+
+#[test]
+fn a_resize_restarts_only_a_module_that_cannot_follow_it() {
+    let resize = |game: &mut Game| {
+        [400, 500].into_iter().for_each(|width| game.headless.engine.client().resize(Size::new(width, 300)));
+        game.run("wait 10");
+        game.stage()
+    };
+    let mut stock = Game::new("+map oa_dm1 +togglemenu");
+    assert_eq!((resize(&mut stock), stock.cvar("cl_paused")), (ConnectionState::ACTIVE, "1".into()));
+
+    // It asks for the glconfig once and prints a line, as it starts.
+    let body = "(if (i32.eqz (local.get $command)) (then
+        (drop (call $ask (i32.const 49) (i32.const 4096) (i32.const 0)))
+        (drop (call $ask (i32.const 0) (i32.const 256) (i32.const 0))))) (i32.const 0)";
+    let home = TempDir::new().unwrap();
+    write(home.path().join("old/vm/cgame.wasm"), wat::parse_str(module_text(body, &["started\n"])).unwrap());
+    let mut old = Game::in_home(home, "+set fs_game old +map oa_dm1");
+    assert_eq!((resize(&mut old), old.times_printed("started")), (ConnectionState::ACTIVE, 2));
+
+    stock.run("vid_restart; wait 10");
+    let before = stock.player().origin;
+    stock.run("+back");
+    assert!(stock.player().origin != before && stock.times_printed("UnnamedPlayer entered") == 1);
 }
 
 #[test]
@@ -175,7 +162,10 @@ fn a_module_that_fails_ends_at_the_menu_with_its_name() {
         let mut game = Game::in_home(home, "+set fs_game bad +map oa_dm1");
         let message = game.cvar("com_errorMessage");
         assert!(message.contains(&format!("bad/vm/{module}.wasm")) && message.contains(cause), "{message}");
-        assert_eq!((game.stage(), game.headless.engine.failures()), (ConnectionState::DISCONNECTED, 1));
+        assert_eq!(
+            (game.stage(), game.headless.engine.services.console().failures()),
+            (ConnectionState::DISCONNECTED, 1)
+        );
 
         // The menu that shows it works, and with the module gone, so does the game.
         std::fs::remove_dir_all(game.home.path().join("bad/vm")).unwrap();

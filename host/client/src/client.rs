@@ -71,6 +71,7 @@ impl Client {
             drop_down: DropDown::new(&services),
             chat: <_>::default(),
             level: <_>::default(),
+            window: <_>::default(),
         };
         let last_frame = services.now();
         let shared = Shared {
@@ -99,7 +100,7 @@ impl Client {
         self.state().link.connection()?.inbox.latest().cloned()
     }
 
-    /// The scene, for its size and its renderer.
+    /// The scene, for its renderer.
     pub fn scene(&self) -> RefMut<'_, Scene> {
         RefMut::map(self.state(), |state| &mut state.scene)
     }
@@ -137,7 +138,7 @@ impl Client {
     pub fn fail(&mut self, error: impl std::fmt::Display) {
         let mut message = Some(error.to_string());
         while let Some(shown) = message.take() {
-            log::error!("{shown}");
+            self.shared.services.console().fail(&shown);
             self.show_error(&shown);
             if self.shared.ui.borrow().as_ref().is_some_and(Instance::has_failed) {
                 self.ui_failures += 1;
@@ -257,13 +258,15 @@ impl Client {
 
     /// Draws the screen and updates the sound.
     pub fn present(&mut self) -> Result<(), ClientError> {
+        self.catch_up_with_window()?;
         self.ensure_ui()?;
         let mut modules = self.shared.modules();
         modules.deliver_postponed()?;
-        modules.update_screen()?;
-        let State { audio, services, settings, .. } = &mut *self.state();
+        modules.draw_screen()?;
+        let State { audio, scene, services, settings, .. } = &mut *self.state();
         let [master, music] = [settings.volume, settings.music_volume].map(|id| services.cvar(id).float());
         audio.update(services.now(), Volume { master, music });
+        scene.end_frame(services.milliseconds())?;
         Ok(())
     }
 
@@ -289,9 +292,24 @@ impl Client {
         let goes =
             self.stage() >= ConnectionState::CONNECTED && !matches!(command.args.name().first(), Some(b'+' | b'-'));
         if goes {
-            self.state().send_command(&command.args.to_line())?;
+            self.send_for_user(command, &command.args)?;
         }
         Ok(goes)
+    }
+
+    /// A config may hold any number of lines that nobody here knows, and they must not overflow the connection.
+    pub(crate) fn send_for_user(&self, command: &Command, words: &Args) -> Result<(), ClientError> {
+        let has_room = self.state().link.connection().map(|connection| connection.commands.is_half_empty());
+        match has_room {
+            Some(true) => self.state().send_command(&words.to_line())?,
+            Some(false) => self
+                .shared
+                .services
+                .console()
+                .report(command, format!("{:?} is not sent: too many commands at once", words.name())),
+            None => self.shared.services.console().report(command, "not connected to a server"),
+        }
+        Ok(())
     }
 
     pub(crate) fn state(&self) -> RefMut<'_, State> {

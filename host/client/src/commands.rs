@@ -3,10 +3,9 @@
 use temblor_abi::entry::Cgame;
 use temblor_abi::{ClientId, ConnectionState, Key, KeyCatcher, angles};
 use temblor_console::{Command, CommandDef};
-use temblor_text::command::Args;
 
 use crate::chat::{Audience, Chat};
-use crate::error::Refusal;
+
 use crate::input::ACTIONS;
 use crate::screenshot::file_for;
 use crate::{Client, ClientError, save_png};
@@ -28,6 +27,7 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
         run: |client, _| tell(client, Cgame::CrosshairPlayer) },
     CommandDef { usage: "messagemode4", help: "Types a message to your last attacker.",
         run: |client, _| tell(client, Cgame::LastAttacker) },
+    CommandDef { usage: "vid_restart", help: "Starts cgame and the menus afresh.", run: |client, _| client.restart_modules() },
     CommandDef { usage: "centerview", help: "Looks straight ahead.", run: center_view },
     CommandDef { usage: "play SOUND", help: "Plays a sound file.", run: play },
     CommandDef { usage: "music [INTRO] [LOOP]", help: "Plays music, or with no file stops it.", run: music },
@@ -42,17 +42,10 @@ impl Client {
         }
         CommandDef::find(COMMANDS, command).map_or(Ok(false), |row| (row.run)(self, command).map(|()| true))
     }
-
-    fn refuse(&self, command: &Command, why: impl Into<Refusal>) {
-        self.shared.services.console().report(command, why.into());
-    }
 }
 
 fn cmd(client: &mut Client, command: &Command) -> Outcome {
-    if client.stage() < ConnectionState::CONNECTED {
-        client.refuse(command, Refusal::NotConnected);
-    }
-    Ok(client.state().send_command(&command.args.words()[1..].iter().collect::<Args>().to_line())?)
+    client.send_for_user(command, &command.args.words()[1..].iter().collect())
 }
 
 /// Draws a screen of its own, so that a `quit` right after it loses nothing.
@@ -64,7 +57,7 @@ fn screenshot(client: &mut Client, command: &Command) -> Outcome {
     let file = file_for(&services.files().layout().home, command.args.get(1).map(AsRef::as_ref));
     match file.and_then(|file| save_png(&file, &picture).map(|()| file)) {
         Ok(file) => services.print_line(format!("Wrote {}", file.display())),
-        Err(error) => client.refuse(command, error),
+        Err(error) => services.console().fail(command.locate(error)),
     }
     Ok(())
 }

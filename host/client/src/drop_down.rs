@@ -95,7 +95,7 @@ impl DropDown {
         services.print_line(text!("]", line));
         // Quake III players begin commands with a slash.
         let command = line.strip_prefix(b"/").or(line.strip_prefix(b"\\")).unwrap_or(&line);
-        services.console().append(Lane::Input, Origin::User, command);
+        services.console().append(Lane::Typed, Origin::User, command);
         replace_file(&self.history_file, &self.prompt.history()).unwrap_or_else(|error| log::debug!("{error}"));
     }
 }

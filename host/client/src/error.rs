@@ -1,4 +1,3 @@
-use temblor_files::FileError;
 use temblor_protocol::ProtocolError;
 use temblor_scene::SceneError;
 use temblor_services::LoadError;
@@ -20,15 +19,6 @@ pub enum ClientError {
     Dropped(String),
     #[error("the server refused the connection: {0}")]
     Refused(String),
-}
-
-/// Why a command did nothing. The connection stands.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Refusal {
-    #[error("not connected to a server")]
-    NotConnected,
-    #[error(transparent)]
-    File(#[from] FileError),
 }
 
 /// How a failure unwinds the module in whose syscall it happened.

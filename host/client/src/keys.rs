@@ -52,7 +52,7 @@ impl Modules<'_, '_> {
                 let state = &mut *self.state();
                 if let Some(command) = state.chat.press(key, text, control) {
                     state.keyboard.catcher.remove(KeyCatcher::MESSAGE);
-                    state.services.console().append(Lane::Input, Origin::User, command);
+                    state.services.console().append(Lane::Typed, Origin::User, command);
                 }
             }
             _ => self.shared.services.console().press(key, self.shared.services.milliseconds()),
@@ -107,7 +107,7 @@ impl Modules<'_, '_> {
         } else if stage == ConnectionState::ACTIVE {
             self.ui(Ui::SetActiveMenu, &[Menu::InGame as i32])?;
         } else {
-            self.shared.services.console().append(Lane::Input, Origin::User, "disconnect");
+            self.shared.services.console().append(Lane::Typed, Origin::User, "disconnect");
         }
         Ok(())
     }

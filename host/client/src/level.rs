@@ -71,11 +71,19 @@ impl Client {
         Ok(())
     }
 
+    /// Starts both modules afresh, in the middle of a match if there is one.
+    pub(crate) fn restart_modules(&mut self) -> Result<(), ClientError> {
+        // The menu that paused the match is gone.
+        self.shared.services.set_cvar(self.shared.services.cvars.pause_wanted, "0");
+        if self.shared.cgame.borrow().is_some() { self.load_level() } else { Ok(self.end_ui()?) }
+    }
+
     pub(crate) fn end_cgame(&mut self) -> Result<(), VmError> {
         let mut modules = self.shared.modules();
         let outcome = modules.set_catcher(modules.catcher() & (KeyCatcher::CONSOLE | KeyCatcher::UI));
         let outcome = outcome.and_then(|()| modules.cgame(Cgame::Shutdown, &[]));
         self.shared.cgame.take();
+        modules.state().window.forget(ModuleKind::Cgame);
         self.shared.services.console().withdraw_commands(|_| true);
         let state = &mut *modules.state();
         (state.level, state.input.mouse_scale) = (LevelData::default(), 1.0);
@@ -88,6 +96,7 @@ impl Client {
         let outcome =
             modules.set_catcher(modules.catcher() - KeyCatcher::UI).and_then(|()| modules.ui(Ui::Shutdown, &[]));
         self.shared.ui.take();
+        modules.state().window.forget(ModuleKind::Ui);
         self.shared.postponed.take();
         outcome.map(drop)
     }

@@ -16,6 +16,7 @@ mod input;
 mod keys;
 mod level;
 mod modules;
+mod resize;
 mod screen;
 mod screenshot;
 mod settings;

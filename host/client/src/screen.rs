@@ -4,19 +4,11 @@ use temblor_abi::entry::{Cgame, Menu, Ui};
 use temblor_abi::{ConnectionState, KeyCatcher};
 use temblor_vm::VmError;
 
-use crate::ClientError;
 use crate::drop_down::draw_notices;
 use crate::modules::Modules;
 use crate::state::State;
 
 impl Modules<'_, '_> {
-    /// Draws a screen and sends it to be shown.
-    pub(crate) fn update_screen(&mut self) -> Result<(), ClientError> {
-        self.draw_screen()?;
-        self.state().scene.end_frame(self.shared.services.milliseconds())?;
-        Ok(())
-    }
-
     /// Draws a screen and leaves the frame open.
     pub(crate) fn draw_screen(&mut self) -> Result<(), VmError> {
         let (stage, now) = (self.state().link.stage(), self.shared.services.milliseconds());

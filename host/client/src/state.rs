@@ -16,6 +16,7 @@ use crate::drop_down::DropDown;
 use crate::font::Font;
 use crate::handshake::Handshake;
 use crate::input::Input;
+use crate::resize::WindowKnowledge;
 use crate::settings::Settings;
 
 pub(crate) struct State {
@@ -30,6 +31,7 @@ pub(crate) struct State {
     pub(crate) drop_down: DropDown,
     pub(crate) chat: Chat,
     pub(crate) level: LevelData,
+    pub(crate) window: WindowKnowledge,
 }
 
 pub(crate) enum Link {

@@ -10,7 +10,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use temblor_abi::ModuleKind;
-use temblor_abi::syscall::{Collision, Render, Sound, Syscall};
+use temblor_abi::syscall::{Collision, Extension, Render, Sound, Syscall};
 use temblor_services::CommonSyscalls;
 use temblor_vm::{Fault, Guest, Syscalls};
 
@@ -41,9 +41,24 @@ impl ClientSyscalls {
         let state = || self.shared.state.borrow_mut();
         match syscall {
             Syscall::Render(Render::UpdateScreen) if !self.updating_screen.replace(true) => {
-                Modules { shared: &self.shared, caller: Some((self.kind, guest)) }.update_screen()?;
+                Modules { shared: &self.shared, caller: Some((self.kind, guest)) }.draw_screen()?;
+                // A renderer's failure comes again with the next whole frame, where it need not cost the level.
+                drop(state().scene.end_frame(self.shared.services.milliseconds()));
                 self.updating_screen.set(false);
                 Ok(0)
+            }
+            Syscall::Render(Render::GetGlConfig) => {
+                let state = &mut *state();
+                state.window.told_once(self.kind, state.scene.size());
+                state.render(Render::GetGlConfig, &mut guest.arguments())
+            }
+            Syscall::Extension(Extension::GetWindowSize) => {
+                let state = &mut *state();
+                state.window.follows(self.kind);
+                guest.arguments().answer(&[state.scene.size().width, state.scene.size().height]).map(|()| 0)
+            }
+            Syscall::Extension(Extension::AnnounceView) => {
+                guest.arguments().value().map(|view| state().scene.announce_view(&view)).map(|()| 0)
             }
             Syscall::Render(which) => state().render(which, &mut guest.arguments()),
             Syscall::Sound(which) => state().sound(which, &mut guest.arguments()),

@@ -11,7 +11,7 @@ use crate::{Console, Lane, Origin, script};
 /// The command of each bound key.
 #[derive(Debug, Default)]
 pub struct Bindings {
-    bound: BTreeMap<Key, Stored>,
+    pub(crate) bound: BTreeMap<Key, Stored>,
     /// The `-` commands that each held key owes, fixed when it went down, so that rebinding it leaves nothing stuck.
     releases: BTreeMap<Key, Stored>,
     pub(crate) changed: bool,
@@ -45,10 +45,10 @@ impl Console {
         let mut release = Stored { origin, ..Stored::default() };
         for (_, command) in script::commands(&text) {
             if let Some(name) = command.strip_prefix(b"+") {
-                self.append(Lane::Input, origin, text!(command, " ", key.code(), " ", now));
+                self.append(Lane::Key(key), origin, text!(command, " ", key.code(), " ", now));
                 release.text.extend_from_slice(&text!("-", name, "\n"));
             } else {
-                self.append(Lane::Input, origin, command);
+                self.append(Lane::Key(key), origin, command);
             }
         }
         self.bindings.releases.insert(key, release);
@@ -58,7 +58,7 @@ impl Console {
     pub fn release(&mut self, key: Key, now: i32) {
         let Stored { text, origin } = self.bindings.releases.remove(&key).unwrap_or_default();
         for (_, command) in script::commands(&text) {
-            self.append(Lane::Input, origin, text!(command, " ", key.code(), " ", now));
+            self.append(Lane::Key(key), origin, text!(command, " ", key.code(), " ", now));
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The console's own commands.
 
 use temblor_abi::{CvarFlags, Key};
-use temblor_text::command::quoted;
+use temblor_text::command::{Args, quoted};
 use temblor_text::{BStr, BString, ByteSlice, number, plain_text, text};
 
 use crate::command::Stored;
-use crate::{Command, CommandDef, CommandError, Console, Cvar, Scripts, buffer};
+use crate::{Command, CommandDef, CommandError, Console, Cvar, Origin, Scripts, buffer};
 
 const MAX_ALIASES: usize = 4096;
 
@@ -31,6 +31,8 @@ pub(crate) const BUILTINS: &[CommandDef<Run>] = &[
     CommandDef { usage: "alias [NAME] [COMMANDS]", help: "Gives commands a name; shows one alias, or all.", run: alias },
     CommandDef { usage: "unalias NAME", help: "Removes an alias.", run: unalias },
     CommandDef { usage: "wait [FRAMES]", help: "Holds the commands after it for one frame, or for this many.", run: wait },
+    CommandDef { usage: "as ORIGIN COMMANDS", help: "Runs a command with only the trust of qagame, cgame, ui or server.",
+        run: run_as },
     CommandDef { usage: "echo [TEXT]", help: "Prints text.", run: echo },
     CommandDef { usage: "bind KEY [COMMANDS]", help: "Makes a key run commands, or shows what it runs.", run: bind },
     CommandDef { usage: "unbind KEY", help: "Makes a key do nothing.", run: unbind },
@@ -152,8 +154,16 @@ fn unalias(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome
 }
 
 fn wait(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
-    console.wait(command.args.get(1).map_or(1, number::int).try_into().unwrap_or(1));
+    console.buffer.running().wait = command.args.get(1).map_or(1, number::int).try_into().unwrap_or(1);
     Ok(())
+}
+
+fn run_as(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
+    let name = command.args.word(1);
+    let named = Origin::ALL.into_iter().find(|origin| origin.name() == name);
+    let origin = named.ok_or_else(|| CommandError::Unknown { kind: "origin", name: name.into() })?.and(command.origin);
+    let line = command.args.words()[2..].iter().collect::<Args>().to_line();
+    console.buffer.running().insert(vec![buffer::Waiting { line, origin, place: command.place.clone() }])
 }
 
 fn echo(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
@@ -228,7 +238,10 @@ fn help(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
     match console.commands.get(name.to_ascii_lowercase().as_slice()) {
         Some(row) => console.print_line(format!("{}\n  {}", row.usage, row.help)),
         None if console.cvars.get(name).is_some() => show(console, command, name)?,
-        None => return Err(CommandError::Unknown { kind: "engine command or cvar", name: name.into() }),
+        None if console.module_commands.iter().any(|known| known.eq_ignore_ascii_case(name)) => {
+            console.print_line(text!(name, " is a command of the game's, which gives no help for it"));
+        }
+        None => return Err(CommandError::Unknown { kind: "command or cvar", name: name.into() }),
     }
     Ok(())
 }

@@ -21,10 +21,25 @@ pub enum Origin {
 }
 
 impl Origin {
+    /// Most trusted first. The user picks the menus; a server has a say in the other two modules.
+    pub(crate) const ALL: [Self; 5] = [
+        Self::User,
+        Self::Module(ModuleKind::Ui),
+        Self::Module(ModuleKind::Cgame),
+        Self::Module(ModuleKind::Game),
+        Self::Server,
+    ];
+
     /// The origin of a command that both had a hand in: the less trusted one.
     pub fn and(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::User, lesser) | (_, lesser @ Self::Server) | (lesser, _) => lesser,
+        std::cmp::max_by_key(self, other, |origin| Self::ALL.iter().position(|known| known == origin))
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::User => "user",
+            Self::Module(kind) => kind.name(),
+            Self::Server => "server",
         }
     }
 }
@@ -60,6 +75,11 @@ pub struct Command {
 }
 
 impl Command {
+    /// What to say when nobody takes it.
+    pub fn unknown(&self) -> String {
+        format!("unknown command {:?}", self.args.name())
+    }
+
     /// `message`, after the file and line that the command came from if it came from one.
     pub fn locate(&self, message: impl std::fmt::Display) -> String {
         match &self.place {

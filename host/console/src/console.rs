@@ -2,17 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use temblor_abi::CvarFlags;
-use temblor_text::command::quoted;
 use temblor_text::{BString, text};
 
-use crate::buffer::{self, Queue, Waiting};
+use crate::buffer::{self, Buffer, Waiting};
 use crate::builtins::{self, BUILTINS};
 use crate::command::Stored;
 use crate::{Bindings, Command, CommandDef, CommandError, Cvars, Lane, Origin, Scrollback, expand::expand};
 
-/// Uses of `exec`, `vstr` and aliases in one frame, beyond which a script is taken to be an endless loop.
-const MAX_EXPANSIONS: usize = 2000;
 const MAX_MODULE_COMMANDS: usize = 1024;
 
 /// The files that `exec` and completion can reach.
@@ -40,12 +36,8 @@ pub struct Console {
     pub(crate) module_commands: Vec<BString>,
     pub(crate) aliases: BTreeMap<Vec<u8>, Stored>,
     pub(crate) aliases_changed: bool,
-    queues: [Queue; 3],
-    /// Where the command that is running came from.
-    running: Lane,
-    expansions: usize,
-    /// The shortest that the running lane has been since this frame's expansions began. A loop lies in front of that.
-    untouched: usize,
+    pub(crate) buffer: Buffer,
+    failures: usize,
     echo: Echo,
 }
 
@@ -60,10 +52,8 @@ impl Console {
             module_commands: Vec::new(),
             aliases: BTreeMap::new(),
             aliases_changed: false,
-            queues: Default::default(),
-            running: Lane::default(),
-            expansions: 0,
-            untouched: usize::MAX,
+            buffer: Buffer::default(),
+            failures: 0,
             echo: Box::new(echo),
         };
         console.declare(BUILTINS);
@@ -104,14 +94,25 @@ impl Console {
         self.print(text!(text.as_ref(), "\n"));
     }
 
-    /// Says that a command failed, and where it stood.
+    /// Prints an error that makes a scripted run fail.
+    pub fn fail(&mut self, error: impl std::fmt::Display) {
+        self.failures += 1;
+        self.print_line(format!("^1error: {error}"));
+    }
+
+    /// How many there have been.
+    pub fn failures(&self) -> usize {
+        self.failures
+    }
+
+    /// Says why a command did nothing, and where it stood. Old configs are full of these, so it is no failure.
     pub fn report(&mut self, command: &Command, error: impl std::fmt::Display) {
         self.print_line(text!("^3", command.locate(error)));
     }
 
     /// Queues text after what is waiting.
     pub fn append(&mut self, lane: Lane, origin: Origin, text: impl AsRef<[u8]>) {
-        if let Err(error) = self.queues[lane as usize].append(buffer::parse(text.as_ref(), origin, None)) {
+        if let Err(error) = self.buffer.queue(lane).append(buffer::parse(text.as_ref(), origin, None)) {
             self.report(&Command::default(), error);
         }
     }
@@ -127,31 +128,26 @@ impl Console {
     }
 
     fn insert_parsed(&mut self, lane: Lane, commands: Vec<Waiting>) {
-        if let Err(error) = self.queues[lane as usize].insert(commands) {
+        if let Err(error) = self.buffer.queue(lane).insert(commands) {
             self.report(&Command::default(), error);
         }
     }
 
     /// Stops a lane for the rest of this frame, which does not count towards its `wait`.
     pub fn hold(&mut self, lane: Lane) {
-        self.queues[lane as usize].held = true;
+        self.buffer.queue(lane).hold();
     }
 
     /// Whether a lane has nothing left to run.
     pub fn is_done(&self, lane: Lane) -> bool {
-        self.queues[lane as usize].len() == 0
+        self.buffer.is_done(lane)
     }
 
     /// Runs waiting commands until one is not the console's own: an engine command, or a name that only a module or
     /// the server may know.
     pub fn next_command(&mut self, scripts: &dyn Scripts) -> Option<Command> {
         loop {
-            let mut lanes = [Lane::Startup, Lane::Input, Lane::Modules].into_iter();
-            let (lane, waiting) = lanes.find_map(|lane| Some((lane, self.queues[lane as usize].pop()?)))?;
-            if lane != self.running {
-                (self.running, self.untouched) = (lane, usize::MAX);
-            }
-            self.untouched = self.untouched.min(self.queues[lane as usize].len());
+            let waiting = self.buffer.pop()?;
             if let Some(command) = self.run(waiting, scripts) {
                 return Some(command);
             }
@@ -160,57 +156,18 @@ impl Console {
 
     /// Runs one line of a module's at once, and hands it back if it is not the console's own.
     pub fn run_now(&mut self, origin: Origin, line: &[u8], scripts: &dyn Scripts) -> Option<Command> {
-        (self.running, self.untouched) = (Lane::Modules, self.queues[Lane::Modules as usize].len());
+        self.buffer.enter(Lane::Modules);
         self.run(Waiting { line: line.into(), origin, place: None }, scripts)
     }
 
     /// Counts a frame for `wait`.
     pub fn end_frame(&mut self) {
-        self.queues.iter_mut().for_each(Queue::end_frame);
-        (self.expansions, self.untouched) = (0, usize::MAX);
-    }
-
-    /// Whether [`Console::config`] may have changed since this was last asked.
-    pub fn take_config_changed(&mut self) -> bool {
-        let cvars = self.cvars.take_changed(CvarFlags::ARCHIVE);
-        cvars | std::mem::take(&mut self.bindings.changed) | std::mem::take(&mut self.aliases_changed)
-    }
-
-    /// A script that restores the bindings, the aliases and the archived cvars that the user has changed.
-    pub fn config(&self) -> BString {
-        let bindings =
-            self.bindings.iter().map(|(key, command)| text!("bind ", quoted(key.to_string()), " ", quoted(command)));
-        let aliases = self.aliases.iter().map(|(name, alias)| text!("alias ", quoted(name), " ", quoted(&alias.text)));
-        // Leaving defaults out lets a later version improve them.
-        let chosen =
-            |cvar: &&crate::Cvar| cvar.next_text() != cvar.default || cvar.flags.contains(CvarFlags::USER_CREATED);
-        let archived = self.cvars.iter().filter(|cvar| cvar.flags.contains(CvarFlags::ARCHIVE)).filter(chosen);
-        let cvars = archived.map(|cvar| text!("seta ", quoted(cvar.name()), " ", quoted(cvar.next_text())));
-        [text!("unbindall")]
-            .into_iter()
-            .chain(bindings)
-            .chain(aliases)
-            .chain(cvars)
-            .map(|line| text!(line, "\n"))
-            .collect()
+        self.buffer.end_frame();
     }
 
     /// Runs `commands` next, in place of `caller`.
     pub(crate) fn run_next(&mut self, caller: &Command, commands: Vec<Waiting>) -> Result<(), CommandError> {
-        self.expansions += 1;
-        let queue = &mut self.queues[self.running as usize];
-        let inserted = match self.expansions > MAX_EXPANSIONS {
-            true => Err(CommandError::Runaway(caller.args.to_line())),
-            false => queue.insert(commands),
-        };
-        inserted.inspect_err(|_| {
-            queue.cut_back_to(self.untouched);
-            self.expansions = 0;
-        })
-    }
-
-    pub(crate) fn wait(&mut self, frames: u32) {
-        self.queues[self.running as usize].wait = frames;
+        self.buffer.running().expand(|| caller.args.to_line(), commands)
     }
 
     fn run(&mut self, Waiting { line, origin, place }: Waiting, scripts: &dyn Scripts) -> Option<Command> {
@@ -219,6 +176,7 @@ impl Console {
         match self.take(&command, scripts) {
             Ok(false) => return Some(command),
             Ok(true) => {}
+            Err(error @ (CommandError::Script(_) | CommandError::Runaway(_))) => self.fail(command.locate(error)),
             Err(error) => self.report(&command, error),
         }
         None

@@ -9,6 +9,7 @@ mod buffer;
 mod builtins;
 mod command;
 mod complete;
+mod config;
 mod console;
 mod cvar;
 mod cvars;

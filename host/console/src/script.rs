@@ -10,7 +10,7 @@ pub(crate) fn commands(script: &[u8]) -> impl Iterator<Item = (usize, &BStr)> {
     let next = move || {
         let (length, consumed) = (!rest.is_empty()).then(|| first_command(rest))?;
         let command = (line, rest[..length].trim_ascii().as_bstr());
-        let ends_line = |at: &usize| matches!(rest[*at..], [b'\n', ..] | [b'\r'] | [b'\r', ..=9 | 11.., ..]);
+        let ends_line = |&at: &usize| b"\r\n".contains(&rest[at]) && !rest[at..].starts_with(b"\r\n");
         line += (0..consumed).filter(ends_line).count();
         rest = &rest[consumed..];
         Some(command)

@@ -109,6 +109,17 @@ fn a_wait_holds_only_its_own_lane() {
 }
 
 #[test]
+fn a_key_waits_for_its_own_press_and_for_nothing_else() {
+    let mut rig = Rig::new();
+    rig.run("alias loop \"wait; loop\"; alias +slow \"wait; echo down\"; alias -slow \"echo up\"; bind x +slow");
+    rig.console.append(Lane::Typed, Origin::User, "loop");
+    rig.console.press(Key::ascii(b'x'), 0);
+    rig.console.release(Key::ascii(b'x'), 0);
+    rig.console.append(Lane::Typed, Origin::User, "echo typed");
+    assert_eq!([rig.frame(), rig.frame()], ["typed", "down | up"]);
+}
+
+#[test]
 fn a_module_reaches_no_protected_cvar_by_any_road() {
     let mut rig = Rig::new();
     assert_eq!(rig.run_as(UI, "echo $secret; secret"), "$secret | secret is not open to the ui module");
@@ -116,6 +127,12 @@ fn a_module_reaches_no_protected_cvar_by_any_road() {
     rig.console.press(Key::ascii(b'x'), 0);
     assert_eq!(rig.run("vstr plan; trick; $word 2"), ["secret is protected"; 4].join(" | "));
     assert_eq!(rig.run("secret 3; echo $secret"), "3");
+
+    rig.run_as(UI, "seta plan \"secret 2\"; as user secret 2");
+    let mut next_run = Rig::new();
+    next_run.run(rig.console.config());
+    next_run.console.press(Key::ascii(b'x'), 0);
+    assert_eq!(next_run.run("vstr plan; trick"), ["secret is protected"; 3].join(" | "));
 }
 
 #[test]

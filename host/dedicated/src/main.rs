@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::Parser;
-use temblor_console::Lane;
+use temblor_console::{Command, Lane};
 use temblor_server_core::Server;
 use temblor_services::{Calendar, CommandLine, Folders, Services, Setup, StockModules, terminal};
 
@@ -81,7 +81,10 @@ impl Dedicated {
                 break;
             }
             // Nothing can reach this program, so with no level and no script left it would idle for ever.
-            ensure!(self.server.is_running() || !self.services.console().is_done(Lane::Startup), NO_LEVEL);
+            if !self.server.is_running() && self.services.console().is_done(Lane::Startup) {
+                terminal::verdict(&self.services.console())?;
+                bail!(NO_LEVEL);
+            }
             self.server.frame()?;
             now += self.server.frame_time();
             match simulate {
@@ -91,26 +94,23 @@ impl Dedicated {
             }
         }
         self.server.stop("The server has quit.");
-        Ok(())
+        Ok(terminal::verdict(&self.services.console())?)
     }
 
     fn execute_commands(&mut self) -> Result<()> {
         while let Some(command) = self.services.next_command() {
-            let server = &mut self.server;
-            let mut take = || {
-                Ok(self.services.execute(&command) || server.execute(&command)? || server.offer_to_game(&command)?)
-            };
-            match take() {
+            match self.execute(&command) {
                 Ok(true) => {}
-                Ok(false) => {
-                    self.services.console().report(&command, format!("unknown command {:?}", command.args.name()))
-                }
-                Err::<_, anyhow::Error>(error) if self.server.is_running() => {
-                    self.services.console().report(&command, error)
-                }
+                Ok(false) => self.services.console().report(&command, command.unknown()),
+                Err(error) if self.server.is_running() => self.services.console().fail(command.locate(error)),
                 Err(error) => bail!(command.locate(error)),
             }
         }
         Ok(())
+    }
+
+    /// Says whether anyone took it.
+    fn execute(&mut self, command: &Command) -> Result<bool> {
+        Ok(self.services.execute(command) || self.server.execute(command)? || self.server.offer_to_game(command)?)
     }
 }

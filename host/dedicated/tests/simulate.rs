@@ -27,10 +27,10 @@ fn the_same_seed_gives_the_same_log() {
 fn a_match_ends_and_the_next_begins_with_the_same_bots() {
     let home = TempDir::new().unwrap();
     write(
-        home.path().join("baseoa/cycle.cfg"),
+        home.path().join("baseoa/autoexec.cfg"),
         "set fraglimit 2\r\nmap oa_dm1\r\nnextmap \"map oa_dm2\"\r\naddbot major; addbot sarge",
     );
-    let log = server(&home, "--simulate=600 +exec cycle").stdout;
+    let log = server(&home, "--simulate=600").stdout;
     let (first, later) = log.split_once("\\mapname\\oa_dm2").expect(&log);
     assert!(
         first.contains("Exit: Fraglimit hit.") && later.contains("killed Major") && later.contains("InitGame"),
@@ -44,6 +44,8 @@ fn bad_data_is_named() {
     server(&home, "--simulate=1 --data HOME/nowhere +map oa_dm1").assert_fails_with(&["nowhere", "data folder"]);
     server(&home, "--simulate=1 +map nosuch").assert_fails_with(&["maps/nosuch.bsp", "no such file"]);
     server(&home, "--simulate=1 +set fs_game nomod +map oa_dm1").assert_fails_with(&["nomod"]);
+    server(&home, "--simulate=1 +exec nope +map oa_dm1").assert_fails_with(&["nope.cfg"]);
+    server(&home, "--simulate=1 +map oa_dm1 +wait +map nosuch").assert_fails_with(&["maps/nosuch.bsp"]);
     server(&home, "--simulate=1").assert_fails_with(&["no level is running"]);
     write(home.path().join("baseoa/maps/cut.bsp"), &temblor_fixtures::read("maps/oa_dm1.bsp")[..500_000]);
     server(&home, "--simulate=1 +map cut").assert_fails_with(&["cut.bsp", "lump"]);
@@ -56,6 +58,8 @@ fn a_game_that_fails_is_named() {
     for (body, cause) in [
         ("unreachable", "crashed"),
         ("(loop (br 0)) unreachable", "without returning"),
+        ("(loop (drop (call $ask (i32.const 10) (i32.const 256) (i32.const 64))) (br 0)) unreachable", "more than 3s"),
+        ("(if (i32.eq (local.get $command) (i32.const 1)) (then unreachable)) (i32.const 0)", "crashed"),
         ("(call $ask (i32.const 1) (i32.const 256) (i32.const 0))", "gave up"),
         ("(call $ask (i32.const 30) (i32.const -8) (i32.const 0))", "LinkEntity"),
         ("(call $ask (i32.const 18) (i32.const 1024) (i32.const 256))", "1024 is not a valid configstring index"),
@@ -79,6 +83,13 @@ fn a_dropped_client_is_disconnected_before_the_syscall_returns() {
     );
     let run = with_game(&body, &["before ", "inside ", "after"], "");
     assert!(run.success && run.stderr.contains("before inside after"), "{}", run.stderr);
+}
+
+#[test]
+fn a_game_that_keeps_restarting_itself_does_not_stop_the_clock() {
+    let body = "(if (i32.eqz (local.get $command)) (then (drop (call $ask (i32.const 14) (i32.const 2) (i32.const 256))))) (i32.const 0)";
+    let run = with_game(body, &["echo again; map_restart 0"], "");
+    assert!(run.success && run.stderr.matches("again").count() == 20, "{}", run.stderr);
 }
 
 #[test]

@@ -47,10 +47,18 @@ impl Files {
 /// Replaces any file in one step, so that a crash or a full disk leaves the old content whole.
 pub fn replace_file(file: &Path, content: &[u8]) -> Result<(), FileError> {
     let replace = || {
+        let old = file.metadata().ok();
+        // A pipe or a device is written to, not replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return std::fs::write(file, content);
+        } else if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::other("the file is read-only"));
+        }
         // Writing through a link keeps configs that people keep elsewhere.
         let target = file.canonicalize().unwrap_or(file.to_owned());
         let new = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
         let mut draft = tempfile::Builder::new().make_in(make_parent(&target)?, new)?;
+        old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
         draft.write_all(content)?;
         draft.as_file().sync_data()?;
         draft.persist(&target).map(drop).map_err(io::Error::from)

@@ -95,6 +95,20 @@ fn missing_folders_are_named() {
 }
 
 #[test]
+#[cfg(unix)]
+fn replacing_a_file_keeps_its_mode_and_spares_one_that_is_read_only() {
+    use std::os::unix::fs::PermissionsExt;
+    let root = TempDir::new().unwrap();
+    let file = root.path().join("a.cfg");
+    loose(root.path(), "a.cfg", "old");
+    for (mode, replaced) in [(0o600, true), (0o400, false)] {
+        std::fs::set_permissions(&file, std::fs::Permissions::from_mode(mode)).unwrap();
+        assert_eq!(temblor_files::replace_file(&file, b"new").is_ok(), replaced);
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, mode);
+    }
+}
+
+#[test]
 fn writes_go_to_the_mods_home_and_never_make_code() {
     let root = tree();
     let files = open(&root, "data", "arena").unwrap();

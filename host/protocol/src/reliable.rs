@@ -38,6 +38,11 @@ impl Commands {
         (0..KEPT).contains(&self.latest.wrapping_sub(number)).then(|| self.key(number))
     }
 
+    /// Whether at least half of the room for unacknowledged commands is free.
+    pub fn is_half_empty(&self) -> bool {
+        self.latest - self.acknowledged < KEPT / 2
+    }
+
     /// Queues a command for sending. One that is too long is refused whole, since half of it may mean something else.
     pub fn push(&mut self, text: &[u8]) -> Result<(), ProtocolError> {
         if text.len() > Self::MAX_LENGTH {

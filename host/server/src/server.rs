@@ -114,7 +114,7 @@ impl Server {
     pub fn stop(&mut self, reason: &str) {
         let Some(mut session) = self.session.take() else { return };
         if let Err(error) = session.shut_down_game(false) {
-            log::error!("{error}");
+            self.services.console().fail(error);
         }
         let mut state = session.state.borrow_mut();
         for id in state.present_ids() {

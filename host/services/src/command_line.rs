@@ -60,6 +60,11 @@ impl CommandLine {
         (Self(commands), rest)
     }
 
+    /// Puts a command before the others.
+    pub fn prepend(&mut self, command: &Args) {
+        self.0.insert(0, command.to_line());
+    }
+
     /// The commands, in order.
     pub fn commands(&self) -> &[BString] {
         &self.0

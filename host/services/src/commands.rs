@@ -41,6 +41,6 @@ fn write_config(services: &Services, command: &Command) {
     let name = command.args.word(1);
     match services.save_config(&text!(name, if name.to_ascii_lowercase().ends_with(b".cfg") { "" } else { ".cfg" })) {
         Ok(file) => services.print_line(format!("Wrote {}", file.display())),
-        Err(error) => services.console().report(command, error),
+        Err(error) => services.console().fail(command.locate(error)),
     }
 }

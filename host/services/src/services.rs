@@ -5,7 +5,8 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::time::Duration;
 
-use temblor_abi::RealTime;
+use temblor_abi::syscall::{EXTENSION_CVAR, Extension, Syscall};
+use temblor_abi::{CvarFlags, ModuleKind, RealTime};
 use temblor_console::{Command, Console, Cvar, CvarId, Origin, Scripts, cvar_table};
 use temblor_files::{Files, GameDir, GamePath};
 use temblor_text::BString;
@@ -85,6 +86,13 @@ impl Services {
         }
         let cvars = CommonCvars::declare(&mut console.cvars);
         console.cvars.force(cvars.game, files.layout().game.as_ref().map_or("", GameDir::as_str));
+        let look_up = Syscall::from(Extension::GetValue).number(ModuleKind::Game).unwrap_or_default().to_string();
+        console.cvars.declare(
+            EXTENSION_CVAR,
+            &look_up,
+            CvarFlags::ROM,
+            "The syscall by which modules find extensions.",
+        );
         console.declare(crate::commands::COMMANDS);
         Ok(Rc::new(Self {
             cvars,

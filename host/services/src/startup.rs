@@ -2,6 +2,7 @@
 
 use temblor_console::{CvarFlags, Lane, Origin};
 use temblor_files::{FileError, GamePath};
+use temblor_text::command::Args;
 use temblor_text::text;
 
 use crate::Services;
@@ -11,19 +12,32 @@ pub const CONFIG_FILE: &str = "temblor.cfg";
 
 impl Services {
     /// Runs those of `scripts` that exist, lays the command line's settings over theirs, and queues the command line.
-    /// Declare every engine command first. Those that the scripts use wait for the first frame.
+    /// Declare every engine command first: a script goes on in the first frame from the first of those that it uses.
     pub fn run_startup(&self, scripts: &[&str]) {
         let exists = |name: &&&str| GamePath::parse(name).is_ok_and(|path| self.files().locate(&path).is_some());
         for name in scripts.iter().filter(exists) {
             self.console().append(Lane::Startup, Origin::User, text!("exec ", name));
         }
-        let postponed: Vec<_> = std::iter::from_fn(|| self.next_command()).collect();
-
         let mut console = self.console();
-        postponed.into_iter().rev().for_each(|command| console.put_back(Lane::Startup, command));
+        while let Some(command) = console.next_command(self) {
+            if console.is_engine_command(command.args.name()) {
+                console.put_back(Lane::Startup, command);
+                break;
+            }
+            console.report(&command, command.unknown());
+        }
+
+        let unfinished = !console.is_done(Lane::Startup);
         for (name, value) in self.command_line.settings() {
             // The command runs again in its turn, and is reported then.
             drop(console.cvars.set(Origin::User, &name, &value, CvarFlags::empty()));
+            if unfinished {
+                console.append(
+                    Lane::Startup,
+                    Origin::User,
+                    Args::from_iter([b"set", name.as_slice(), &value]).to_line(),
+                );
+            }
         }
         for command in self.command_line.commands() {
             console.append(Lane::Startup, Origin::User, command);

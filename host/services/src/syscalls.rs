@@ -7,7 +7,7 @@ mod system;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use temblor_abi::syscall::Syscall;
+use temblor_abi::syscall::{Extension, Syscall};
 use temblor_abi::{Bounds, ModuleKind};
 use temblor_vm::{Call, Fault, Guest};
 use temblor_world::Placement;
@@ -39,6 +39,7 @@ impl CommonSyscalls {
         let outcome = match syscall {
             Syscall::System(which) => self.system(which, guest),
             Syscall::Math(which) => math::serve(which, &mut guest.arguments()),
+            Syscall::Extension(Extension::GetValue) => self.find_extension(&mut guest.arguments()),
             Syscall::File(which) => self.files.borrow_mut().serve(which, guest, &self.services),
             _ => own(guest, syscall),
         };
@@ -46,6 +47,13 @@ impl CommonSyscalls {
             Fault::Abort(_) | Fault::Nested(_) => fault,
             cause => Fault::InSyscall { call: format!("{syscall:?}"), cause: Box::new(cause) },
         })
+    }
+
+    fn find_extension(&self, call: &mut Call<'_>) -> Result<i32, Fault> {
+        let (buffer, key) = (call.buffer()?, call.string()?);
+        let named = |syscall: &&Syscall| matches!(syscall, Syscall::Extension(which) if key.eq_ignore_ascii_case(which.key().as_bytes()));
+        let number = Syscall::ALL.iter().find(named).and_then(|syscall| syscall.number(self.kind));
+        number.map_or(Ok(0), |number| call.fill(buffer, number.to_string().as_bytes()).map(|()| 1))
     }
 }
 

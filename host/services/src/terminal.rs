@@ -31,7 +31,12 @@ pub fn exit_code(outcome: Result<(), impl std::fmt::Display>) -> ExitCode {
     ExitCode::FAILURE
 }
 
-/// A failure that needs no second message.
+/// Fails if the console has shown an error, which needs no second message.
+pub fn verdict(console: &temblor_console::Console) -> Result<(), AlreadyReported> {
+    if console.failures() == 0 { Ok(()) } else { Err(AlreadyReported) }
+}
+
+/// What [`verdict`] fails with.
 #[derive(Debug, thiserror::Error)]
 #[error("")]
 pub struct AlreadyReported;

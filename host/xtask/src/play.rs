@@ -12,25 +12,29 @@ use crate::setup::{self, Purpose};
 const FIRST_MAP: [&str; 2] = ["+map", "oa_dm1"];
 
 /// Ninety seconds against three bots, with the trigger held, which also respawns the player.
-const SHORT_MATCH: &str = "+set bot_minplayers 4 +map oa_dm1 ++attack ++forward ++left +wait 11250 \
-                           ++scores +wait 50 +screenshot match +status";
+const SHORT_MATCH: &str = "++attack ++forward ++left +wait 11250 ++scores +wait 50 +screenshot match +status";
 
 pub(crate) fn play(arguments: &[OsString]) -> Result<()> {
-    let names_data = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"--data"));
-    setup::prepare(if names_data || Layout::installed_data().is_ok() { Purpose::Run } else { Purpose::Play })?;
+    let has = |start: &str| arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(start.as_bytes()));
+    setup::prepare(if has("--data") || Layout::installed_data().is_ok() { Purpose::Run } else { Purpose::Play })?;
     crate::build()?;
 
     let release = release_folder()?;
     let mut game = Command::new(release.join("temblor"));
+    let is_scripted = has("+quit") || has("--headless") || has("--help");
+    let is_watched = is_scripted || has_display();
+    if !is_watched {
+        game.args(["+set", "bot_minplayers", "4"]);
+    }
     game.args(arguments);
-    let has_commands = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"+"));
-    if has_commands {
+    if !is_scripted && !has("+map") && !has("+devmap") {
+        game.args(FIRST_MAP);
+    }
+    if is_watched {
         return run(&mut game);
-    } else if has_display() {
-        return run(game.args(FIRST_MAP));
     }
     println!("There is no display, so here is a short match without one.");
-    if !arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"--home")) {
+    if !has("--home") {
         game.arg("--home").arg(release.with_file_name("play"));
     }
     // The match is this command's result.

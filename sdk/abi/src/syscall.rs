@@ -61,7 +61,21 @@ impl Syscall {
     }
 }
 
-type Table = [Option<Syscall>; 128];
+/// The cvar that holds the number of [`Extension::GetValue`]. Where it is absent, there are no extensions.
+pub const EXTENSION_CVAR: &str = "//trap_GetValue";
+
+impl Extension {
+    /// The key by which [`Extension::GetValue`] finds this call.
+    pub const fn key(self) -> &'static str {
+        match self {
+            Self::GetValue => "trap_GetValue",
+            Self::AnnounceView => "trap_R_AnnounceView_Temblor",
+            Self::GetWindowSize => "trap_GetWindowSize_Temblor",
+        }
+    }
+}
+
+type Table = [Option<Syscall>; 768];
 
 const fn table(module: ModuleKind) -> Table {
     let mut table: Table = [None; _];
@@ -374,6 +388,16 @@ syscalls! {
         SetOverstrike = [_, _, 38],
         /// `()`.
         ReleaseAll = [_, _, 39],
+    }
+    /// Additions to Quake III's ABI. A module that should also run elsewhere finds their numbers by name.
+    Extension {
+        /// `(buffer, size, key)`: 1 and the call's number as text, or 0 if this module has no such call.
+        GetValue = [700, 700, 700],
+        /// `(view)`: one that will be rendered, so that its visibility is worked out while entities are added.
+        AnnounceView = [_, 701, _],
+        /// `(width and height out)`: in pixels. A module that asks is trusted to ask again, and is not restarted when
+        /// the window is resized.
+        GetWindowSize = [_, 702, 702],
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroI32;
 
-use temblor_abi::syscall::{Keys, Render, Sound};
+use temblor_abi::syscall::{Extension, Keys, Render, Sound};
 use temblor_abi::{
     Bounds, GlConfig, Key, KeyCatcher, ModelId, Orientation, PolyVert, RefDef, RefEntity, ShaderId, SkinId,
     SoundChannel, SoundId, Vec3,
@@ -42,7 +42,12 @@ pub(crate) fn handle<T>(number: i32, id: fn(i32) -> T) -> Option<T> {
 
 /// Registering gives the same handle for the same name, and `None` if the asset does not load.
 impl<S: ClientSide> Host<S> {
-    /// The renderer and the window, as they are now.
+    /// The window's width and height in pixels. Ask in every frame: a module that asks is not restarted on a resize.
+    pub fn window_size(&self) -> [i32; 2] {
+        fetch(|size| call!(self, Extension::GetWindowSize, size))
+    }
+
+    /// The renderer and the window, as they are now. A module that learns the size only here is restarted on a resize.
     pub fn gl_config(&self) -> GlConfig {
         fetch(|config| call!(self, Render::GetGlConfig, config))
     }

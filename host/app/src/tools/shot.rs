@@ -9,7 +9,7 @@ use temblor_files::Files;
 use temblor_scene::{Scene, Settings, Size};
 use temblor_services::Map;
 
-use crate::renderers;
+use crate::renderers::{self, Catalog};
 
 #[derive(clap::Args)]
 pub struct Shot {
@@ -27,8 +27,8 @@ pub struct Shot {
     /// The picture's size; it is 90 degrees across
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "640x480")]
     size: Size,
-    /// The renderer
-    #[arg(long, value_name = "NAME", default_value = renderers::DEFAULT)]
+    /// The renderer: a name, or the path of a library
+    #[arg(long, value_name = "NAME|PATH", default_value = renderers::DEFAULT)]
     renderer: String,
     /// The file to write
     #[arg(long, value_name = "FILE.png")]
@@ -37,7 +37,8 @@ pub struct Shot {
 
 impl Shot {
     pub(super) fn run(self, files: Arc<Files>) -> Result<()> {
-        let (map, renderer) = (Map::load(&files, &Map::path(self.map.as_bytes())?)?, renderers::find(&self.renderer)?);
+        let map = Map::load(&files, &Map::path(self.map.as_bytes())?)?;
+        let renderer = Catalog::new(&files.layout().home, [self.renderer.as_str()])?.find(&self.renderer)?;
         let (eye, yaw) = match self.at {
             Some(at) => (at.into(), 0.0),
             None => spawn_view(&map)

@@ -60,10 +60,21 @@ fn load_once(source: &RendererSource, bytes: &[u8]) -> Result<RendererTable, Box
     let copy = std::path::absolute(source.cache.join(format!("{name}-{}{DLL_SUFFIX}", &hash[..32])))?;
     if std::fs::read(&copy).ok().as_deref() != Some(bytes) {
         temblor_files::replace_file(&copy, bytes)?;
+        prune(&source.cache);
     }
     let table = read_table(&copy)?;
     loaded.insert(hash, table);
     Ok(table)
+}
+
+/// Each rebuild leaves a copy. Removing one that is loaded does no harm, and a stock one is unpacked again.
+fn prune(cache: &Path) {
+    const KEPT: usize = 32;
+    let entries = cache.read_dir().into_iter().flatten().flatten();
+    let mut by_age: Vec<_> =
+        entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    by_age.sort();
+    by_age.iter().rev().skip(KEPT).for_each(|(_, old)| drop(std::fs::remove_file(old)));
 }
 
 /// Where the last segment or section header of a little-endian 64-bit ELF file ends.

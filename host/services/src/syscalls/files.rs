@@ -126,16 +126,22 @@ impl Open {
     }
 
     fn write(&mut self, bytes: &[u8], services: &Services) {
-        let failure = match (&mut *self, services.game_log.borrow_mut().as_mut()) {
-            (Self::Writing(file, path), _) => file.write_all(bytes).err().map(|error| format!("{path}: {error}")),
-            (Self::DivertedLog, Some(sink)) => {
-                sink.write_all(bytes).err().map(|error| format!("the game log: {error}"))
+        match (&mut *self, services.game_log.borrow_mut().as_mut()) {
+            (Self::Writing(file, path), _) => {
+                if let Err(error) = file.write_all(bytes) {
+                    log::warn!("{path}: cannot write: {error}");
+                    *self = Self::Broken;
+                }
             }
-            _ => None,
-        };
-        if let Some(failure) = failure {
-            log::warn!("cannot write {failure}");
-            *self = Self::Broken;
+            // The log is then all that the run is for.
+            (Self::DivertedLog, Some(sink)) => {
+                if let Err(error) = sink.write_all(bytes) {
+                    services.console().fail(format!("cannot print the game log: {error}"));
+                    services.quitting.set(true);
+                    *self = Self::Broken;
+                }
+            }
+            _ => {}
         }
     }
 }

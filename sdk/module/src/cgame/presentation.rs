@@ -1,7 +1,7 @@
 //! Drawing and sound that need a world.
 
-use temblor_abi::syscall::{Render, Sound};
-use temblor_abi::{EntityId, MarkFragment, ShaderId, SoundChannel, SoundId, Vec3};
+use temblor_abi::syscall::{Extension, Render, Sound};
+use temblor_abi::{EntityId, MarkFragment, RefDef, ShaderId, SoundChannel, SoundId, Vec3};
 
 use super::Host;
 use crate::call::{Text, call};
@@ -32,6 +32,11 @@ impl Host {
     /// Draws `new` wherever `old` is used, with its time starting at `seconds`. Equal names undo it.
     pub fn remap_shader(&self, old: impl AsRef<[u8]>, new: impl AsRef<[u8]>, seconds: f32) {
         call!(self, Render::RemapShader, &Text::new(old), &Text::new(new), &Text::new(seconds.to_string()));
+    }
+
+    /// Names the view that will be rendered, so that the host works out what it shows while entities are being added.
+    pub fn announce_view(&self, view: &RefDef) {
+        call!(self, Extension::AnnounceView, view);
     }
 
     /// The light at a point, if the map has a light grid.
