@@ -25,6 +25,8 @@ impl Headless {
     /// The same with any output.
     pub fn with_output(launch: Launch, output: Box<dyn Output>) -> Result<Self> {
         let (engine, _) = Engine::new(launch, output)?;
+        // Nobody sees the frames between screenshots.
+        engine.client().scene().settings.patience = Some(Duration::ZERO);
         Ok(Self { engine, now: Duration::ZERO })
     }
 

@@ -17,10 +17,6 @@ use crate::{Output, SceneError, Settings, Size};
 use library::Library;
 use painter::{Outcome, Painter, Reply, Request, Task};
 
-/// How long a finished frame waits for the one before it. It outlasts a refresh at 50 Hz, so vsync paces the game,
-/// while a hidden window or a slow renderer costs frames and never stalls the network.
-const PATIENCE: Duration = Duration::from_millis(25);
-
 /// A renderer to load.
 #[derive(Clone)]
 pub struct RendererSource {
@@ -100,7 +96,7 @@ impl RenderThread {
         uploads: &mut Uploads,
         settings: Settings,
     ) -> Result<bool, SceneError> {
-        self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: false }, settings.every_frame)
+        self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: false }, settings.patience)
     }
 
     /// Draws `frame` now and returns the picture.
@@ -110,7 +106,7 @@ impl RenderThread {
         uploads: &mut Uploads,
         settings: Settings,
     ) -> Result<Screenshot, SceneError> {
-        self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: true }, true)?;
+        self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: true }, None)?;
         match self.collect(None)? {
             Some(Outcome::Captured(screenshot)) => Ok(screenshot),
             _ => unreachable!("a capture is answered with a picture or an error"),
@@ -127,9 +123,9 @@ impl RenderThread {
         frame: &mut FrameData,
         uploads: &mut Uploads,
         task: Task,
-        must: bool,
+        patience: Option<Duration>,
     ) -> Result<bool, SceneError> {
-        let previous = self.collect((!must).then_some(PATIENCE));
+        let previous = self.collect(patience);
         let sending = previous.is_ok() && !self.worker.is_busy();
         if sending {
             let mut next = self.spare.take().unwrap_or_else(|| FrameData::new(frame.size));

@@ -27,13 +27,16 @@ pub struct Settings {
     pub threads: bool,
     /// Whether showing a frame waits for the display.
     pub vsync: bool,
-    /// Whether to wait for a busy renderer instead of dropping a frame, as a timedemo or a video must.
-    pub every_frame: bool,
+    /// How long a finished frame waits for a busy renderer before it is dropped. A timedemo or a video needs `None`.
+    ///
+    /// The default outlasts a refresh at 50 Hz, so vsync paces the game, while a hidden window or a slow renderer costs
+    /// frames and never stalls the network.
+    pub patience: Option<std::time::Duration>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { threads: true, vsync: false, every_frame: false }
+        Self { threads: true, vsync: false, patience: Some(std::time::Duration::from_millis(25)) }
     }
 }
 

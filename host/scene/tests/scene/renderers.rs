@@ -136,7 +136,7 @@ fn a_blocked_swap_drops_frames_but_not_their_assets() {
     assert_eq!([scene.end_frame(1).unwrap(), scene.end_frame(2).unwrap()], [false; 2]);
     drop(hidden);
 
-    scene.settings.every_frame = true;
+    scene.settings.patience = None;
     assert!((3..6).all(|time| scene.end_frame(time).unwrap()));
     scene.finish().unwrap();
     assert_eq!(*window.0.lock().unwrap(), [3, 4, 4, 4]);
