@@ -43,6 +43,31 @@ fn the_player_frags_the_opponent() {
 }
 
 #[test]
+fn prediction_agrees_with_the_server_until_the_server_knows_better() {
+    let mut game = Game::new("+set bot_minplayers 0 +set cg_showmiss 1 +devmap oa_dm1 +god +wait 100");
+    let start = game.player().origin;
+    for _ in 0..10 {
+        game.run("+forward; +left; +moveup; wait 30; -left; -moveup; wait 30; -forward");
+    }
+    assert!(game.player().origin.distance(start) > 32.0 && !game.has_printed("Prediction missed"));
+    // The client learns of this only from the next snapshot.
+    game.run("+back; wait 10; g_speed 2000");
+    assert!(game.has_printed("Prediction missed"));
+}
+
+#[test]
+fn a_snapshot_holds_only_what_may_be_seen() {
+    let mut game = Game::new("+set bot_minplayers 0 +devmap oa_dm1");
+    let [here, there] = ["1128 1424 72", "-64 1183 -104"].map(|place| {
+        game.run(&format!("setviewpos {place} 0; wait 60"));
+        let entities = game.headless.engine.client().snapshot().unwrap().entities;
+        entities.iter().map(|entity| entity.pos.base.truncate().to_array()).collect::<Vec<_>>()
+    });
+    let shotgun = [-64.0, 1279.0];
+    assert!(!here.is_empty() && !here.contains(&shotgun) && there.contains(&shotgun), "{here:?}");
+}
+
+#[test]
 fn every_map_loads_and_spawns_a_player() {
     let (mut game, maps) = (Game::new("+set bot_minplayers 0"), temblor_fixtures::map_names());
     assert!(maps.len() >= 85, "{} maps", maps.len());
