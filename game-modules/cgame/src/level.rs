@@ -3,7 +3,7 @@
 use temblor_module::abi::limits::MAX_CLIENTS;
 use temblor_module::abi::{Bounds, ClientId, EntityId, GameState, ModelId, SoundChannel, SoundId};
 use temblor_module::cgame::Host;
-use temblor_module::text::{BString, Info, Tokens, number, text};
+use temblor_module::text::{BString, ByteSlice, Info, Tokens, number, text};
 use temblor_rules::ItemKind;
 use temblor_rules::wire::config;
 
@@ -122,7 +122,7 @@ impl<M: Mod> Cgame<M> {
         self.preload_items();
         progress(0.85, "Players");
         (config::MODELS..config::PLAYERS + MAX_CLIENTS)
-            .chain([config::MUSIC])
+            .chain([config::MUSIC, config::REMAPS])
             .for_each(|index| self.apply_configstring(index));
         self.hud.loading = Some(screen);
     }
@@ -175,6 +175,12 @@ impl<M: Mod> Cgame<M> {
                 match tracks.next() {
                     Some(intro) => host.start_music(intro, tracks.next().unwrap_or_default()),
                     None => host.stop_music(),
+                }
+            }
+            config::REMAPS => {
+                for (old, rest) in text.split_str("@").filter_map(|remap| remap.split_once_str("=")) {
+                    let (new, since) = rest.split_once_str(":").unwrap_or((rest, b""));
+                    host.remap_shader(old, new, number::float(since.trim_ascii()));
                 }
             }
             config::MODELS..config::SOUNDS => {

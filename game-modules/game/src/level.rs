@@ -31,6 +31,7 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
             clients: Default::default(),
             objects: Default::default(),
             names: Default::default(),
+            remaps: Vec::new(),
             assets: Default::default(),
             deaths: 0,
             corpses: 0,

@@ -86,6 +86,8 @@ pub struct Match {
     pub clients: Clients,
     objects: objects::Objects,
     names: map::Names,
+    /// Those in force, each with when it was made.
+    remaps: Vec<(map::Remap, i32)>,
     assets: events::Assets,
     /// Picks the next death animation.
     deaths: usize,

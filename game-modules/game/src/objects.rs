@@ -7,7 +7,7 @@ use temblor_rules::Motion;
 
 use crate::combat::{Corpse, Projectile};
 use crate::items::Pickup;
-use crate::map::{Name, SpawnPoint, Target, Trigger};
+use crate::map::{Name, Remap, SpawnPoint, Target, Trigger};
 use crate::movers::Mover;
 use crate::{Game, Mod};
 
@@ -25,6 +25,8 @@ pub(crate) struct Object {
     pub name: Option<Name>,
     /// What it calls those that it acts on.
     pub target: Option<Name>,
+    /// What it does to a material when it acts.
+    pub remap: Option<Remap>,
     /// The first of the doors that move together, or of the items that take turns; else itself.
     pub leader: EntityId,
     /// When it was last given an event.
@@ -111,7 +113,7 @@ impl Objects {
     pub(crate) fn put(&mut self, id: EntityId, kind: Kind) {
         let index = id.0 as usize;
         self.0.resize(self.0.len().max(index + 1), Slot::Free { from: i32::MIN });
-        self.0[index] = Slot::Used(Object { kind, name: None, target: None, leader: id, event_at: None });
+        self.0[index] = Slot::Used(Object { kind, name: None, target: None, remap: None, leader: id, event_at: None });
     }
 
     /// A rested number, else a new one, else any that is free.

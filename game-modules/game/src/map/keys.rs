@@ -100,6 +100,10 @@ impl Names {
         self.0.extend(known.is_none().then(|| text.into()));
         Some(Name(known.unwrap_or(self.0.len() - 1)))
     }
+
+    pub(crate) fn text(&self, name: Name) -> &BString {
+        &self.0[name.0]
+    }
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod keys;
 mod portals;
+mod remaps;
 mod targets;
 mod triggers;
 
@@ -16,6 +17,7 @@ use crate::objects::Kind;
 use crate::{Game, Mod};
 pub use keys::Keys;
 pub(crate) use keys::{Name, Names};
+pub(crate) use remaps::Remap;
 pub(crate) use targets::Target;
 pub(crate) use triggers::Trigger;
 
@@ -119,6 +121,7 @@ impl<M: Mod> Game<M> {
         let object = self.state.objects.get_mut(id)?;
         let [name, target] = ["targetname", "target"].map(|key| self.state.names.of(keys.get(key)));
         (object.kind, object.name, object.target) = (kind, name, target);
+        object.remap = Remap::from_keys(keys, &mut self.state.names);
         Some(id)
     }
 

@@ -124,6 +124,7 @@ impl<M: Mod> Game<M> {
 
     /// Uses every entity that `id` targets.
     pub(crate) fn fire_targets(&mut self, id: EntityId, activator: Option<ClientId>) {
+        self.apply_remap_of(id);
         let mut chain = self.state.objects.targets_of(id);
         let mut next = 0;
         while let Some(&id) = chain.get(next).filter(|_| next < LONGEST_CHAIN) {
@@ -131,6 +132,7 @@ impl<M: Mod> Game<M> {
             match self.state.objects.kind(id) {
                 Some(Kind::Target(Target::Relay { only_one: true })) => chain.extend(self.pick_target(id)),
                 Some(Kind::Target(Target::Relay { only_one: false })) => {
+                    self.apply_remap_of(id);
                     chain.extend(self.state.objects.targets_of(id))
                 }
                 Some(Kind::Target(target)) => self.use_target(id, target, activator),

@@ -14,6 +14,8 @@ pub const GAME_VERSION: usize = 20;
 pub const LEVEL_START_TIME: usize = 21;
 /// `1` once the match has ended.
 pub const INTERMISSION: usize = 22;
+/// Materials that are drawn in place of others, each as `old=new:seconds@`.
+pub const REMAPS: usize = 24;
 /// A `1` or a `0` for each item: whether to load it before play.
 pub const ITEMS: usize = 27;
 /// The first of [`ASSET_SLOTS`] model names. Slot 0 stays empty.
