@@ -42,5 +42,6 @@ fn lint_glsl() -> Result<()> {
         std::fs::write(&whole, read("shared.glsl")? + &read(name)? + "void main() {}\n")?;
         run(tool("glslangValidator").arg(whole))?;
     }
-    Ok(())
+    run(tool("glslangValidator")
+        .args(["cover.vert", "gamma.frag"].map(|name| root().join("renderers/gl/src").join(name))))
 }

@@ -9,7 +9,10 @@ use std::ffi::c_void;
 use std::marker::PhantomData;
 
 use glow::{HasContext, PixelPackData};
+use temblor_renderer::glam::{IVec2, Vec2};
 use temblor_renderer::*;
+
+use crate::calls::Calls;
 
 /// glow does not wrap this one.
 type MultiDrawElements = unsafe extern "system" fn(u32, *const i32, u32, *const usize, i32);
@@ -23,9 +26,12 @@ pub(crate) struct PassState {
 }
 
 pub(crate) struct Device {
-    pub(crate) gl: glow::Context,
+    pub(crate) gl: Calls,
     pub(crate) multi_draw_elements: MultiDrawElements,
     pub(crate) description: Description,
+    pub(crate) max_samples: i32,
+    /// 1 where the driver has no anisotropic filter.
+    pub(crate) max_anisotropy: u32,
     state: State,
     /// Whether nothing has been drawn since depth was last cleared.
     depth_is_clear: bool,
@@ -54,7 +60,7 @@ pub(crate) fn changes<T: PartialEq + Copy>(known: &mut Option<T>, value: T) -> b
     known.replace(value) != Some(value)
 }
 
-fn switch(gl: &glow::Context, known: &mut Option<bool>, feature: u32, on: bool) {
+fn switch(gl: &Calls, known: &mut Option<bool>, feature: u32, on: bool) {
     if changes(known, on) {
         // SAFETY: the context is current.
         unsafe { if on { gl.enable(feature) } else { gl.disable(feature) } }
@@ -81,8 +87,11 @@ impl Device {
                 version: gl.get_parameter_string(glow::VERSION),
                 max_image_side: gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32,
             };
+            let slants = gl.supported_extensions().iter().any(|name| name.ends_with("_texture_filter_anisotropic"));
             Ok(Self {
-                gl,
+                max_samples: gl.get_parameter_i32(glow::MAX_SAMPLES),
+                max_anisotropy: if slants { gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY) as u32 } else { 1 },
+                gl: Calls::new(gl),
                 multi_draw_elements: std::mem::transmute::<*const c_void, MultiDrawElements>(multi_draw_elements),
                 description,
                 state: State::default(),
@@ -92,14 +101,24 @@ impl Device {
         }
     }
 
-    pub(crate) fn begin_frame(&mut self, frame: &Frame) {
-        self.set_rect(Rect { x: 0, y: 0, width: frame.width as i32, height: frame.height as i32 });
+    pub(crate) fn begin_frame(&mut self, size: IVec2) {
+        self.set_rect(Rect { x: 0, y: 0, width: size.x, height: size.y });
         self.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
         self.depth_is_clear = true;
     }
 
-    pub(crate) fn begin_view(&mut self, frame: &Frame, view: &View) {
-        self.set_rect(Rect { y: frame.height as i32 - view.rect.y - view.rect.height, ..view.rect });
+    /// For when another depth buffer has been bound.
+    pub(crate) fn forget_depth(&mut self) {
+        self.depth_is_clear = false;
+    }
+
+    /// `size` is that of the picture that is bound, which may be scaled from the frame's.
+    pub(crate) fn begin_view(&mut self, frame: &Frame, view: &View, size: IVec2) {
+        let scale = size.as_vec2() / Vec2::new(frame.width as f32, frame.height as f32);
+        let scaled = |x: i32, y: i32| (IVec2::new(x, y).as_vec2() * scale).round().as_ivec2();
+        let Rect { x, y, width, height } = view.rect;
+        let (low, high) = (scaled(x, y), scaled(x + width, y + height));
+        self.set_rect(Rect { x: low.x, y: size.y - high.y, width: high.x - low.x, height: high.y - low.y });
         let has_depth = view.projection != Projection::Flat;
         switch(&self.gl, &mut self.state.tests_depth, glow::DEPTH_TEST, has_depth);
         if has_depth && !std::mem::take(&mut self.depth_is_clear) {
@@ -112,7 +131,7 @@ impl Device {
     }
 
     /// `rect` counts from the bottom, as OpenGL does.
-    fn set_rect(&mut self, rect: Rect) {
+    pub(crate) fn set_rect(&mut self, rect: Rect) {
         if changes(&mut self.state.rect, rect) {
             // SAFETY: the context is current.
             unsafe {
@@ -168,6 +187,22 @@ impl Device {
                 });
             }
         }
+    }
+
+    /// Later triangles are drawn as `glow::LINE`s, or `glow::FILL`ed.
+    pub(crate) fn set_polygon_mode(&self, mode: u32) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.polygon_mode(glow::FRONT_AND_BACK, mode) }
+    }
+
+    /// Replaces every pixel by means of the current program, which makes a triangle of its own.
+    pub(crate) fn cover(&mut self, size: IVec2) {
+        self.set_rect(Rect { x: 0, y: 0, width: size.x, height: size.y });
+        self.set_geometry_state(Cull::None, false, DepthRange::Full);
+        self.set_pass_state(PassState { blend: Blend::REPLACE, depth_test: DepthTest::Always, depth_write: false });
+        self.gl.count_draw(1);
+        // SAFETY: the context is current, and the program reads no vertex.
+        unsafe { self.gl.draw_arrays(glow::TRIANGLES, 0, 3) }
     }
 
     /// Later texture calls act on this unit.

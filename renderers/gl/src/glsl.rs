@@ -6,7 +6,7 @@ use temblor_renderer::glam::Vec3;
 use temblor_renderer::*;
 
 use crate::inputs::{Input, Inputs, turbulences};
-use crate::materials::Look;
+use crate::materials::{Brightness, Look};
 
 /// The source of the vertex program, then that of the fragment program.
 pub(crate) type Text = [String; 2];
@@ -23,6 +23,7 @@ pub(crate) struct Shader {
 
 pub(crate) struct Writer<'a> {
     look: &'a Look,
+    brightness: Brightness,
     vertex: Half<'a>,
     fragment: Half<'a>,
     /// The type of each value that is passed from one to the other.
@@ -67,7 +68,7 @@ impl Half<'_> {
 
 impl<'a> Writer<'a> {
     /// Starts with what all passes of a material share: posing, deforming and projecting.
-    pub(crate) fn new(look: &'a Look, posed: bool) -> Self {
+    pub(crate) fn new(look: &'a Look, posed: bool, brightness: Brightness) -> Self {
         let [mut vertex, fragment] =
             ARRAY_NAMES.map(|array| Half { look, array, inputs: Vec::new(), body: String::new() });
         let projection = vertex.vectors(Input::Projection);
@@ -87,7 +88,7 @@ impl<'a> Writer<'a> {
             });
         }
         vertex.statement(&format!("project(mat4({}), {})", projection[..4].join(", "), projection[4]));
-        Self { look, vertex, fragment, varyings: Vec::new() }
+        Self { look, brightness, vertex, fragment, varyings: Vec::new() }
     }
 
     /// Paints a run of stages. The first gives the output, and the program itself blends the others into that.
@@ -132,6 +133,11 @@ impl<'a> Writer<'a> {
         self.finish()
     }
 
+    pub(crate) fn outline(mut self) -> Shader {
+        self.fragment.statement("picture = vec4(1.0)");
+        self.finish()
+    }
+
     fn finish(self) -> Shader {
         let text = [
             self.vertex.text(LIBRARIES[0], "out", &self.varyings),
@@ -152,16 +158,19 @@ impl<'a> Writer<'a> {
     fn texel(&mut self, number: usize, images: &mut usize) -> Option<String> {
         let source = self.look.stages[number].source;
         let coordinates = (source != Source::White).then(|| self.coordinates(number))?;
+        let brightness = (self.brightness != Brightness::AsStored).then(|| self.fragment.arguments(Input::Brightness));
         if let Source::Images { .. } = source {
             *images += 1;
-            return Some(format!("texture(image{}, {})", *images - 1, self.pass_on("vec2", &coordinates)));
+            let texel = format!("texture(image{}, {})", *images - 1, self.pass_on("vec2", &coordinates));
+            return Some(brightness.map(|brightness| format!("intensified({texel}, {brightness})")).unwrap_or(texel));
         }
         let place = self.pass_on("vec3", &format!("vec3({coordinates}, own_page)"));
-        Some(match source {
-            Source::StyledLightmap { layers } => {
+        Some(match (source, brightness) {
+            (Source::StyledLightmap { layers }, _) => {
                 format!("styled_lightmap({place}, {}, {layers})", self.pass_on("vec4", "layer_strengths()"))
             }
-            _ => format!("texture(lightmaps, {place})"),
+            (_, Some(brightness)) => format!("vec4(relit(texture(lightmaps, {place}), {brightness}), 1.0)"),
+            (_, None) => format!("vec4(texture(lightmaps, {place}).rgb, 1.0)"),
         })
     }
 
@@ -187,9 +196,18 @@ impl<'a> Writer<'a> {
     fn color(&mut self, number: usize, in_fog: bool) -> Option<String> {
         let (stage, vertex) = (&self.look.stages[number], &mut self.vertex);
         let color = match stage.color {
+            ColorGen::Vertex if self.brightness == Brightness::AdjustedWithColors => {
+                Some(format!("relit(vec4(own_color.rgb, own_excess), {})", vertex.arguments(Input::Brightness)))
+            }
             ColorGen::Vertex => Some("own_color.rgb".into()),
             ColorGen::OneMinusVertex => Some("1.0 - own_color.rgb".into()),
-            ColorGen::Diffuse => Some(format!("diffuse({})", vertex.arguments(Input::Lighting))),
+            ColorGen::Diffuse => {
+                let ceiling = match self.brightness {
+                    Brightness::AsStored => "1.0".into(),
+                    _ => vertex.arguments(Input::Brightness) + ".y",
+                };
+                Some(format!("diffuse({}, {ceiling})", vertex.arguments(Input::Lighting)))
+            }
             _ => None,
         };
         let alpha = match stage.alpha {

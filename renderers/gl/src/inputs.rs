@@ -32,6 +32,8 @@ pub(crate) enum Input {
     /// Its origin, and the inverse of its radius.
     Light,
     LightColor,
+    /// The player's scale and ceiling for light, and intensity for images.
+    Brightness,
 }
 
 /// An instance as one view sees it.
@@ -128,6 +130,10 @@ impl Input {
                 values.push(instance.local_point(light.origin).extend(light.radius.recip()));
             }
             Self::LightColor => values.push(padded(frame.lights.at(volume).color)),
+            Self::Brightness => {
+                let Options { light_scale, light_ceiling, intensity, .. } = frame.options;
+                values.push(Vec4::new(light_scale, light_ceiling, intensity, 0.0));
+            }
         }
     }
 }

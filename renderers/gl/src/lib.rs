@@ -4,6 +4,7 @@
 //! its images. A material's stages collapse into as few passes as blending allows, and each pass gets a program
 //! written for its shape: the GPU does all that varies by vertex, and the processor only what is the same for a draw.
 
+mod calls;
 mod device;
 mod glsl;
 mod inputs;
@@ -11,16 +12,19 @@ mod materials;
 mod meshes;
 mod passes;
 mod programs;
+mod targets;
 mod textures;
 
+use temblor_renderer::glam::IVec2;
 use temblor_renderer::table::Canvas;
 use temblor_renderer::*;
 
 use device::{Device, PassState};
 use inputs::{Context, Placement};
-use materials::Materials;
+use materials::{Brightness, Materials, Paint, Use};
 use meshes::Meshes;
 use programs::Programs;
+use targets::{Targets, size_of_picture};
 use textures::Textures;
 
 struct Gl {
@@ -29,6 +33,7 @@ struct Gl {
     meshes: Meshes,
     materials: Materials,
     programs: Programs,
+    targets: Targets,
     /// Asking for errors stalls a threaded driver, so it is done only after loading.
     has_new_assets: bool,
 }
@@ -46,6 +51,7 @@ impl Renderer for Gl {
             meshes: Meshes::new(&mut device)?,
             materials: Materials::default(),
             programs: Programs::default(),
+            targets: Targets::default(),
             has_new_assets: false,
             device,
         })
@@ -82,33 +88,58 @@ impl Renderer for Gl {
 
     fn draw(&mut self, host: &Host, frame: &Frame, pixels: &mut [u32]) -> Result {
         self.meshes.set_frame_mesh(&mut self.device, frame);
-        self.textures.set_light_styles(&mut self.device, &frame.light_styles);
-        self.device.begin_frame(frame);
-        for view in frame.views.iter() {
-            self.device.begin_view(frame, view);
-            let mut placement = Placement::new(frame, view, 0);
-            for draw in frame.draws.span(view.draws) {
-                if draw.instance != placement.number {
-                    placement = Placement::new(frame, view, draw.instance);
-                }
-                self.draw_passes(frame, view, &placement, draw)?;
-            }
+        self.textures.update(&mut self.device, frame);
+        let world_size = self.targets.begin_frame(&mut self.device, host, frame)?;
+        self.device.begin_frame(world_size);
+        let mut views = frame.views.iter();
+        for view in views.by_ref().take(frame.world_views as usize) {
+            self.draw_view(frame, view, world_size)?;
         }
+        self.targets.end_world(&mut self.device, frame);
+        for view in views {
+            self.draw_view(frame, view, size_of_picture(frame))?;
+        }
+        self.targets.end_frame(&mut self.device, &mut self.programs, frame)?;
         if !pixels.is_empty() {
             self.device.read_pixels(frame, pixels);
         }
         if let Some(error) = std::mem::take(&mut self.has_new_assets).then(|| self.device.error()).flatten() {
             host.warn(&format!("OpenGL error {error:#x} while loading; some things may not be drawn"));
         }
+        frame.tally.set(self.device.gl.take_tally());
         Ok(())
     }
 }
 
 impl Gl {
-    fn draw_passes(&mut self, frame: &Frame, view: &View, placement: &Placement, draw: &Draw) -> Result {
+    fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2) -> Result {
+        self.device.begin_view(frame, view, size);
+        self.draw_list(frame, view, |draw| Some(draw.pass.into()))?;
+        if frame.options.show_triangles && view.projection != Projection::Flat {
+            let outline = |draw: &Draw| matches!(draw.pass.into(), Paint::Stages { .. }).then_some(Paint::Outline);
+            self.device.set_polygon_mode(glow::LINE);
+            self.draw_list(frame, view, outline)?;
+            self.device.set_polygon_mode(glow::FILL);
+        }
+        Ok(())
+    }
+
+    fn draw_list(&mut self, frame: &Frame, view: &View, paint: impl Fn(&Draw) -> Option<Paint>) -> Result {
+        let mut placement = Placement::new(frame, view, 0);
+        for (draw, paint) in frame.draws.span(view.draws).filter_map(|draw| Some((draw, paint(draw)?))) {
+            if draw.instance != placement.number {
+                placement = Placement::new(frame, view, draw.instance);
+            }
+            self.draw_passes(frame, view, &placement, draw, paint)?;
+        }
+        Ok(())
+    }
+
+    fn draw_passes(&mut self, frame: &Frame, view: &View, placement: &Placement, draw: &Draw, paint: Paint) -> Result {
         let Self { device, textures, meshes, materials, programs, .. } = self;
         let mesh = meshes.select(device, draw.mesh, &frame.surfaces[draw.surfaces.range()]);
-        let (look, passes) = materials.passes(device, programs, draw, mesh.is_posed())?;
+        let wanted = Use { paint, posed: mesh.is_posed(), brightness: Brightness::of(&frame.options, view, draw) };
+        let (look, passes) = materials.passes(device, programs, draw.material, wanted)?;
         let time = view.time - f64::from(draw.time_offset);
         let context = Context { frame, view, placement, draw, mesh, look, time };
         let additive = matches!(draw.pass, Pass::Light(light) if frame.lights.at(light).additive);

@@ -28,9 +28,52 @@ pub(crate) struct ReadyPass {
 
 /// What a material's passes depend on, besides itself.
 #[derive(Clone, Copy, PartialEq)]
-struct Use {
-    kind: std::mem::Discriminant<Pass>,
-    posed: bool,
+pub(crate) struct Use {
+    pub(crate) paint: Paint,
+    pub(crate) posed: bool,
+    pub(crate) brightness: Brightness,
+}
+
+/// A [`Pass`] without its number, or the outlines of triangles.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Paint {
+    Stages { in_fog: bool },
+    Light,
+    Fog(DepthTest),
+    Outline,
+}
+
+impl From<Pass> for Paint {
+    fn from(pass: Pass) -> Self {
+        match pass {
+            Pass::Stages => Self::Stages { in_fog: false },
+            Pass::FadedStages(_) => Self::Stages { in_fog: true },
+            Pass::Light(_) => Self::Light,
+            Pass::Fog(_) => Self::Fog(DepthTest::Equal),
+            Pass::FogVolume(_) => Self::Fog(DepthTest::LessOrEqual),
+        }
+    }
+}
+
+/// What the player's settings change. Each has programs of its own, so the settings cost nothing while they are off.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Brightness {
+    AsStored,
+    /// Images, lightmaps and the light on models.
+    Adjusted,
+    /// Vertex colours too, which in a static mesh are light.
+    AdjustedWithColors,
+}
+
+impl Brightness {
+    pub(crate) fn of(options: &Options, view: &View, draw: &Draw) -> Self {
+        let as_stored = [options.light_scale, options.light_ceiling, options.intensity] == [1.0; 3];
+        match draw.mesh {
+            _ if as_stored || view.projection == Projection::Flat => Self::AsStored,
+            MeshId::FRAME => Self::Adjusted,
+            _ => Self::AdjustedWithColors,
+        }
+    }
 }
 
 struct Entry {
@@ -57,17 +100,16 @@ impl Materials {
         &mut self,
         device: &Device,
         programs: &mut Programs,
-        draw: &Draw,
-        posed: bool,
+        material: MaterialId,
+        wanted: Use,
     ) -> Result<(&Look, &[ReadyPass])> {
-        let Entry { look, uses } = &mut self.0[draw.material.index()];
-        let wanted = Use { kind: std::mem::discriminant(&draw.pass), posed };
+        let Entry { look, uses } = &mut self.0[material.index()];
         let known = uses.iter().position(|(known, _)| *known == wanted);
         if known.is_none() {
             let ready = |(shader, state, stages): Plan| -> Result<ReadyPass> {
                 Ok(ReadyPass { program: programs.get(device, shader.text)?, inputs: shader.inputs, state, stages })
             };
-            uses.push((wanted, look.plan(draw.pass, posed).into_iter().map(ready).collect::<Result<_>>()?));
+            uses.push((wanted, look.plan(wanted).into_iter().map(ready).collect::<Result<_>>()?));
         }
         Ok((look, &uses[known.unwrap_or(uses.len() - 1)].1))
     }
@@ -76,20 +118,20 @@ impl Materials {
 type Plan = (Shader, PassState, Range<usize>);
 
 impl Look {
-    fn plan(&self, pass: Pass, posed: bool) -> Vec<Plan> {
-        let writer = || Writer::new(self, posed);
+    fn plan(&self, Use { paint, posed, brightness }: Use) -> Vec<Plan> {
+        let writer = || Writer::new(self, posed, brightness);
         let overlay =
             |shader, blend, depth_test| vec![(shader, PassState { blend, depth_test, depth_write: false }, 0..0)];
         let stages = |run: Range<usize>| {
             let Stage { blend, depth_test, depth_write, .. } = self.stages[run.start];
-            let shader = writer().stages(run.clone(), matches!(pass, Pass::FadedStages(_)));
+            let shader = writer().stages(run.clone(), paint == Paint::Stages { in_fog: true });
             (shader, PassState { blend, depth_test, depth_write }, run)
         };
-        match pass {
-            Pass::Stages | Pass::FadedStages(_) => collapse(&self.stages).map(stages).collect(),
-            Pass::Light(_) => overlay(writer().light(), Blend::BRIGHTEN, DepthTest::Equal),
-            Pass::Fog(_) => overlay(writer().fog(), Blend::ALPHA, DepthTest::Equal),
-            Pass::FogVolume(_) => overlay(writer().fog(), Blend::ALPHA, DepthTest::LessOrEqual),
+        match paint {
+            Paint::Stages { .. } => collapse(&self.stages).map(stages).collect(),
+            Paint::Light => overlay(writer().light(), Blend::BRIGHTEN, DepthTest::Equal),
+            Paint::Fog(depth_test) => overlay(writer().fog(), Blend::ALPHA, depth_test),
+            Paint::Outline => overlay(writer().outline(), Blend::REPLACE, DepthTest::Always),
         }
     }
 }

@@ -9,6 +9,7 @@ use std::mem::offset_of;
 use glow::{ARRAY_BUFFER, COPY_READ_BUFFER, COPY_WRITE_BUFFER, ELEMENT_ARRAY_BUFFER, HasContext};
 use temblor_renderer::{Frame, Mesh, MeshId, Result, Span, Vertex};
 
+use crate::calls::Calls;
 use crate::device::{Device, changes};
 use crate::textures::{self, POSE_UNIT};
 
@@ -22,6 +23,7 @@ const ATTRIBUTES: [(i32, u32, bool, usize); 7] = [
     (4, glow::UNSIGNED_BYTE, false, offset_of!(Vertex, light_styles)),
     (1, glow::UNSIGNED_INT, false, offset_of!(Vertex, lightmap_page)),
 ];
+const EXCESS_LOCATION: u32 = ATTRIBUTES.len() as u32;
 
 /// Where a mesh lies in the static buffers, in elements.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +46,8 @@ pub(crate) struct Meshes {
     vertices: Arena,
     indexes: Arena,
     poses: Arena,
+    /// A float for each vertex.
+    excess: Arena,
     static_array: glow::VertexArray,
     frame_array: glow::VertexArray,
     frame_buffers: [glow::Buffer; 2],
@@ -64,6 +68,7 @@ impl Meshes {
                 vertices: Arena::new(gl)?,
                 indexes: Arena::new(gl)?,
                 poses: Arena::new(gl)?,
+                excess: Arena::new(gl)?,
                 static_array: gl.create_vertex_array()?,
                 frame_array: gl.create_vertex_array()?,
                 frame_buffers: [gl.create_buffer()?, gl.create_buffer()?],
@@ -78,12 +83,14 @@ impl Meshes {
 
     pub(crate) fn clear(&mut self) {
         self.places.clear();
-        (self.vertices.used, self.indexes.used, self.poses.used) = (0, 0, 0);
+        (self.vertices.used, self.indexes.used, self.poses.used, self.excess.used) = (0, 0, 0, 0);
     }
 
     pub(crate) fn add(&mut self, device: &mut Device, mesh: &Mesh) -> Result {
         let gl = &device.gl;
         let first_vertex = self.vertices.append(gl, &mesh.vertices)?;
+        let excess = |number| mesh.excess.get(number).map_or(0.0, |&excess| f32::from(excess) / 255.0);
+        self.excess.append(gl, &(0..mesh.vertices.len()).map(excess).collect::<Vec<f32>>())?;
         let indexes: Vec<_> = mesh.indexes.iter().map(|index| index + first_vertex as u32).collect();
         self.places.push(MeshPlace {
             first_vertex,
@@ -94,6 +101,12 @@ impl Meshes {
         });
         // An arena that grew has a new buffer.
         self.attach(device, self.static_array, [self.vertices.buffer, self.indexes.buffer]);
+        // SAFETY: the context is current, and the offset is into a bound buffer.
+        unsafe {
+            device.gl.bind_buffer(ARRAY_BUFFER, Some(self.excess.buffer));
+            device.gl.enable_vertex_attrib_array(EXCESS_LOCATION);
+            device.gl.vertex_attrib_pointer_f32(EXCESS_LOCATION, 1, glow::FLOAT, false, 0, 0);
+        }
         if !mesh.poses.is_empty() {
             device.select_unit(POSE_UNIT);
             // SAFETY: the context is current.
@@ -129,6 +142,8 @@ impl Meshes {
 
     pub(crate) fn draw_selection(&self, device: &Device) {
         let (counts, offsets, spans) = (self.counts.as_ptr(), self.offsets.as_ptr(), self.counts.len() as i32);
+        device.gl.count_call();
+        device.gl.count_draw(self.counts.iter().map(|&count| count as u32 / 3).sum());
         // SAFETY: the context is current, both arrays are that long, and the host's spans lie within their mesh.
         unsafe { (device.multi_draw_elements)(glow::TRIANGLES, counts, glow::UNSIGNED_INT, offsets, spans) }
     }
@@ -173,13 +188,13 @@ struct Arena {
 impl Arena {
     const LEAST_CAPACITY: i32 = 1 << 20;
 
-    fn new(gl: &glow::Context) -> Result<Self> {
+    fn new(gl: &Calls) -> Result<Self> {
         // SAFETY: the context is current.
         Ok(Self { buffer: unsafe { gl.create_buffer()? }, used: 0, capacity: 0 })
     }
 
     /// Returns the number of the first new element.
-    fn append<T: bytemuck::Pod>(&mut self, gl: &glow::Context, elements: &[T]) -> Result<usize> {
+    fn append<T: bytemuck::Pod>(&mut self, gl: &Calls, elements: &[T]) -> Result<usize> {
         let needed = i32::try_from(self.used as usize + size_of_val(elements)).map_err(|_| "the meshes pass 2 GiB")?;
         // SAFETY: the context is current, and every range is within its buffer.
         unsafe {

@@ -8,10 +8,11 @@ use glow::HasContext;
 use temblor_renderer::Result;
 use temblor_renderer::glam::Vec4;
 
+use crate::calls::Calls;
 use crate::device::{Device, changes};
 use crate::glsl::{ARRAY_NAMES, Text};
 use crate::inputs::{Context, Inputs};
-use crate::textures::{IMAGE_UNITS, LIGHT_STYLE_UNIT, LIGHTMAP_UNIT, POSE_UNIT};
+use crate::textures::{DRAWN_UNIT, IMAGE_UNITS, LIGHT_STYLE_UNIT, LIGHTMAP_UNIT, POSE_UNIT};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ProgramId(usize);
@@ -43,14 +44,23 @@ impl Programs {
 
     /// Makes a program current with the values of these inputs.
     pub(crate) fn run(&mut self, device: &Device, id: ProgramId, inputs: &Inputs, context: &Context) {
+        self.run_with(device, id, |half, values| inputs[half].iter().for_each(|input| input.write(context, values)));
+    }
+
+    /// Makes a program current whose only input is one vector for its fragment half.
+    pub(crate) fn run_on_pixels(&mut self, device: &Device, id: ProgramId, value: Vec4) {
+        self.run_with(device, id, |half, values| values.extend((half == 1).then_some(value)));
+    }
+
+    fn run_with(&mut self, device: &Device, id: ProgramId, write: impl Fn(usize, &mut Vec<Vec4>)) {
         let program = &mut self.list[id.0];
         if changes(&mut self.in_use, program.handle) {
             // SAFETY: the context is current.
             unsafe { device.gl.use_program(self.in_use) }
         }
-        for ((location, held), inputs) in program.arrays.iter_mut().zip(inputs) {
+        for (half, (location, held)) in program.arrays.iter_mut().enumerate() {
             self.values.clear();
-            inputs.iter().for_each(|input| input.write(context, &mut self.values));
+            write(half, &mut self.values);
             if self.values != *held {
                 held.clone_from(&self.values);
                 // SAFETY: the context is current.
@@ -61,7 +71,7 @@ impl Programs {
 }
 
 /// Leaves the program in use.
-fn link(gl: &glow::Context, text: &Text) -> Result<Program> {
+fn link(gl: &Calls, text: &Text) -> Result<Program> {
     // SAFETY: the context is current.
     unsafe {
         let handle = gl.create_program()?;
@@ -81,7 +91,12 @@ fn link(gl: &glow::Context, text: &Text) -> Result<Program> {
         }
         gl.use_program(Some(handle));
         let images = (0..IMAGE_UNITS).map(|unit| (format!("image{unit}"), unit));
-        let fixed = [("lightmaps", LIGHTMAP_UNIT), ("light_styles", LIGHT_STYLE_UNIT), ("poses", POSE_UNIT)];
+        let fixed = [
+            ("lightmaps", LIGHTMAP_UNIT),
+            ("light_styles", LIGHT_STYLE_UNIT),
+            ("poses", POSE_UNIT),
+            ("drawn", DRAWN_UNIT),
+        ];
         for (name, unit) in images.chain(fixed.map(|(name, unit)| (name.to_owned(), unit))) {
             gl.uniform_1_i32(gl.get_uniform_location(handle, &name).as_ref(), unit as i32);
         }

@@ -3,7 +3,8 @@
 #![expect(unsafe_code, reason = "calls OpenGL")]
 
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, TEXTURE_2D_ARRAY, UNSIGNED_BYTE};
-use temblor_renderer::{Image, ImageId, Lightmaps, Result, Wrap};
+use temblor_renderer::glam::IVec2;
+use temblor_renderer::{Frame, Image, ImageId, Lightmaps, Result, Wrap};
 
 use crate::device::{Device, changes};
 
@@ -12,11 +13,22 @@ pub(crate) const IMAGE_UNITS: u32 = 8;
 pub(crate) const LIGHTMAP_UNIT: u32 = 8;
 pub(crate) const LIGHT_STYLE_UNIT: u32 = 9;
 pub(crate) const POSE_UNIT: u32 = 10;
+pub(crate) const DRAWN_UNIT: u32 = 11;
 
 pub(crate) struct Textures {
-    images: Vec<glow::Texture>,
+    images: Vec<Stored>,
     bound: [Option<glow::Texture>; IMAGE_UNITS as usize],
     light_styles: Vec<f32>,
+    /// Of every image with mip levels.
+    anisotropy: u32,
+}
+
+struct Stored {
+    texture: glow::Texture,
+    size: IVec2,
+    has_levels: bool,
+    /// The picture of a film that it holds.
+    picture: Option<u32>,
 }
 
 /// Makes a texture, and leaves it bound to `unit`.
@@ -28,6 +40,21 @@ pub(crate) fn create(device: &mut Device, unit: u32, target: u32) -> Result<glow
         device.gl.bind_texture(target, Some(texture));
         Ok(texture)
     }
+}
+
+/// The same for one that is to be drawn into.
+pub(crate) fn create_blank(device: &mut Device, unit: u32, size: IVec2) -> Result<glow::Texture> {
+    let texture = create(device, unit, TEXTURE_2D)?;
+    set_sampling(device, TEXTURE_2D, Wrap::Clamp, 1);
+    let (format, nothing) = (glow::RGBA8 as i32, PixelUnpackData::Slice(None));
+    // SAFETY: the context is current.
+    unsafe { device.gl.tex_image_2d(TEXTURE_2D, 0, format, size.x, size.y, 0, RGBA, UNSIGNED_BYTE, nothing) }
+    Ok(texture)
+}
+
+fn set_anisotropy(device: &Device, samples: u32) {
+    // SAFETY: the context is current.
+    unsafe { device.gl.tex_parameter_f32(TEXTURE_2D, glow::TEXTURE_MAX_ANISOTROPY, samples as f32) }
 }
 
 fn set_sampling(device: &Device, target: u32, wrap: Wrap, levels: i32) {
@@ -51,12 +78,12 @@ impl Textures {
             create(device, unit, target)?;
             set_sampling(device, target, Wrap::Clamp, 1);
         }
-        Ok(Self { images: Vec::new(), bound: Default::default(), light_styles: Vec::new() })
+        Ok(Self { images: Vec::new(), bound: Default::default(), light_styles: Vec::new(), anisotropy: 1 })
     }
 
     pub(crate) fn clear(&mut self, device: &mut Device) {
         self.bound = Default::default();
-        for texture in self.images.drain(..) {
+        for Stored { texture, .. } in self.images.drain(..) {
             // SAFETY: the context is current.
             unsafe { device.gl.delete_texture(texture) }
         }
@@ -65,11 +92,15 @@ impl Textures {
     pub(crate) fn add_image(&mut self, device: &mut Device, image: &Image) -> Result {
         let texture = create(device, 0, TEXTURE_2D)?;
         self.bound[0] = Some(texture);
-        self.images.push(texture);
         let most = device.description.max_image_side;
         let levels = || image.levels().filter(|&(width, height, _)| width.max(height) <= most);
         // The filter comes first: by it, a driver decides whether to make room for every level at once.
         set_sampling(device, TEXTURE_2D, image.wrap, levels().count() as i32);
+        let (size, has_levels) = (IVec2::new(image.width as i32, image.height as i32), levels().count() > 1);
+        self.images.push(Stored { texture, size, has_levels, picture: None });
+        if has_levels && self.anisotropy > 1 {
+            set_anisotropy(device, self.anisotropy);
+        }
         for (level, (width, height, texels)) in (0..).zip(levels()) {
             let (width, height, format) = (width as i32, height as i32, glow::RGBA8 as i32);
             // SAFETY: the context is current, and a level holds all its texels.
@@ -82,7 +113,10 @@ impl Textures {
 
     pub(crate) fn set_lightmaps(&mut self, device: &mut Device, lightmaps: &Lightmaps) {
         let (side, pages, format) = (lightmaps.side as i32, lightmaps.pages as i32, glow::RGBA8 as i32);
-        let texels = bytes(&lightmaps.texels[..side as usize * side as usize * pages as usize]);
+        // Light has no alpha, so its excess travels there.
+        let texels = lightmaps.texels.iter().zip(&*lightmaps.excess);
+        let texels: Vec<_> = texels.map(|(&[red, green, blue, _], &excess)| [red, green, blue, excess]).collect();
+        let texels = bytes(&texels[..side as usize * side as usize * pages as usize]);
         device.select_unit(LIGHTMAP_UNIT);
         // SAFETY: the context is current, and the slice holds every page.
         unsafe {
@@ -90,7 +124,36 @@ impl Textures {
         }
     }
 
-    pub(crate) fn set_light_styles(&mut self, device: &mut Device, styles: &[f32]) {
+    /// Takes what a frame changes: light styles, the filter and the pictures of films.
+    pub(crate) fn update(&mut self, device: &mut Device, frame: &Frame) {
+        self.set_light_styles(device, &frame.light_styles);
+        let anisotropy = frame.options.anisotropy.min(device.max_anisotropy).max(1);
+        if std::mem::replace(&mut self.anisotropy, anisotropy) != anisotropy {
+            for number in 0..self.images.len() {
+                if self.images[number].has_levels {
+                    self.select(device, ImageId(number as u32));
+                    set_anisotropy(device, anisotropy);
+                }
+            }
+        }
+        for film in frame.films.iter() {
+            let Stored { size: IVec2 { x, y }, ref mut picture, .. } = self.images[film.image.index()];
+            if changes(picture, film.picture) {
+                self.select(device, film.image);
+                let texels = bytes(&frame.film_texels[film.texels.range()][..(x * y) as usize]);
+                // SAFETY: the context is current, and the slice holds every texel.
+                unsafe { device.gl.tex_sub_image_2d(TEXTURE_2D, 0, 0, 0, x, y, RGBA, UNSIGNED_BYTE, texels) }
+            }
+        }
+    }
+
+    /// Later texture calls act on this image.
+    fn select(&mut self, device: &mut Device, image: ImageId) {
+        self.bind_images(device, std::iter::once(image));
+        device.select_unit(0);
+    }
+
+    fn set_light_styles(&mut self, device: &mut Device, styles: &[f32]) {
         if self.light_styles != styles {
             styles.clone_into(&mut self.light_styles);
             let (width, format) = (styles.len() as i32, glow::R32F as i32);
@@ -102,7 +165,8 @@ impl Textures {
 
     pub(crate) fn bind_images(&mut self, device: &mut Device, images: impl Iterator<Item = ImageId>) {
         for ((unit, bound), image) in (0..).zip(&mut self.bound).zip(images) {
-            if changes(bound, self.images[image.index()]) {
+            if changes(bound, self.images[image.index()].texture) {
+                device.gl.count_bind();
                 device.select_unit(unit);
                 // SAFETY: the context is current.
                 unsafe { device.gl.bind_texture(TEXTURE_2D, *bound) }

@@ -7,6 +7,7 @@ layout(location = 3) in vec2 own_lightmap;
 layout(location = 4) in vec4 own_color;
 layout(location = 5) in vec4 own_light_styles;
 layout(location = 6) in float own_page;
+layout(location = 7) in float own_excess;
 
 uniform isamplerBuffer poses;
 uniform sampler2D light_styles;
@@ -98,8 +99,8 @@ vec2 turbulence(vec4 matrix, vec4 cycle) {
     return mat2(matrix.xy, matrix.zw) * vec2(sine(cycles.x), sine(cycles.y));
 }
 
-vec3 diffuse(vec4 ambient, vec4 directed, vec4 direction) {
-    return min(ambient.rgb + directed.rgb * max(dot(normal, direction.xyz), 0.0), 1.0);
+vec3 diffuse(vec4 ambient, vec4 directed, vec4 direction, float ceiling) {
+    return min(ambient.rgb + directed.rgb * max(dot(normal, direction.xyz), 0.0), ceiling);
 }
 
 float specular(vec3 light, vec4 eye) {
