@@ -21,6 +21,7 @@ use temblor_vm::Instance;
 use crate::ClientError;
 use crate::drop_down::DropDown;
 use crate::font::Font;
+use crate::graphics::GraphicsCvars;
 use crate::handshake::Handshake;
 use crate::modules::Shared;
 use crate::settings::Settings;
@@ -52,6 +53,7 @@ impl Client {
     pub fn declare(services: &Services) {
         let mut console = services.console();
         Settings::declare(&mut console.cvars);
+        GraphicsCvars::declare(&mut console.cvars);
         console.declare(crate::commands::COMMANDS);
         console.declare(crate::input::ACTIONS);
     }
@@ -62,6 +64,7 @@ impl Client {
         let state = State {
             services: services.clone(),
             settings,
+            graphics: GraphicsCvars::declare(&mut services.console().cvars),
             font: Font::register(&mut scene),
             scene,
             audio,

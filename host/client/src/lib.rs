@@ -11,6 +11,7 @@ mod connection;
 mod drop_down;
 mod error;
 mod font;
+mod graphics;
 mod handshake;
 mod input;
 mod keys;

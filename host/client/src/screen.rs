@@ -11,6 +11,7 @@ use crate::state::State;
 impl Modules<'_, '_> {
     /// Draws a screen and leaves the frame open.
     pub(crate) fn draw_screen(&mut self) -> Result<(), VmError> {
+        self.state().begin_screen();
         let (stage, now) = (self.state().link.stage(), self.shared.services.milliseconds());
         let server_time = self.state().link.connection().map_or(0, |connection| connection.clock.time());
         let hidden = self.ui(Ui::IsFullscreen, &[])? != 0;
@@ -29,6 +30,7 @@ impl Modules<'_, '_> {
         if self.catcher().contains(KeyCatcher::UI) {
             self.ui(Ui::Refresh, &[now])?;
         }
+        self.state().draw_speeds();
         self.state().draw_console();
         Ok(())
     }

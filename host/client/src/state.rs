@@ -14,6 +14,7 @@ use crate::chat::Chat;
 use crate::connection::Connection;
 use crate::drop_down::DropDown;
 use crate::font::Font;
+use crate::graphics::GraphicsCvars;
 use crate::handshake::Handshake;
 use crate::input::Input;
 use crate::resize::WindowKnowledge;
@@ -22,6 +23,7 @@ use crate::settings::Settings;
 pub(crate) struct State {
     pub(crate) services: Rc<Services>,
     pub(crate) settings: Settings,
+    pub(crate) graphics: GraphicsCvars,
     pub(crate) scene: Scene,
     pub(crate) audio: Audio,
     pub(crate) link: Link,

@@ -1,5 +1,6 @@
 //! Images, decoded to 8-bit RGBA and reduced as Quake III reduces them.
 
+mod pcx;
 mod tga;
 
 use std::io::Cursor;
@@ -8,7 +9,7 @@ use ::image::{ImageFormat, ImageReader, Limits};
 use temblor_renderer::Rgba;
 
 /// The formats that are read, in the order in which a name without a file is tried.
-pub const EXTENSIONS: [&str; 5] = ["tga", "jpg", "jpeg", "png", "bmp"];
+pub const EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
 
 /// The longest side that is accepted, so that a few bytes of header cannot ask for gigabytes.
 pub const MAX_SIDE: usize = 8192;
@@ -36,6 +37,10 @@ pub enum ImageError {
     Size { width: usize, height: usize },
     #[error("TGA type {kind} with {bits} bits is not supported: use true color or grey, with no color map")]
     TgaKind { kind: u8, bits: u8 },
+    #[error("this kind of PCX is not supported: use run lengths, and one or three planes of 8 bits")]
+    PcxKind,
+    #[error("a row of {bytes} bytes cannot hold {width} pixels")]
+    PcxRow { bytes: usize, width: usize },
     #[error(transparent)]
     Decoder(#[from] ::image::ImageError),
 }
@@ -45,6 +50,7 @@ impl Picture {
     pub fn decode(extension: &[u8], file: &[u8]) -> Result<Self, ImageError> {
         let format = match extension {
             b"tga" => return tga::decode(file),
+            b"pcx" => return pcx::decode(file),
             b"jpg" | b"jpeg" => ImageFormat::Jpeg,
             b"png" => ImageFormat::Png,
             b"bmp" => ImageFormat::Bmp,

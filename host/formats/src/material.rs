@@ -25,8 +25,8 @@ pub struct Script {
     pub polygon_offset: bool,
     /// Those that move single vertices.
     pub deforms: Few<Deform, 3>,
-    /// Whether its quads turn to the eye.
-    pub autosprite: Option<Autosprite>,
+    /// The deform that needs more than one vertex and the time.
+    pub reshape: Option<Reshape>,
     /// When it is drawn: lower first.
     pub sort: f32,
     /// Makes its surfaces windows on a sky.
@@ -79,6 +79,8 @@ pub enum Map {
     White,
     /// The surface's lightmap.
     Lightmap,
+    /// A film, by its path.
+    Film(BString),
     /// Image files.
     Images {
         /// From one to eight.
@@ -92,13 +94,17 @@ pub enum Map {
     },
 }
 
-/// How quads turn to the eye.
+/// A deform that makes new geometry for each view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Autosprite {
-    /// Each becomes a square that faces the view.
-    Facing,
-    /// Each turns about its long axis.
-    Axial,
+pub enum Reshape {
+    /// Each quad becomes a square that faces the view.
+    Sprite,
+    /// Each quad turns about its long axis.
+    AxialSprite,
+    /// A quad becomes this one of the view's eight strings.
+    Text(usize),
+    /// A model is flattened onto its shadow plane, along its light.
+    Shadow,
 }
 
 /// A sky. The script's stages are its clouds.

@@ -1,6 +1,7 @@
-//! One level's images, materials, models and skins, and the handles that name them.
+//! One level's images, films, materials, models and skins, and the handles that name them.
 
 mod cache;
+mod films;
 mod images;
 mod materials;
 mod models;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use temblor_files::{Files, GamePath};
 use temblor_formats::material::Library;
 
+use films::Films;
 use images::Images;
 pub(crate) use materials::{Lighting, Material, Materials, SkyLook};
 pub(crate) use models::{Level, Model, Models};
@@ -23,6 +25,7 @@ pub(crate) struct Assets {
     files: Arc<Files>,
     scripts: Library,
     images: Images,
+    pub(crate) films: Films,
     pub(crate) materials: Materials,
     pub(crate) models: Models,
     pub(crate) skins: Skins,
@@ -36,6 +39,7 @@ impl Assets {
             scripts: read_scripts(&files),
             files,
             images: Images::new(threaded),
+            films: Films::default(),
             materials: Materials::default(),
             models: Models::default(),
             skins: Skins::default(),
@@ -54,6 +58,7 @@ impl Assets {
         self.images.begin_level();
         self.models.begin_level();
         self.materials = Materials::default();
+        self.films = Films::default();
         self.skins = Skins::default();
         self.uploads = Uploads::new();
         self.add_built_in_materials();

@@ -5,19 +5,21 @@ mod camera;
 mod contents;
 mod draw_list;
 mod effects;
+mod flares;
 mod flat;
 mod models;
 mod portal;
+mod reshape;
 mod sky;
 mod surfaces;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use temblor_abi::{Bounds, RefEntityKind, RenderFlags};
-use temblor_renderer::{DepthRange, MaterialId, MeshId, Span, Vertex};
+use temblor_renderer::{DepthRange, MaterialId, Span};
 
-use crate::assets::{Assets, MeshData};
+use crate::Graphics;
+use crate::assets::{Assets, Lighting};
 use crate::frame::FrameData;
 use crate::geometry::{Clipper, Frustum};
 use crate::visibility::{Lists, Visibility};
@@ -25,6 +27,7 @@ use crate::world::World;
 pub(crate) use camera::Camera;
 pub(crate) use contents::Contents;
 use draw_list::{DrawList, Owner, Piece};
+use flares::Fades;
 pub(crate) use flat::{add_picture, finish_flat_views};
 
 /// The far plane of a view without a world.
@@ -36,6 +39,25 @@ pub(crate) struct Sources<'a> {
     pub(crate) assets: &'a Assets,
     pub(crate) world: Option<&'a Arc<World>>,
     pub(crate) contents: &'a Contents,
+    pub(crate) graphics: &'a Graphics,
+    pub(crate) extras: Extras,
+}
+
+/// The materials that the engine draws with of its own accord, while the player asks for them.
+#[derive(Clone, Copy)]
+pub(crate) struct Extras {
+    flare: Option<MaterialId>,
+    shadow: Option<MaterialId>,
+}
+
+impl Extras {
+    pub(crate) fn register(assets: &mut Assets, graphics: &Graphics) -> Self {
+        let mut material = |wanted: bool, name: &[u8]| wanted.then(|| assets.material(name, Lighting::Model)).flatten();
+        Self {
+            flare: material(graphics.flares, b"flareShader"),
+            shadow: material(graphics.projected_shadows, b"projectionShadow"),
+        }
+    }
 }
 
 /// Buffers that are kept from frame to frame.
@@ -46,6 +68,7 @@ pub(crate) struct Composer {
     /// A portal is found in the worker's lists, so there is nothing to do while its own are made.
     portal_lists: Lists,
     clipper: Clipper,
+    fades: Fades,
 }
 
 impl Composer {
@@ -69,7 +92,7 @@ impl Composer {
         let Some(world) = sources.world else {
             return self.main.finish(frame, camera.view(DEPTH_WITHOUT_WORLD));
         };
-        let lists = visibility.wait();
+        let (lists, first_view) = (visibility.wait(), frame.views.len());
 
         if let Some(remote) = portal::remote_camera(camera, world, &lists.surfaces, sources) {
             self.portal_lists.update(world, remote.viewpoint(world));
@@ -78,8 +101,14 @@ impl Composer {
             builder.add_world(world, &self.portal_lists, &mut self.clipper);
             self.through_portal.finish(frame, remote.view(self.portal_lists.depth));
         }
-        ViewBuilder::new(frame, &mut self.main, camera, sources, lights).add_world(world, lists, &mut self.clipper);
+        let mut builder = ViewBuilder::new(frame, &mut self.main, camera, sources, lights);
+        builder.add_world(world, lists, &mut self.clipper);
+        builder.add_flares(world, &mut self.fades);
         self.main.finish(frame, camera.view(lists.depth));
+        // Pictures over the world stay sharp, so a second look at it after them is not scaled either.
+        if frame.world_views == 0 || frame.world_views == first_view {
+            frame.world_views = frame.views.len();
+        }
     }
 }
 
@@ -92,6 +121,8 @@ struct ViewBuilder<'a> {
     assets: &'a Assets,
     world: Option<&'a World>,
     contents: &'a Contents,
+    graphics: &'a Graphics,
+    extras: Extras,
     /// Where the contents' lights are among the frame's.
     lights: Span,
 }
@@ -104,9 +135,20 @@ impl<'a> ViewBuilder<'a> {
         sources: Sources<'a>,
         lights: Span,
     ) -> Self {
-        let Sources { assets, world, contents } = sources;
+        let Sources { assets, world, contents, graphics, extras } = sources;
         list.time = camera.time;
-        Self { frame, list, camera, frustum: camera.frustum(), assets, world: world.map(Arc::as_ref), contents, lights }
+        Self {
+            frame,
+            list,
+            camera,
+            frustum: camera.frustum(),
+            assets,
+            world: world.map(Arc::as_ref),
+            contents,
+            graphics,
+            extras,
+            lights,
+        }
     }
 
     fn add_contents(&mut self) {
@@ -117,7 +159,13 @@ impl<'a> ViewBuilder<'a> {
             }
             let depth_range =
                 if entity.flags.contains(RenderFlags::DEPTH_HACK) { DepthRange::Near } else { DepthRange::Full };
-            let owner = Owner { rank: number as u16, time_offset: entity.shader_time, depth_range, ..Owner::WORLD };
+            let owner = Owner {
+                rank: number as u16,
+                time_offset: entity.shader_time,
+                depth_range,
+                shadow_plane: entity.shadow_plane,
+                ..Owner::WORLD
+            };
             match entity.kind {
                 RefEntityKind::MODEL => self.add_model(entity, owner),
                 RefEntityKind::PORTAL_SURFACE => {}
@@ -129,36 +177,6 @@ impl<'a> ViewBuilder<'a> {
 
     fn fog_at(&self, bounds: Bounds) -> Option<u32> {
         self.world?.fog_at(bounds)
-    }
-
-    /// Puts triangles that exist for this frame alone into its mesh, turned to the eye if their material asks.
-    fn shape(
-        &mut self,
-        material: MaterialId,
-        owner: Owner,
-        vertices: impl IntoIterator<Item = Vertex>,
-        indexes: impl IntoIterator<Item = u32>,
-    ) -> Piece {
-        let first_vertex = self.frame.vertices.len();
-        let indexes = if self.frame.is_full() { Span::default() } else { self.frame.add_shape(vertices, indexes) };
-        if let Some(kind) = self.assets.materials[self.assets.materials.shown(material)].autosprite {
-            let facing = self.camera.facing(&self.frame.instances[owner.instance as usize]);
-            let (vertices, indexes) =
-                (&mut self.frame.vertices[first_vertex..], &mut self.frame.indexes[indexes.range()]);
-            autosprite::turn(kind, facing, vertices, indexes, first_vertex as u32);
-        }
-        Piece { material, mesh: MeshId::FRAME, indexes, fog: None }
-    }
-
-    /// A surface of a static mesh as it is, or a turned copy if its material is an autosprite.
-    fn turned_if_asked(&mut self, piece: Piece, owner: Owner, mesh: &MeshData, vertices: Range<usize>) -> Piece {
-        if self.assets.materials[self.assets.materials.shown(piece.material)].autosprite.is_none() {
-            return piece;
-        }
-        let instance = self.frame.instances[owner.instance as usize];
-        let indexes = mesh.indexes[piece.indexes.range()].iter().map(|index| index - vertices.start as u32);
-        let posed = vertices.clone().map(|number| mesh.posed(number, &instance));
-        Piece { fog: piece.fog, ..self.shape(piece.material, owner, posed, indexes) }
     }
 
     fn add(&mut self, piece: Piece, owner: Owner) {

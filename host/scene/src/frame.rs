@@ -72,6 +72,11 @@ impl FrameData {
         self.vertices.len() >= MAX_VERTICES || self.views.len() >= MAX_VIEWS
     }
 
+    /// That of each draw.
+    pub(crate) fn materials(&self) -> impl Iterator<Item = MaterialId> {
+        self.draws.iter().map(|draw| draw.material)
+    }
+
     pub(crate) fn add_instance(&mut self, instance: Instance) -> u32 {
         self.instances.push(instance);
         self.instances.len() as u32 - 1

@@ -1,4 +1,4 @@
-//! Boxes against planes, and polygons cut by them.
+//! Boxes against planes and lines, and polygons cut by planes.
 
 use glam::{Mat3, Vec3};
 use temblor_abi::Bounds;
@@ -47,6 +47,32 @@ pub(crate) struct Frustum(pub(crate) [Plane; 4]);
 impl Frustum {
     pub(crate) fn meets(&self, bounds: Bounds) -> bool {
         self.0.iter().all(|&plane| greatest_height(plane, bounds) >= 0.0)
+    }
+}
+
+/// The points from `start` to `start + step`.
+#[derive(Clone, Copy)]
+pub(crate) struct Segment {
+    pub(crate) start: Vec3,
+    pub(crate) step: Vec3,
+}
+
+impl Segment {
+    /// Whether it comes within about a unit of a box, so that a flat box is not missed by rounding.
+    pub(crate) fn meets(self, bounds: Bounds) -> bool {
+        let Bounds { min, max } = bounds.grown(1.0);
+        let [one, other] = [min, max].map(|corner| (corner - self.start) / self.step);
+        one.min(other).max_element().max(0.0) <= one.max(other).min_element().min(1.0)
+    }
+
+    /// Whether it passes through a triangle, from either side.
+    pub(crate) fn crosses(self, triangle: [Vec3; 3]) -> bool {
+        let [first, second, third] = triangle.map(|corner| corner - self.start);
+        let sides = Vec3::from(
+            [(first, second), (second, third), (third, first)].map(|(from, to)| from.cross(to).dot(self.step)),
+        );
+        let share = first.cross(second).dot(third) / sides.element_sum();
+        (sides.min_element() >= 0.0 || sides.max_element() <= 0.0) && (0.0..=1.0).contains(&share)
     }
 }
 

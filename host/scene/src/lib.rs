@@ -12,6 +12,7 @@ mod compose;
 mod error;
 mod frame;
 mod geometry;
+mod graphics;
 mod output;
 mod render;
 mod scene;
@@ -20,8 +21,9 @@ mod worker;
 mod world;
 
 pub use error::{OutputError, SceneError};
+pub use graphics::{Graphics, Pvs, Speeds};
 pub use output::{GlContext, Output, PixelScreen, Size};
 pub use render::{RendererCode, RendererSource, Screenshot};
 pub use scene::{Scene, Settings};
-pub use temblor_renderer::Description;
+pub use temblor_renderer::{Description, Options, Tally};
 pub use world::{GridLight, Marks};

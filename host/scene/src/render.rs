@@ -113,6 +113,11 @@ impl RenderThread {
         }
     }
 
+    /// The thread's time over the last frame that came back.
+    pub(crate) fn last_time(&self) -> Duration {
+        self.worker.last_time
+    }
+
     /// Waits until the frame in flight has been shown.
     pub(crate) fn finish(&mut self) -> Result<(), SceneError> {
         self.collect(None).map(drop)

@@ -11,12 +11,15 @@ use temblor_renderer::{Light, Rect, Rgba};
 use temblor_text::ByteSlice;
 
 use crate::assets::{Assets, Materials, Model};
-use crate::compose::{self, Camera, Composer, Contents, Sources};
+use crate::compose::{self, Camera, Composer, Contents, Extras, Sources};
 use crate::frame::FrameData;
+use crate::graphics::Meter;
 use crate::render::RenderThread;
 use crate::visibility::Visibility;
 use crate::world::{Marker, World};
-use crate::{Description, GridLight, Marks, Output, RendererSource, SceneError, Screenshot, Size};
+use crate::{
+    Description, Graphics, GridLight, Marks, Output, Pvs, RendererSource, SceneError, Screenshot, Size, Speeds,
+};
 
 const WHITE: Rgba = [255; 4];
 
@@ -47,6 +50,10 @@ impl Default for Settings {
 pub struct Scene {
     /// May be changed between frames.
     pub settings: Settings,
+    graphics: Graphics,
+    /// The eye in the last view of the world that followed the visibility table.
+    anchor: Option<Vec3>,
+    meter: Meter,
     assets: Assets,
     world: Option<Arc<World>>,
     contents: Contents,
@@ -69,6 +76,9 @@ impl Scene {
     ) -> Result<Self, SceneError> {
         let mut scene = Self {
             settings,
+            graphics: Graphics::default(),
+            anchor: None,
+            meter: Meter::default(),
             assets: Assets::new(files, settings.threads),
             world: None,
             contents: Contents::default(),
@@ -108,6 +118,18 @@ impl Scene {
         self.frame.size = Size::new(size.width, size.height);
     }
 
+    /// Sets how this screen and later ones are drawn, and starts the clock of [`Speeds::main`].
+    pub fn begin_screen(&mut self, graphics: Graphics) {
+        self.graphics = graphics;
+        self.meter.start();
+    }
+
+    /// The cost of the latest frames.
+    pub fn speeds(&self) -> Speeds {
+        let (visibility, render) = (self.visibility.last_time(), self.render.last_time());
+        Speeds { tally: self.frame.tally.get(), visibility, render, ..self.meter.speeds }
+    }
+
     /// Sends the screen to be drawn, over black, and starts the next. `real_time` is for 2D materials, in ms.
     ///
     /// Returns false if the frame was dropped because the one before is still being shown. An error comes from an
@@ -139,7 +161,11 @@ impl Scene {
     }
 
     fn close_frame(&mut self, real_time: i32) {
-        compose::finish_flat_views(&mut self.frame, f64::from(real_time) / 1000.0);
+        let seconds = f64::from(real_time) / 1000.0;
+        compose::finish_flat_views(&mut self.frame, seconds);
+        self.assets.films.play(&mut self.frame, seconds);
+        self.frame.options = self.graphics.options;
+        self.meter.stop();
         self.contents.clear_screen();
     }
 }
@@ -164,7 +190,7 @@ impl Scene {
     }
 
     fn set_world(&mut self, world: Option<Arc<World>>) {
-        self.world = world;
+        (self.world, self.anchor) = (world, None);
         self.visibility.forget_world();
         self.composer = Composer::default();
         self.contents.clear_screen();
@@ -229,14 +255,14 @@ impl Scene {
 
     /// Lets the visibility worker start on a view that will be rendered, while its entities are still being added.
     pub fn announce_view(&mut self, view: &RefDef) {
-        if let Some((world, camera)) = self.world.as_ref().zip(Camera::new(view)) {
+        if let Some((world, camera)) = self.world.as_ref().zip(self.camera(view)) {
             self.visibility.request(world, camera.viewpoint(world));
         }
     }
 
     /// Draws the scene into the view's rectangle, and starts an empty one.
     pub fn render_scene(&mut self, view: &RefDef) {
-        if let Some(camera) = Camera::new(view).filter(|_| !self.frame.is_full()) {
+        if let Some(camera) = self.camera(view).filter(|_| !self.frame.is_full()) {
             if view.flags.contains(ViewFlags::HYPERSPACE) {
                 let (Rect { x, y, width, height }, grey) = (camera.rect, view.time as u8);
                 let (area, color) = ([x, y, width, height].map(|side| side as f32), [grey, grey, grey, 255]);
@@ -246,10 +272,28 @@ impl Scene {
             if world.is_some() {
                 self.assets.release_unused();
             }
-            let sources = Sources { assets: &self.assets, world, contents: &self.contents };
+            if self.graphics.no_dynamic_lights {
+                self.contents.clear_lights();
+            }
+            let (graphics, extras) = (&self.graphics, Extras::register(&mut self.assets, &self.graphics));
+            let sources = Sources { assets: &self.assets, world, contents: &self.contents, graphics, extras };
             self.composer.add_scene(&mut self.frame, &camera, sources, &mut self.visibility);
+            if world.is_some() {
+                self.anchor = camera.anchor;
+                self.visibility.count_view(&mut self.meter);
+            }
         }
         self.clear_scene();
+    }
+
+    fn camera(&self, view: &RefDef) -> Option<Camera> {
+        let mut camera = Camera::new(view)?;
+        camera.anchor = match self.graphics.pvs {
+            Pvs::Followed => camera.anchor,
+            Pvs::Locked => self.anchor.or(camera.anchor),
+            Pvs::Ignored => None,
+        };
+        Some(camera)
     }
 
     /// Sets the colour of later pictures: RGBA from 0 to 1, or white.
@@ -286,7 +330,7 @@ impl Scene {
 
     /// The map's light at a point, if it has a light grid.
     pub fn light_for_point(&self, point: Vec3) -> Option<GridLight> {
-        self.world.as_ref()?.light_at(point)
+        self.world.as_ref()?.light_at(point, &self.graphics.options)
     }
 
     /// Whether `to` may be visible from `from`. Closed doors are not considered.

@@ -4,6 +4,7 @@
 //! within it. Each frame then tests just those leafs and their surfaces, so a reused list equals a fresh one.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec3;
 use temblor_abi::Bounds;
@@ -12,6 +13,7 @@ use temblor_formats::bsp::{Child, Leaf};
 
 use crate::SceneError;
 use crate::geometry::{Frustum, NO_BOUNDS, half_size};
+use crate::graphics::Meter;
 use crate::worker::Worker;
 use crate::world::{World, leaf_bounds, walk_leafs};
 
@@ -65,6 +67,8 @@ pub(crate) struct Lists {
     /// The viewpoint of `leafs`.
     walked: Option<Viewpoint>,
     leafs: Vec<usize>,
+    /// Whether `leafs` is newer than the last view that was counted.
+    has_walked: bool,
     /// A bit for each of the world's surfaces.
     met: Vec<u64>,
 }
@@ -75,7 +79,7 @@ impl Lists {
             return;
         }
         if !self.walked.is_some_and(|walked| view.is_within_margin_of(&walked)) {
-            self.walked = Some(view);
+            (self.walked, self.has_walked) = (Some(view), true);
             self.leafs.clear();
             walk_leafs(&world.map, Child::Node(0), &|bounds| view.may_soon_meet(bounds), &mut |leaf| {
                 self.leafs.extend(view.may_see(world, &world.map.leafs[leaf]).then_some(leaf));
@@ -137,6 +141,15 @@ impl Visibility {
             self.lists = lists;
         }
         &self.lists
+    }
+
+    /// Counts the view whose lists were last waited for.
+    pub(crate) fn count_view(&mut self, meter: &mut Meter) {
+        meter.count_view(self.lists.surfaces.len(), !std::mem::take(&mut self.lists.has_walked));
+    }
+
+    pub(crate) fn last_time(&self) -> Duration {
+        self.worker.last_time
     }
 
     pub(crate) fn forget_world(&mut self) {

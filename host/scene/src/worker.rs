@@ -1,7 +1,7 @@
 //! A job that runs on a thread of its own or in line, with one request at a time either way.
 
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
@@ -9,8 +9,10 @@ use crate::SceneError;
 
 /// Requests and replies own their buffers, so the two sides share nothing that changes.
 pub(crate) struct Worker<Request, Reply> {
-    runner: Runner<Request, Reply>,
+    runner: Runner<Request, (Reply, Duration)>,
     busy: bool,
+    /// How long the job took over the last reply that was taken.
+    pub(crate) last_time: Duration,
 }
 
 enum Runner<Request, Reply> {
@@ -28,14 +30,22 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
         threaded: bool,
         make_job: impl FnOnce() -> Job + Send + 'static,
     ) -> Result<Self, SceneError> {
+        let make_job = move || {
+            let mut job = make_job();
+            move |request| {
+                let start = Instant::now();
+                (job(request), start.elapsed())
+            }
+        };
+        let idle = |runner| Self { runner, busy: false, last_time: Duration::ZERO };
         if !threaded {
-            return Ok(Self { runner: Runner::InLine { job: Box::new(make_job()), reply: None }, busy: false });
+            return Ok(idle(Runner::InLine { job: Box::new(make_job()), reply: None }));
         }
         let ((requests, inbox), (outbox, replies)) = (bounded(1), bounded(1));
         let serve = move || _ = inbox.iter().map(make_job()).try_for_each(|reply| outbox.send(reply));
         let thread = std::thread::Builder::new().name(name.into()).spawn(serve);
         let thread = Joined(Some(thread.map_err(|cause| SceneError::Thread { name, cause: cause.to_string() })?));
-        Ok(Self { runner: Runner::Threaded { requests, replies, thread }, busy: false })
+        Ok(idle(Runner::Threaded { requests, replies, thread }))
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -65,7 +75,9 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
             },
         };
         self.busy = false;
-        reply
+        let (reply, time) = reply?;
+        self.last_time = time;
+        Some(reply)
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use temblor_abi::Bounds;
 use temblor_formats::bsp::{Bsp, Child, Leaf};
-use temblor_renderer::{Cull, Fog, MaterialId, MeshId, Plane, Span};
+use temblor_renderer::{Cull, Fog, MaterialId, MeshId, Options, Plane, Span};
 
 use crate::assets::MeshData;
 pub use light_grid::GridLight;
@@ -28,7 +28,17 @@ pub(crate) struct World {
     /// For each surface of the map, its place in `surfaces` if it is drawn.
     places: Vec<Option<u32>>,
     pub(crate) fogs: Vec<(Fog, Bounds)>,
+    pub(crate) flares: Vec<Flare>,
     light_grid: Option<LightGrid>,
+}
+
+/// A glow over a lamp.
+pub(crate) struct Flare {
+    pub(crate) origin: Vec3,
+    /// The way that it shines, or zero for all ways.
+    pub(crate) normal: Vec3,
+    pub(crate) color: Vec3,
+    pub(crate) fog: Option<usize>,
 }
 
 pub(crate) struct Surface {
@@ -96,8 +106,8 @@ impl World {
         self.fogs.iter().position(|(_, volume)| volume.touches(bounds)).map(|number| number as u32)
     }
 
-    pub(crate) fn light_at(&self, point: Vec3) -> Option<GridLight> {
-        self.light_grid.as_ref().map(|grid| grid.sample(&self.map.light_grid, point))
+    pub(crate) fn light_at(&self, point: Vec3, options: &Options) -> Option<GridLight> {
+        self.light_grid.as_ref().map(|grid| grid.sample(&self.map.light_grid, point, options))
     }
 }
 
@@ -116,11 +126,9 @@ pub(crate) fn leaf_bounds(leaf: &Leaf) -> Bounds {
     Bounds::new(leaf.mins, leaf.maxs)
 }
 
-/// Maps store light at a quarter of its strength. What then passes white is scaled back whole, to keep its hue.
-fn brightened(light: [u8; 3]) -> [u8; 3] {
-    let scaled = light.map(|channel| u32::from(channel) * 4);
-    match scaled.into_iter().fold(0, u32::max) {
-        ..=255 => scaled.map(|channel| channel as u8),
-        greatest => scaled.map(|channel| (channel * 255 / greatest) as u8),
-    }
+/// Maps store light at a quarter of its strength. What then passes the ceiling is scaled back whole, to keep its hue.
+fn brightened(light: [u8; 3], options: &Options) -> Vec3 {
+    let (scaled, ceiling) =
+        (Vec3::from(light.map(f32::from)) * 4.0 * options.light_scale, 255.0 * options.light_ceiling);
+    (scaled * ceiling / scaled.max_element().max(ceiling)).floor()
 }

@@ -137,8 +137,13 @@ impl Parser<'_> {
 
 fn deform(words: &mut Words, script: &mut Script) {
     let deform = match words.choice().as_str() {
-        "autosprite" => return script.autosprite = Some(Autosprite::Facing),
-        "autosprite2" => return script.autosprite = Some(Autosprite::Axial),
+        "autosprite" => return script.reshape = Some(Reshape::Sprite),
+        "autosprite2" => return script.reshape = Some(Reshape::AxialSprite),
+        "projectionshadow" => return script.reshape = Some(Reshape::Shadow),
+        kind if kind.starts_with("text") => {
+            let number = kind[4..].parse().ok().filter(|&number| number < 8);
+            return script.reshape = Some(Reshape::Text(number.unwrap_or(0)));
+        }
         "wave" => {
             let (length, wave) = (words.number(), words.wave());
             let spread = match (wave.frequency, length) {

@@ -66,8 +66,11 @@ pub(super) fn parse(words: &mut Words, mipmaps: bool) -> Result<Parsed, ScriptEr
                 map = images(&names, rate, Wrap::Repeat).filter(|_| !names.is_empty());
                 while words.argument().is_some() {}
             }
-            // Films are not played, which leaves the stage without an image.
-            "videomap" => _ = words.required(&keyword)?,
+            "videomap" => {
+                let name = words.required(&keyword)?;
+                let folder: &[u8] = if name.contains(&b'/') || name.contains(&b'\\') { b"" } else { b"video/" };
+                map = Some(Map::Film([folder, name].concat().into()));
+            }
             "blendfunc" => stage.blend = blend(words)?,
             "alphafunc" => {
                 stage.alpha_test =

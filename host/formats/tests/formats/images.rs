@@ -21,6 +21,22 @@ fn tga_rows_run_from_the_bottom_whatever_the_header_says() {
 }
 
 #[test]
+fn pcx_has_a_palette_or_three_planes() {
+    let mut header = [0; 128];
+    header[..12].copy_from_slice(&[10, 5, 1, 8, 4, 0, 0, 0, 6, 0, 1, 0]);
+    header[65..67].copy_from_slice(&[1, 4]);
+    let palette: Vec<u8> = (0..=255).flat_map(|place| [place, 255 - place, 7]).collect();
+    let file = [&header[..], &[1, 0xc5, 200, 2, 0, 12], &palette].concat();
+    let expected = [1, 200, 200, 200, 200, 2].map(|place| [place, 255 - place, 7, 255]);
+    assert_eq!(Picture::decode(b"pcx", &file).unwrap(), Picture { width: 3, height: 2, pixels: expected.into() });
+
+    // The sums are ImageMagick's.
+    let red = Picture::decode(b"pcx", &read("textures/symbols/redteam.pcx")).unwrap();
+    let sums = [0, 1, 2].map(|channel| red.pixels.iter().map(|pixel| u32::from(pixel[channel])).sum::<u32>());
+    assert_eq!(sums, [1_842_647, 252_686, 252_686]);
+}
+
+#[test]
 fn errors_say_what_is_wrong() {
     let error = |file: &[u8]| Picture::decode(b"tga", file).unwrap_err().to_string();
     assert_eq!(error(&tga(2, 24, &[0; 11])), "the file ends before the image does");
@@ -54,14 +70,14 @@ fn mip_levels_are_truncated_means() {
     assert_eq!(halved.halved(), None);
 }
 
-static SAMPLES: LazyLock<[(&str, Vec<u8>); 3]> = LazyLock::new(|| {
-    ["icons/iconf_blu1.tga", "textures/oafx/suitshell.jpg", "icons/icona_red.png"]
+static SAMPLES: LazyLock<[(&str, Vec<u8>); 4]> = LazyLock::new(|| {
+    ["icons/iconf_blu1.tga", "textures/oafx/suitshell.jpg", "icons/icona_red.png", "textures/symbols/redteam.pcx"]
         .map(|path| (&path[path.len() - 3..], read(path)))
 });
 
 proptest! {
     #[test]
-    fn a_damaged_image_is_refused_or_whole(sample in 0..3_usize, damage in Damage::any()) {
+    fn a_damaged_image_is_refused_or_whole(sample in 0..4_usize, damage in Damage::any()) {
         let (extension, file) = &SAMPLES[sample];
         if let Ok(picture) = Picture::decode(extension.as_bytes(), &damage.done_to(file, 24)) {
             prop_assert_eq!(picture.pixels.len(), picture.width * picture.height);

@@ -1,5 +1,6 @@
 //! The parsers against all of OpenArena's data, and against damaged copies of it.
 
+mod films;
 mod images;
 mod maps;
 mod materials;

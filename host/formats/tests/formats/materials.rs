@@ -2,7 +2,7 @@ use glam::Vec2;
 use proptest::prelude::*;
 use temblor_files::GamePath;
 use temblor_formats::image::EXTENSIONS;
-use temblor_formats::material::{Autosprite, Library, Map, Script, lookup_name, sort};
+use temblor_formats::material::{Library, Map, Reshape, Script, lookup_name, sort};
 use temblor_renderer::{AlphaGen, Blend, Cull, FogFade, TcGen, TcMod};
 
 use crate::Damage;
@@ -31,7 +31,7 @@ fn the_scripts_of_the_data_load_and_fail_as_in_the_reference_engine() {
     let count = |test: &dyn Fn(&Script) -> bool| loaded.iter().filter(|script| test(script)).count();
     let by_stages: [_; 8] = std::array::from_fn(|stages| count(&|script| script.stages.len() == stages));
     assert_eq!(by_stages, [44, 576, 469, 592, 117, 35, 8, 1]);
-    assert_eq!(count(&|script| script.autosprite == Some(Autosprite::Facing)), 161);
+    assert_eq!(count(&|script| script.reshape == Some(Reshape::Sprite)), 161);
     assert_eq!(count(&|script| script.sky.is_some()), 80);
     assert_eq!(count(&|script| script.fog.is_some()), 56);
     assert_eq!(count(&|script| script.stages.iter().any(|stage| stage.stage.tc_gen == TcGen::Environment)), 238);

@@ -57,6 +57,12 @@ impl Assets {
         Some(id)
     }
 
+    /// An image for a film to play in.
+    pub(super) fn add_screen(&mut self, Picture { width, height, pixels }: Picture) -> ImageId {
+        let decoded: Decoded = Arc::new(LazyLock::new(Box::new(move || MipChain { width, height, texels: pixels })));
+        self.uploads.add_image(ImageData { decoded, wrap: Wrap::Clamp, mipmaps: false })
+    }
+
     pub(super) fn add_placeholder_image(&mut self) {
         let decoded: Decoded = Arc::new(LazyLock::new(Box::new(|| MipChain::new(placeholder()))));
         self.uploads.add_image(ImageData { decoded, wrap: Wrap::Repeat, mipmaps: true });

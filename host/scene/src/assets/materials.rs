@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use temblor_abi::ShaderId;
-use temblor_formats::material::{Autosprite, FogLook, Script, SurfaceParms, lookup_name};
+use temblor_formats::material::{FogLook, Reshape, Script, SurfaceParms, lookup_name};
 use temblor_renderer::*;
 use temblor_text::BString;
 
@@ -57,7 +57,7 @@ pub(crate) struct Materials {
 pub(crate) struct Material {
     pub(crate) sort: f32,
     pub(crate) cull: Cull,
-    pub(crate) autosprite: Option<Autosprite>,
+    pub(crate) reshape: Option<Reshape>,
     pub(crate) sky: Option<SkyLook>,
     pub(crate) fog: Option<FogLook>,
     pub(crate) surface: SurfaceParms,
@@ -152,10 +152,12 @@ impl Assets {
     pub(super) fn add_material(&mut self, script: &Script, stages: Vec<Stage>, sky: Option<SkyLook>) -> MaterialId {
         // A sky's own triangles are culled by the host; what is drawn is a cube around the eye.
         let drawn_cull = if sky.is_some() { Cull::None } else { script.cull };
+        let id = MaterialId(self.materials.list.len() as u32);
+        self.films.cast(id, &stages);
         self.materials.list.push(Material {
             sort: script.sort.max(0.0),
             cull: script.cull,
-            autosprite: script.autosprite,
+            reshape: script.reshape,
             sky,
             fog: script.fog,
             surface: script.surface,
@@ -173,7 +175,7 @@ impl Assets {
         let data =
             MaterialData { cull: drawn_cull, polygon_offset: script.polygon_offset, deforms: script.deforms, stages };
         self.uploads.add(Upload::Material(Arc::new(data)));
-        MaterialId(self.materials.list.len() as u32 - 1)
+        id
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use temblor_formats::material::{Map, Script, ScriptStage, Sky, lookup_name, sort};
 use temblor_renderer::*;
-use temblor_text::{BString, ByteSlice};
+use temblor_text::ByteSlice;
 
 use super::images::PLACEHOLDER;
 use super::materials::Found;
@@ -42,8 +42,13 @@ impl Assets {
             let Some(map) = map else { break };
             match self.source(map, lighting) {
                 Ok(source) => stages.push(Stage { source, ..*stage }),
-                Err(image) => {
-                    fault = Some(format!("there is no image {image}"));
+                // As in Quake III, the stages before a missing film still count.
+                Err(cause) if matches!(map, Map::Film(_)) => {
+                    log::warn!("{file}: material {}: {cause}", name.as_bstr());
+                    break;
+                }
+                Err(cause) => {
+                    fault = Some(cause);
                     break;
                 }
             }
@@ -62,13 +67,15 @@ impl Assets {
         Found::Whole(self.add_material(&script, stages, sky))
     }
 
-    /// Fails with the name of a missing image.
-    fn source<'a>(&mut self, map: &'a Map, lighting: Lighting) -> Result<Source, &'a BString> {
+    fn source(&mut self, map: &Map, lighting: Lighting) -> Result<Source, String> {
         Ok(match map {
             Map::Lightmap if lighting == Lighting::Lightmap => Source::Lightmap,
             Map::Lightmap | Map::White => Source::White,
+            Map::Film(name) => Source::image(self.film(name).map_err(|cause| cause.to_string())?),
             Map::Images { names, rate, wrap, mipmaps } => {
-                let images = names.iter().map(|name| self.image(name, *wrap, *mipmaps).ok_or(name));
+                let images = names
+                    .iter()
+                    .map(|name| self.image(name, *wrap, *mipmaps).ok_or_else(|| format!("there is no image {name}")));
                 Source::Images { images: images.collect::<Result<_, _>>()?, rate: *rate }
             }
         })

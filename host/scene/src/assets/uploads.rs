@@ -101,13 +101,22 @@ impl MeshData {
     /// A vertex as `instance` poses it.
     pub(crate) fn posed(&self, number: usize, instance: &Instance) -> Vertex {
         let vertex = self.vertices[number];
-        if self.poses.is_empty() {
-            return vertex;
-        }
-        let [from, to] = instance.poses.map(|pose| self.poses[pose as usize * self.vertices.len() + number]);
-        let normal = PoseVertex::direction(from.normal).lerp(PoseVertex::direction(to.normal), instance.pose_mix);
-        let position = from.position(self.pose_scale).lerp(to.position(self.pose_scale), instance.pose_mix);
-        Vertex { position, normal: normal.normalize_or_zero(), ..vertex }
+        let normal = self.poses_of(number, instance).map_or(vertex.normal, |poses| {
+            let [from, to] = poses.map(|pose| PoseVertex::direction(pose.normal));
+            from.lerp(to, instance.pose_mix).normalize_or_zero()
+        });
+        Vertex { position: self.posed_position(number, instance), normal, ..vertex }
+    }
+
+    pub(crate) fn posed_position(&self, number: usize, instance: &Instance) -> glam::Vec3 {
+        self.poses_of(number, instance).map_or(self.vertices[number].position, |[from, to]| {
+            from.position(self.pose_scale).lerp(to.position(self.pose_scale), instance.pose_mix)
+        })
+    }
+
+    fn poses_of(&self, number: usize, instance: &Instance) -> Option<[PoseVertex; 2]> {
+        let pose = |pose: u32| self.poses[pose as usize * self.vertices.len() + number];
+        (!self.poses.is_empty()).then(|| instance.poses.map(pose))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Quads that turn to the eye.
 
 use glam::{Vec2, Vec3};
-use temblor_formats::material::Autosprite;
 use temblor_renderer::Vertex;
 
 use super::camera::Facing;
@@ -15,23 +14,29 @@ pub(super) fn sprite(middle: Vertex, left: Vec3, up: Vec3) -> [Vertex; 4] {
         .map(|(offset, texture)| Vertex { position: middle.position + offset, texture, ..middle })
 }
 
-/// Turns each four vertices and six indexes in place. The indexes count from `first_vertex`.
-pub(super) fn turn(kind: Autosprite, facing: Facing, vertices: &mut [Vertex], indexes: &mut [u32], first_vertex: u32) {
-    let quads = vertices.as_chunks_mut::<4>().0.iter_mut().zip(indexes.as_chunks_mut::<6>().0);
-    for (first, (corners, indexes)) in (first_vertex..).step_by(4).zip(quads) {
-        match kind {
-            Autosprite::Facing => {
-                let position = corners.iter().map(|corner| corner.position).sum::<Vec3>() / 4.0;
-                let radius = position.distance(corners[0].position) * std::f32::consts::FRAC_1_SQRT_2;
-                let middle = Vertex { position, normal: -facing.forward, ..corners[0] };
-                *corners = sprite(middle, facing.left * radius, facing.up * radius);
-                *indexes = SPRITE_INDEXES.map(|index| first + index);
-            }
-            Autosprite::Axial => {
-                turn_about_long_axis(corners, indexes.map(|index| index.wrapping_sub(first)), facing.forward)
-            }
-        }
+/// Makes each quad a sprite. The indexes count from `first_vertex`.
+pub(super) fn face(facing: Facing, vertices: &mut [Vertex], indexes: &mut [u32], first_vertex: u32) {
+    for (first, (corners, indexes)) in (first_vertex..).step_by(4).zip(quads(vertices, indexes)) {
+        let position = corners.iter().map(|corner| corner.position).sum::<Vec3>() / 4.0;
+        let radius = position.distance(corners[0].position) * std::f32::consts::FRAC_1_SQRT_2;
+        let middle = Vertex { position, normal: -facing.forward, ..corners[0] };
+        *corners = sprite(middle, facing.left * radius, facing.up * radius);
+        *indexes = SPRITE_INDEXES.map(|index| first + index);
     }
+}
+
+/// Turns each quad about its long axis.
+pub(super) fn swivel(facing: Facing, vertices: &mut [Vertex], indexes: &mut [u32], first_vertex: u32) {
+    for (first, (corners, indexes)) in (first_vertex..).step_by(4).zip(quads(vertices, indexes)) {
+        turn_about_long_axis(corners, indexes.map(|index| index.wrapping_sub(first)), facing.forward);
+    }
+}
+
+fn quads<'a>(
+    vertices: &'a mut [Vertex],
+    indexes: &'a mut [u32],
+) -> impl Iterator<Item = (&'a mut [Vertex; 4], &'a mut [u32; 6])> {
+    vertices.as_chunks_mut().0.iter_mut().zip(indexes.as_chunks_mut().0)
 }
 
 fn turn_about_long_axis(corners: &mut [Vertex; 4], indexes: [u32; 6], forward: Vec3) {

@@ -10,7 +10,7 @@ use crate::geometry::{Frustum, axes};
 use crate::visibility::Viewpoint;
 use crate::world::World;
 
-const NEAR: f32 = 4.0;
+pub(super) const NEAR: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Camera {
@@ -22,11 +22,13 @@ pub(crate) struct Camera {
     pub(super) axes: Mat3,
     pub(super) tan_half_fov: Vec2,
     /// Where visibility is taken from. Behind a mirror, the eye itself is inside a wall.
-    pub(super) anchor: Vec3,
+    pub(crate) anchor: Option<Vec3>,
     pub(super) hidden_areas: [u8; AREA_MASK_BYTES],
     pub(super) clip_plane: Plane,
     pub(super) through_portal: bool,
     pub(super) mirrored: bool,
+    /// What text deforms show.
+    pub(super) text: [[u8; 32]; 8],
 }
 
 /// The directions of the screen in some instance's space, each of unit length.
@@ -51,11 +53,12 @@ impl Camera {
             origin: view.origin,
             axes: axes(view.axes),
             tan_half_fov: fov.map(|angle| (angle / 2.0).to_radians().tan()),
-            anchor: view.origin,
+            anchor: Some(view.origin),
             hidden_areas: view.area_mask,
             clip_plane: Plane::EVERYWHERE,
             through_portal: false,
             mirrored: false,
+            text: view.text,
         })
     }
 
@@ -67,7 +70,7 @@ impl Camera {
     }
 
     pub(crate) fn viewpoint(&self, world: &World) -> Viewpoint {
-        let cluster = world.cluster_at(self.anchor);
+        let cluster = self.anchor.and_then(|anchor| world.cluster_at(anchor));
         Viewpoint { eye: self.origin, frustum: self.frustum(), cluster, hidden_areas: self.hidden_areas }
     }
 

@@ -49,6 +49,10 @@ impl Contents {
         self.corners.clear();
     }
 
+    pub(crate) fn clear_lights(&mut self) {
+        self.lights.clear();
+    }
+
     pub(crate) fn clear_screen(&mut self) {
         self.clear_scene();
         self.spent = Spent::default();
@@ -64,6 +68,7 @@ impl Contents {
                 lighting_origin: entity.lighting_origin.map(finite),
                 axes: entity.axes.map(|axis| axis.map(finite)),
                 old_origin: entity.old_origin.map(finite),
+                shadow_plane: finite(entity.shadow_plane),
                 back_lerp: finite(entity.back_lerp),
                 shader_tex_coord: entity.shader_tex_coord.map(finite),
                 shader_time: finite(entity.shader_time),

@@ -6,6 +6,7 @@
 use temblor_formats::material::sort;
 use temblor_renderer::{DepthRange, Draw, MaterialId, MeshId, Pass, Span, View};
 
+use super::flares::Obstacle;
 use crate::assets::Materials;
 use crate::frame::{FrameData, WORLD_INSTANCE};
 
@@ -26,12 +27,19 @@ pub(super) struct Owner {
     pub(super) instance: u32,
     pub(super) time_offset: f32,
     pub(super) depth_range: DepthRange,
+    /// The height in the world of its projected shadow.
+    pub(super) shadow_plane: f32,
 }
 
 impl Owner {
     /// For the world and polygons, which come after entities.
-    pub(super) const WORLD: Self =
-        Self { rank: u16::MAX, instance: WORLD_INSTANCE, time_offset: 0.0, depth_range: DepthRange::Full };
+    pub(super) const WORLD: Self = Self {
+        rank: u16::MAX,
+        instance: WORLD_INSTANCE,
+        time_offset: 0.0,
+        depth_range: DepthRange::Full,
+        shadow_plane: 0.0,
+    };
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +75,8 @@ pub(super) struct DrawList {
     stages: Vec<Item>,
     /// Light and fog. Kept apart so that they do not break up the runs of stages.
     overlays: Vec<Item>,
+    /// What entities put in the way of flares, while there are any.
+    pub(super) obstacles: Vec<Obstacle>,
 }
 
 impl DrawList {
@@ -123,6 +133,7 @@ impl DrawList {
         self.stages
             .extend(self.overlays.drain(..).map(|item| Item { sequence: first_overlay + item.sequence, ..item }));
         self.stages.sort_unstable_by_key(|item| (item.order, item.sequence));
+        self.obstacles.clear();
         frame.begin_view(view);
         self.stages.drain(..).for_each(|item| frame.add_draw(item.draw, item.indexes));
     }

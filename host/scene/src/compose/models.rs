@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use temblor_abi::{Bounds, RefEntity, RenderFlags};
+use temblor_formats::material::sort;
 use temblor_renderer::Instance;
 
 use super::{Owner, Piece, ViewBuilder};
@@ -45,6 +46,9 @@ impl ViewBuilder<'_> {
             let eye = instance.local_point(self.camera.origin);
             let owner = Owner { instance: self.frame.add_instance(self.lit(entity, instance)), ..owner };
             self.add_surfaces(world, world.model_surfaces(number).filter(|surface| surface.faces(eye)), owner);
+            for surface in world.model_surfaces(number) {
+                self.add_obstacle(&world.mesh, surface.indexes, surface.material, owner, surface.bounds);
+            }
         }
     }
 
@@ -54,7 +58,8 @@ impl ViewBuilder<'_> {
         let level = &levels[self.detail(entity.origin, finest.stated_bounds[frames[0]].radius(), levels.len())];
         // A coarser level may have fewer frames.
         let [new, old] = frames.map(|frame| frame.min(level.file.bounds.len() - 1));
-        let bounds = placed(level.file.bounds[new].union(level.file.bounds[old]), &instance);
+        let own_bounds = level.file.bounds[new].union(level.file.bounds[old]);
+        let bounds = placed(own_bounds, &instance);
         if level.file.surfaces.is_empty() || !self.frustum.meets(bounds.grown(SHELL_MARGIN)) {
             return;
         }
@@ -63,6 +68,7 @@ impl ViewBuilder<'_> {
         let fog = self.fog_at(bounds);
 
         let custom = (entity.custom_shader.0 != 0).then(|| self.assets.materials.by_handle(entity.custom_shader));
+        let shadow = self.extras.shadow.filter(|_| entity.flags.contains(RenderFlags::SHADOW_PLANE) && fog.is_none());
         let skin = self.assets.skins.get(entity.custom_skin);
         for (surface, own) in level.file.surfaces.iter().zip(&level.materials) {
             let own = || {
@@ -74,9 +80,13 @@ impl ViewBuilder<'_> {
             else {
                 continue;
             };
-            let piece = Piece { material, mesh: level.mesh, indexes: surface.indexes, fog };
-            let piece = self.turned_if_asked(piece, owner, &level.file.mesh, surface.vertices.clone());
-            self.add(piece, owner);
+            self.add_obstacle(&level.file.mesh, surface.indexes, material, owner, own_bounds);
+            let shadow = shadow.filter(|_| self.assets.materials[material].sort == sort::OPAQUE);
+            for material in std::iter::once(material).chain(shadow) {
+                let piece = Piece { material, mesh: level.mesh, indexes: surface.indexes, fog };
+                let piece = self.reshaped_if_asked(piece, owner, &level.file.mesh, surface.vertices.clone());
+                self.add(piece, owner);
+            }
         }
     }
 
@@ -84,7 +94,8 @@ impl ViewBuilder<'_> {
     fn detail(&self, origin: Vec3, radius: f32, levels: usize) -> usize {
         let depth = (origin - self.camera.origin).dot(self.camera.axes.x_axis);
         let share = if depth > 0.0 { radius / (depth * self.camera.tan_half_fov.y) } else { 1.0 };
-        ((levels as f32 * (1.0 - DETAIL_SCALE * share)) as usize).min(levels - 1)
+        let by_size = ((levels as f32 * (1.0 - DETAIL_SCALE * share)) as usize).min(levels - 1);
+        by_size.saturating_add_signed(self.graphics.detail_bias).min(levels - 1)
     }
 
     /// `instance` with the light of the map's grid and of the scene's dynamic lights.
@@ -92,14 +103,15 @@ impl ViewBuilder<'_> {
         let point =
             if entity.flags.contains(RenderFlags::LIGHTING_ORIGIN) { entity.lighting_origin } else { entity.origin };
         let GridLight { ambient, mut directed, direction } =
-            self.world.and_then(|world| world.light_at(point)).unwrap_or_else(|| GridLight {
+            self.world.and_then(|world| world.light_at(point, &self.graphics.options)).unwrap_or_else(|| GridLight {
                 ambient: Vec3::splat(LIGHT_WITHOUT_GRID),
                 directed: Vec3::splat(LIGHT_WITHOUT_GRID),
                 direction: self.assets.materials.sun.unwrap_or(DEFAULT_SUN).normalize_or_zero(),
             });
         let mut pull = direction * directed.length();
         for light in &self.contents.lights {
-            let (towards, distance) = (light.origin - point).normalize_and_length();
+            // A power-up's light is at its carrier's very origin, and must not pull in any direction.
+            let (towards, distance) = ((light.origin - point).normalize_or_zero(), light.origin.distance(point));
             let strength = LIGHT_STRENGTH * (light.radius / distance.max(LEAST_LIGHT_DISTANCE)).powi(2);
             directed += light.color * strength;
             pull += towards * strength;

@@ -4,32 +4,43 @@ use glam::{Mat3, Quat, Vec3};
 use temblor_abi::angles::perpendicular;
 use temblor_abi::{RefEntity, RefEntityKind};
 use temblor_formats::material::sort;
-use temblor_renderer::Plane;
+use temblor_renderer::{Instance, Plane};
 
 use super::{Camera, Sources};
-use crate::geometry::triangle_normal;
+use crate::assets::Model;
+use crate::geometry::{axes, placed, triangle_normal};
 use crate::world::{Surface, SurfaceShape, World};
 
 /// How far from a surface's plane its entity may stand.
 const ENTITY_REACH: f32 = 64.0;
 
-/// The camera that sees through the first working portal among the `visible` surfaces.
+/// The camera that sees through the first working portal on a brush entity or among the `visible` surfaces.
 pub(super) fn remote_camera(camera: &Camera, world: &World, visible: &[u32], sources: Sources) -> Option<Camera> {
+    let entities = || sources.contents.entities.iter();
+    let markers = || entities().filter(|entity| entity.kind == RefEntityKind::PORTAL_SURFACE);
+    markers().next()?;
     let material = |surface: &Surface| &sources.assets.materials[surface.material];
-    let surfaces = visible.iter().map(|&place| &world.surfaces[place as usize]);
-    let portals = surfaces.take_while(|surface| material(surface).sort <= sort::PORTAL);
-    portals.filter(|surface| material(surface).sort == sort::PORTAL).find_map(|surface| {
-        let triangles = || world.mesh.triangles(surface.indexes);
-        let plane = match surface.shape {
-            SurfaceShape::Planar(plane) => plane,
-            _ => triangles().next().map(|triangle| Plane::through(triangle[0], triangle_normal(triangle)))?,
-        };
-        let entity = sources.contents.entities.iter().find(|entity| {
-            entity.kind == RefEntityKind::PORTAL_SURFACE && plane.height(entity.origin).abs() <= ENTITY_REACH
-        })?;
-        let in_range = triangles().any(|[first, ..]| first.distance(camera.origin) <= material(surface).portal_range);
-        let shows = plane.height(camera.origin) > 0.0 && (is_mirror(entity) || in_range);
-        shows.then(|| carried(camera, plane, entity))
+    let on_entities = entities().filter(|entity| entity.kind == RefEntityKind::MODEL).filter_map(|entity| {
+        let &Model::Brush(number) = sources.assets.models.get(entity.model)? else { return None };
+        let instance = Instance { origin: entity.origin, axes: axes(entity.axes), ..Instance::WORLD };
+        Some(world.model_surfaces(number).map(move |surface| (surface, instance)))
+    });
+    let on_world = visible.iter().map(|&place| (&world.surfaces[place as usize], Instance::WORLD));
+    let on_world = on_world.take_while(|(surface, _)| material(surface).sort <= sort::PORTAL);
+    let mut portals = on_entities.flatten().chain(on_world).filter(|(surface, instance)| {
+        material(surface).sort == sort::PORTAL && camera.frustum().meets(placed(surface.bounds, instance))
+    });
+    portals.find_map(|(surface, instance)| {
+        let (to_world, triangles) = (instance.to_world(), || world.mesh.triangles(surface.indexes));
+        let first = triangles().next()?;
+        let normal =
+            if let SurfaceShape::Planar(plane) = surface.shape { plane.normal } else { triangle_normal(first) };
+        let plane = Plane::through(to_world.transform_point3(first[0]), (instance.axes * normal).try_normalize()?);
+        let marker = markers().find(|marker| plane.height(marker.origin).abs() <= ENTITY_REACH)?;
+        let eye = instance.local_point(camera.origin);
+        let in_range = triangles().any(|[corner, ..]| corner.distance(eye) <= material(surface).portal_range);
+        let shows = plane.height(camera.origin) > 0.0 && (is_mirror(marker) || in_range);
+        shows.then(|| carried(camera, plane, marker))
     })
 }
 
@@ -53,7 +64,7 @@ fn carried(camera: &Camera, plane: Plane, entity: &RefEntity) -> Camera {
     Camera {
         origin: far_origin + turn * (camera.origin - near_origin),
         axes: turn * camera.axes,
-        anchor: entity.old_origin,
+        anchor: camera.anchor.map(|_| entity.old_origin),
         clip_plane: Plane::through(far_origin, -far_axes.x_axis),
         through_portal: true,
         mirrored: is_mirror(entity),

@@ -41,7 +41,7 @@ impl ViewBuilder<'_> {
         for surface in surfaces {
             let piece =
                 Piece { material: surface.material, mesh: world.mesh_id, indexes: surface.indexes, fog: surface.fog };
-            let piece = self.turned_if_asked(piece, owner, &world.mesh, surface.vertices.clone());
+            let piece = self.reshaped_if_asked(piece, owner, &world.mesh, surface.vertices.clone());
             self.add(piece, owner);
 
             let material = &materials[surface.material];

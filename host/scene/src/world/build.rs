@@ -8,10 +8,10 @@ use temblor_abi::{Bounds, SurfaceFlags};
 use temblor_formats::bsp::{self, Bsp, Child, LIGHTMAP_SIZE, Shape};
 use temblor_formats::material::FogLook;
 use temblor_formats::patch;
-use temblor_renderer::{Fog, MaterialId, Plane, Rgba, Span, Vertex};
+use temblor_renderer::{Fog, MaterialId, Options, Plane, Rgba, Span, Vertex};
 use temblor_text::{BStr, ByteSlice, Tokens, number};
 
-use super::{LightGrid, Surface, SurfaceShape, World, brightened, walk_leafs};
+use super::{Flare, LightGrid, Surface, SurfaceShape, World, brightened, walk_leafs};
 use crate::SceneError;
 use crate::assets::{Assets, Lighting, LightmapData, Material, Materials, MeshData, Upload};
 use crate::geometry::{bounds_of, flipped, half_size};
@@ -67,7 +67,8 @@ impl World {
                 assets.remap_material(old, new, 0.0);
             }
         }
-        Ok(Self { light_grid: LightGrid::new(&map, grid_cell), map, mesh, mesh_id, surfaces, places, fogs })
+        let flares = map.surfaces.iter().filter_map(flare).collect();
+        Ok(Self { light_grid: LightGrid::new(&map, grid_cell), map, mesh, mesh_id, surfaces, places, fogs, flares })
     }
 }
 
@@ -77,7 +78,8 @@ fn worldspawn(map: &Bsp) -> impl Iterator<Item = (&BStr, &BStr)> {
 }
 
 fn lit([red, green, blue, alpha]: Rgba) -> Rgba {
-    let [red, green, blue] = brightened([red, green, blue]);
+    let [red, green, blue] =
+        brightened([red, green, blue], &Options::default()).to_array().map(|channel| channel as u8);
     [red, green, blue, alpha]
 }
 
@@ -85,6 +87,11 @@ fn lit([red, green, blue, alpha]: Rgba) -> Rgba {
 fn excess(light: &[u8]) -> u8 {
     let greatest = 4 * u32::from(light.iter().copied().fold(0, u8::max));
     (greatest.saturating_sub(255) / 3) as u8
+}
+
+fn flare(surface: &bsp::Surface) -> Option<Flare> {
+    let Shape::Flare { origin, color, normal } = surface.shape else { return None };
+    Some(Flare { origin, normal, color, fog: surface.fog })
 }
 
 fn fog_volume(map: &Bsp, fog: &bsp::Fog, assets: &mut Assets) -> (Fog, Bounds) {
@@ -165,7 +172,7 @@ fn add_surface(
         _ => SurfaceShape::Loose,
     };
     let bounds = bounds_of(vertices.iter().map(|vertex| vertex.position));
-    let swing = if material.autosprite.is_some() { half_size(bounds).length() } else { 0.0 };
+    let swing = if material.reshape.is_some() { half_size(bounds).length() } else { 0.0 };
     Surface {
         material: id,
         fog: source.fog.map(|fog| fog as u32),

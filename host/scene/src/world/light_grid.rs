@@ -2,7 +2,7 @@
 
 use glam::{USizeVec3, Vec3};
 use temblor_formats::bsp::{Bsp, LightSample};
-use temblor_renderer::PoseVertex;
+use temblor_renderer::{Options, PoseVertex};
 
 use super::brightened;
 
@@ -37,7 +37,7 @@ impl LightGrid {
         (samples > 0 && samples == map.light_grid.len()).then_some(Self { origin: first * cell, cell, counts })
     }
 
-    pub(super) fn sample(&self, samples: &[LightSample], point: Vec3) -> GridLight {
+    pub(super) fn sample(&self, samples: &[LightSample], point: Vec3, options: &Options) -> GridLight {
         let place = (point - self.origin) / self.cell;
         if !place.is_finite() {
             return GridLight::default();
@@ -53,7 +53,7 @@ impl LightGrid {
             let sample = samples[at.x + self.counts.x * (at.y + self.counts.y * at.z)];
             let in_a_wall = sample.ambient == [0; 3];
             let weight = if in_a_wall { 0.0 } else { (1.0 - step.as_vec3() - within).abs().element_product() };
-            let color = |stored| Vec3::from_array(brightened(stored).map(f32::from));
+            let color = |stored| brightened(stored, options);
             light.ambient += color(sample.ambient) * weight;
             light.directed += color(sample.directed) * weight;
             light.direction += PoseVertex::direction(sample.direction) * weight;

@@ -1,8 +1,10 @@
 //! The scene with the real renderer libraries, on a headless output.
 
+mod graphics;
 mod pictures;
 mod queries;
 mod renderers;
+mod specials;
 
 use std::path::Path;
 use std::sync::Arc;

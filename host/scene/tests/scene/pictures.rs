@@ -28,10 +28,14 @@ swirl {
   { clampMap ramp \n tcMod rotate 20 \n tcMod turb 0 0.05 0.1 0.3 \n tcMod stretch sin 1.2 0.1 0 1 \n } }
 slide { cull none \n deformVertexes move 0 0 1 square 0 25 0 0.5 \n deformVertexes normal 0.1 1
   { map $whiteimage \n rgbGen entity } }
+sign { deformVertexes text2 \n { map ramp } }
+cinema { { videoMap idlogo.roq } }
+blackout { { map $whiteimage \n rgbGen const ( 0 1 0 ) } \n { videoMap nothing.roq } }
+lit { { map $whiteimage \n rgbGen lightingDiffuse } }
 ";
 
 /// A scene whose data also has [`SCRIPTS`], and an image whose red and green are its coordinates.
-fn scripted_scene() -> (Scene, tempfile::TempDir) {
+pub(crate) fn scripted_scene() -> (Scene, tempfile::TempDir) {
     let home = tempfile::tempdir().unwrap();
     let texels = (0..=255).rev().flat_map(|green| (0..=255).flat_map(move |red| [0, green, red]));
     let ramp: Vec<u8> = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 24, 0].into_iter().chain(texels).collect();
@@ -43,14 +47,14 @@ fn scripted_scene() -> (Scene, tempfile::TempDir) {
 }
 
 #[track_caller]
-fn assert_near(found: [u8; 3], expected: [u8; 3]) {
+pub(crate) fn assert_near(found: [u8; 3], expected: [u8; 3]) {
     assert!(
         found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 2),
         "{found:?}, not {expected:?}"
     );
 }
 
-fn without_world(time: i32) -> RefDef {
+pub(crate) fn without_world(time: i32) -> RefDef {
     RefDef { flags: ViewFlags::NO_WORLD, time, ..view(Vec3::ZERO, 0.0) }
 }
 
