@@ -34,6 +34,8 @@ pub(crate) struct Pen {
 const OUTLINE: Pen = Pen { width: 1.8, ink: 1.0 };
 /// Where a surface folds.
 const CREASE: Pen = Pen { width: 1.1, ink: 0.85 };
+/// Around each hole of a grating.
+const HOLE: Pen = Pen { width: 1.0, ink: 0.55 };
 /// Where it only bends, or changes its material.
 const SEAM: Pen = Pen { width: 1.0, ink: 0.3 };
 
@@ -85,14 +87,15 @@ pub(crate) fn stroke(sides: [(Option<&Face>, Vec3); 2]) -> Option<Stroke> {
     }
     let [(Some(front), here), (back, there)] = sides else { return None };
 
-    // The line is an edge of one face, or where the two cut through each other, or the rim of a hole in a grating.
+    // The line is an edge of one face, or where the two cut through each other, or else the rim of a hole.
     let cut = |back: &Face| front.triangle.nearness - back.triangle.nearness;
-    let line = (front.exit(here, there).or_else(|| back?.exit(there, here)))
-        .or_else(|| back.map(cut).filter(|cut| cut.dot(here) * cut.dot(there) < 0.0))
-        .unwrap_or_else(halfway);
+    let known = (front.exit(here, there).or_else(|| back?.exit(there, here)))
+        .or_else(|| back.map(cut).filter(|cut| cut.dot(here) * cut.dot(there) < 0.0));
+    let line = known.unwrap_or_else(halfway);
     let place = here.lerp(there, crossing(line, here, there));
     let depth = front.triangle.depth(place).abs();
     let pen = back.map_or(Some(OUTLINE), |back| pen(front, back, (back.triangle.depth(place) - depth).abs(), depth))?;
+    let pen = if known.is_some() { pen } else { HOLE };
     // Finer and fainter lines in the distance keep its detail from clotting.
     let strength = (1.1 - depth / 3000.0).clamp(0.55, 1.0);
     Some(Stroke {

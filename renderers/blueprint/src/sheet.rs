@@ -50,23 +50,27 @@ impl Sheet {
 
     /// Inks the lines between pixels of different faces.
     pub(crate) fn trace(&mut self, area: &Area) {
-        for y in area.rows.clone() {
-            for x in area.columns.clone() {
-                let owner = self.owners[y * area.stride + x];
-                if x + 1 < area.columns.end && self.owners[y * area.stride + x + 1] != owner {
-                    self.ink_between(area, [x, y], [1, 0]);
-                }
-                if y + 1 < area.rows.end && self.owners[(y + 1) * area.stride + x] != owner {
-                    self.ink_between(area, [x, y], [0, 1]);
+        let owners = std::mem::take(&mut self.owners);
+        for (y, run) in area.rows.clone().zip(area.runs()) {
+            let (row, last) = (&owners[run.clone()], y + 1 == area.rows.end);
+            let below = if last { &[] } else { &owners[run.start + area.stride..run.end + area.stride] };
+            for (neighbours, step) in [(row.get(1..).unwrap_or_default(), [1, 0]), (below, [0, 1])] {
+                for (x, (&one, &other)) in area.columns.clone().zip(row.iter().zip(neighbours)) {
+                    if one != other {
+                        self.ink_between(area, [one, other], [x, y], step);
+                    }
                 }
             }
         }
+        self.owners = owners;
     }
 
-    fn ink_between(&mut self, area: &Area, [x, y]: [usize; 2], [right, down]: [isize; 2]) {
+    fn ink_between(&mut self, area: &Area, owners: [u32; 2], [x, y]: [usize; 2], [right, down]: [isize; 2]) {
         let step = |steps: isize| (x.wrapping_add_signed(right * steps), y.wrapping_add_signed(down * steps));
-        let side = |(x, y)| (self.faces.get(self.owners[y * area.stride + x] as usize), center(x, y));
-        let Some(Stroke { line, pen }) = face::stroke([side(step(0)), side(step(1))]) else { return };
+        let side = |owner: u32, (x, y)| (self.faces.get(owner as usize), center(x, y));
+        let Some(Stroke { line, pen }) = face::stroke([side(owners[0], step(0)), side(owners[1], step(1))]) else {
+            return;
+        };
         // A line that runs nearly along the step is inked by the steps across it.
         let is_across = (line.x.abs() >= line.y.abs()) == (right == 1);
         let steps = if is_across { -1..3 } else { 0..2 };
@@ -138,9 +142,7 @@ pub(crate) fn wash(batch: &Batch, depth: &DepthBuffer, pixels: &mut [u32]) {
     let stage = batch.look.stages.iter().find(|stage| lightens(stage.blend));
     let Some(stage) = stage.filter(|_| Kind::of(batch).is_none()) else { return };
     for triangle in batch.triangles() {
-        let shader = batch.shader(stage, &triangle);
-        triangle.pixels().filter(|&pixel| depth.shows(pixel)).for_each(|pixel| {
-            let color = shader.color(&triangle, pixel).unwrap_or_default();
+        batch.shader(stage, &triangle).scan(&triangle, depth, |pixel, color| {
             let alpha = if stage.blend.source == BlendFactor::StageAlpha { color.w } else { 1.0 };
             pixels[pixel.at] = pack(unpack(pixels[pixel.at]).lerp(INK, 0.7 * alpha * color.truncate().max_element()));
         });

@@ -95,10 +95,17 @@ impl<'a> Batch<'a> {
     /// and the like keep their holes.
     #[inline]
     pub fn fill(&self, triangle: &Triangle, depth: &mut DepthBuffer, mut take: impl FnMut(Pixel)) {
-        let cutter = self.solid_stage().filter(|stage| stage.alpha_test != AlphaTest::None);
-        let cutter = cutter.map(|stage| self.shader(stage, triangle));
-        triangle.pixels().for_each(|pixel| {
-            if depth.shows(pixel) && cutter.as_ref().is_none_or(|cutter| cutter.color(triangle, pixel).is_some()) {
+        let Some(stage) = self.solid_stage().filter(|stage| stage.alpha_test != AlphaTest::None) else {
+            return triangle.scan(|pixel| {
+                if depth.shows(pixel) {
+                    depth.write(pixel);
+                    take(pixel);
+                }
+            });
+        };
+        let shader = self.shader(stage, triangle);
+        triangle.scan(|pixel| {
+            if depth.shows(pixel) && shader.color(triangle, pixel).is_some() {
                 depth.write(pixel);
                 take(pixel);
             }
@@ -109,11 +116,8 @@ impl<'a> Batch<'a> {
     pub fn paint(&self, depth: &DepthBuffer, pixels: &mut [u32]) {
         for stage in &self.look.stages {
             for triangle in self.triangles() {
-                let shader = self.shader(stage, &triangle);
-                triangle.pixels().filter(|&pixel| depth.shows(pixel)).for_each(|pixel| {
-                    if let Some(color) = shader.color(&triangle, pixel) {
-                        pixels[pixel.at] = color::blend(stage.blend, color, pixels[pixel.at]);
-                    }
+                self.shader(stage, &triangle).scan(&triangle, depth, |pixel, color| {
+                    pixels[pixel.at] = color::blend(stage.blend, color, pixels[pixel.at]);
                 });
             }
         }
@@ -208,9 +212,27 @@ pub struct Shader<'a> {
 }
 
 impl Shader<'_> {
+    /// Calls `take` with each pixel that `depth` does not hide, and with its colour.
+    #[inline]
+    pub fn scan(&self, triangle: &Triangle, depth: &DepthBuffer, mut take: impl FnMut(Pixel, Vec4)) {
+        // The panels behind the console and the menus are large, and of one colour.
+        let is_plain = self.level.is_none_or(Level::is_plain) && self.colors == [self.colors[0]; 3];
+        let plain = is_plain.then(|| self.mix(Vec3::X));
+        triangle.scan(|pixel| {
+            if depth.shows(pixel)
+                && let Some(color) = plain.unwrap_or_else(|| self.color(triangle, pixel))
+            {
+                take(pixel, color);
+            }
+        });
+    }
+
     /// Red, green, blue and alpha, or nothing where the alpha test cuts a hole.
     pub fn color(&self, triangle: &Triangle, pixel: Pixel) -> Option<Vec4> {
-        let Vec3 { x, y, z } = triangle.weights(pixel.center);
+        self.mix(triangle.weights(pixel.center))
+    }
+
+    fn mix(&self, Vec3 { x, y, z }: Vec3) -> Option<Vec4> {
         let coordinates = self.coordinates[0] * x + self.coordinates[1] * y + self.coordinates[2] * z;
         let texel = self.level.map_or(Vec4::ONE, |level| level.sample(coordinates));
         let color = texel * (self.colors[0] * x + self.colors[1] * y + self.colors[2] * z);

@@ -9,6 +9,7 @@ pub(crate) struct Level {
     width: i32,
     height: i32,
     wrap: Wrap,
+    is_plain: bool,
     texels: Vec<Rgba>,
 }
 
@@ -18,6 +19,7 @@ impl Texture {
             width: width as i32,
             height: height as i32,
             wrap: image.wrap,
+            is_plain: texels.iter().all(|texel| *texel == texels[0]),
             texels: texels.to_vec(),
         };
         Self(image.levels().map(keep).collect())
@@ -30,6 +32,11 @@ impl Texture {
 }
 
 impl Level {
+    /// Whether it is all of one colour.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
     pub(crate) fn sample(&self, coordinates: Vec2) -> Vec4 {
         let place = coordinates * Vec2::new(self.width as f32, self.height as f32) - 0.5;
         // `floor` is a slow library call on x86-64's baseline.

@@ -72,15 +72,19 @@ pub struct Triangle {
 }
 
 impl Triangle {
-    /// Its pixels, a row at a time. This is fastest with `for_each`.
+    /// Calls `take` for each of its pixels, a row at a time.
     #[inline]
-    pub fn pixels(&self) -> impl Iterator<Item = Pixel> {
-        self.bounds.rows.clone().flat_map(move |y| {
-            self.columns(y).map(move |x| {
-                let center = Vec3::new(x as i32 as f32 + 0.5, y as i32 as f32 + 0.5, 1.0);
-                Pixel { at: y * self.bounds.stride + x, center, rank: self.rank.dot(center) }
-            })
-        })
+    pub fn scan(&self, mut take: impl FnMut(Pixel)) {
+        let ramp = self.rank;
+        for y in self.bounds.rows.clone() {
+            let (columns, row) = (self.columns(y), y * self.bounds.stride);
+            let mut center = Vec3::new(columns.start as f32 + 0.5, y as f32 + 0.5, 1.0);
+            let at_left = ramp.y * center.y + ramp.z;
+            for at in row + columns.start..row + columns.end {
+                take(Pixel { at, center, rank: ramp.x * center.x + at_left });
+                center.x += 1.0;
+            }
+        }
     }
 
     /// How much of each corner is in the point at a pixel's `center`.
@@ -112,7 +116,7 @@ impl Triangle {
         let Range { mut start, mut end } = self.bounds.columns;
         for limit in self.limits {
             let at_left = limit.y * (y as f64 + 0.5) + limit.z;
-            let crossing = || (0.5 - at_left / limit.x) as usize;
+            let crossing = || (0.5 - at_left / limit.x) as u32 as usize;
             if limit.x > 0.0 {
                 start = start.max(crossing());
             } else if limit.x < 0.0 {
