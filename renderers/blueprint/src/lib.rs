@@ -26,7 +26,7 @@ impl Renderer for Blueprint {
 
     fn new(host: &Host) -> Result<Self> {
         host.describe(&Description {
-            device: "pen and ink".into(),
+            device: "the processor".into(),
             vendor: "Temblor".into(),
             version: env!("CARGO_PKG_VERSION").into(),
             max_image_side: 2048,

@@ -10,7 +10,7 @@ pub(crate) const PAPER: Vec3 = Vec3::new(0.05, 0.2, 0.47);
 const INK: Vec3 = Vec3::new(0.94, 0.97, 1.0);
 /// For each of two sets of lines, how many are crossed in a unit along x, y and z.
 const FLOOR_GRID: [Vec3; 2] = [Vec3::new(1.0 / 64.0, 0.0, 0.0), Vec3::new(0.0, 1.0 / 64.0, 0.0)];
-const HATCHING: [Vec3; 2] = [Vec3::splat(1.0 / 16.0), Vec3::new(1.0 / 16.0, -1.0 / 16.0, -1.0 / 16.0)];
+const HATCHING: [Vec3; 2] = [Vec3::splat(1.0 / 40.0), Vec3::new(1.0 / 40.0, -1.0 / 40.0, -1.0 / 40.0)];
 const NO_FACE: u32 = u32::MAX;
 
 #[derive(Default)]
