@@ -7,6 +7,7 @@ use std::ops::Range;
 use common::Game;
 use glam::Vec3;
 use image::RgbImage;
+use temblor_abi::angles::Basis;
 use tempfile::TempDir;
 
 const ALONE: &str =
@@ -109,4 +110,31 @@ fn cvars_apply_at_once_and_speeds_show() {
     let whole = (0..320, 0..240);
     assert!(mean(&bright, whole.clone()).x > 2.0 * mean(&plain, whole.clone()).x && back == plain);
     assert!(region(&speeds, whole).filter(|color| color.z > 150.0).count() > 1000);
+}
+
+#[test]
+fn a_fight_of_eight_players_takes_at_most_700_gl_calls() {
+    let mut game = Game::new(
+        "+renderer gl +set r_mode 0 +set r_threads 0 +set com_maxfps 20 +set sv_maxclients 9 +set bot_minplayers 0 +devmap wrackdm17",
+    );
+    game.run(&format!("{} god; noclip; setviewpos -400 -1500 1100 90 28; wait 160", "addbot; ".repeat(8)));
+    let mut calls = Vec::new();
+    for _ in 0..200 {
+        game.headless.frame().unwrap();
+        let client = game.headless.engine.client();
+        let snapshot = client.snapshot().unwrap();
+        let [forward, left, up] = Basis::new(snapshot.player.view_angles).axes();
+        let players = snapshot.entities.iter().filter(|entity| entity.number.client().is_some());
+        let in_view = players.map(|entity| entity.pos.base - snapshot.player.eye()).filter(|offset| {
+            let half_width = offset.dot(forward);
+            
+            offset.dot(left).abs() < half_width && offset.dot(up).abs() < 0.75 * half_width
+        });
+        calls.extend((in_view.count() == 8).then(|| client.scene().speeds().tally.calls));
+    }
+    calls.sort_unstable();
+    assert!(calls.len() >= 20, "{} frames show all eight", calls.len());
+    let (median, most) = (calls[calls.len() / 2], calls[calls.len() - 1]);
+    println!("{} frames show all eight, with a median of {median} calls and at most {most}", calls.len());
+    assert!(median > 100 && most <= 700);
 }

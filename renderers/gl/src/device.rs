@@ -14,8 +14,9 @@ use temblor_renderer::*;
 
 use crate::calls::Calls;
 
-/// glow does not wrap this one.
+// glow does not wrap these.
 type MultiDrawElements = unsafe extern "system" fn(u32, *const i32, u32, *const usize, i32);
+type BindTextures = unsafe extern "system" fn(u32, i32, *const u32);
 
 /// How a pass meets the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub(crate) struct PassState {
 pub(crate) struct Device {
     pub(crate) gl: Calls,
     pub(crate) multi_draw_elements: MultiDrawElements,
+    /// From OpenGL 4.4, which macOS lacks.
+    pub(crate) bind_textures: Option<BindTextures>,
     pub(crate) description: Description,
     pub(crate) max_samples: i32,
     /// 1 where the driver has no anisotropic filter.
@@ -73,7 +76,7 @@ impl Device {
         if multi_draw_elements.is_null() {
             return Err("the driver lacks OpenGL 3.3".into());
         }
-        // SAFETY: the context is current, and the function has that signature: its offsets are pointer-sized.
+        // SAFETY: the context is current, and the functions have those signatures: offsets are pointer-sized.
         unsafe {
             let gl = glow::Context::from_loader_function_cstr(|name| host.gl_function(name));
             gl.enable(glow::SCISSOR_TEST);
@@ -88,7 +91,11 @@ impl Device {
                 max_image_side: gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE) as u32,
             };
             let slants = gl.supported_extensions().iter().any(|name| name.ends_with("_texture_filter_anisotropic"));
+            let bind_textures =
+                gl.supported_extensions().contains("GL_ARB_multi_bind").then(|| host.gl_function(c"glBindTextures"));
             Ok(Self {
+                bind_textures: bind_textures
+                    .and_then(|address| std::mem::transmute::<*const c_void, Option<BindTextures>>(address)),
                 max_samples: gl.get_parameter_i32(glow::MAX_SAMPLES),
                 max_anisotropy: if slants { gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY) as u32 } else { 1 },
                 gl: Calls::new(gl),

@@ -6,7 +6,7 @@ use temblor_renderer::glam::Vec3;
 use temblor_renderer::*;
 
 use crate::inputs::{Input, Inputs, turbulences};
-use crate::materials::{Brightness, Look};
+use crate::materials::{Brightness, Look, Use};
 
 /// The source of the vertex program, then that of the fragment program.
 pub(crate) type Text = [String; 2];
@@ -16,9 +16,14 @@ pub(crate) const ARRAY_NAMES: [&str; 2] = ["vertex_inputs", "fragment_inputs"];
 const LIBRARIES: [&str; 2] = [include_str!("vertex.glsl"), include_str!("fragment.glsl")];
 const SHARED: &str = include_str!("shared.glsl");
 
+/// OpenGL promises a vertex program room for 256 vectors, of which a driver may take some.
+const MAX_VECTORS: usize = 224;
+
 pub(crate) struct Shader {
     pub(crate) text: Text,
     pub(crate) inputs: Inputs,
+    /// How many instances its inputs have room for.
+    pub(crate) copies_at_once: usize,
 }
 
 pub(crate) struct Writer<'a> {
@@ -34,6 +39,8 @@ pub(crate) struct Writer<'a> {
 struct Half<'a> {
     look: &'a Look,
     array: &'static str,
+    /// Whether the array holds the inputs of many instances, one after another.
+    for_copies: bool,
     inputs: Vec<Input>,
     body: String,
 }
@@ -46,7 +53,7 @@ impl Half<'_> {
         }
         let before = self.inputs.iter().take_while(|&&earlier| earlier != input);
         let first: usize = before.map(|earlier| earlier.length(self.look)).sum();
-        (first..first + input.length(self.look)).map(|at| format!("{}[{at}]", self.array)).collect()
+        (first..first + input.length(self.look)).map(|at| format!("{}[FIRST + {at}]", self.array)).collect()
     }
 
     /// The same, as arguments to a function.
@@ -58,19 +65,33 @@ impl Half<'_> {
         self.body.extend(["    ", statement, ";\n"]);
     }
 
+    /// The vectors of one instance.
+    fn length(&self) -> usize {
+        self.inputs.iter().map(|input| input.length(self.look)).sum::<usize>().max(1)
+    }
+
+    fn copies_at_once(&self) -> usize {
+        if self.for_copies { (MAX_VECTORS / self.length()).max(1) } else { 1 }
+    }
+
     fn text(&self, library: &str, direction: &str, varyings: &[&str]) -> String {
-        let length = self.inputs.iter().map(|input| input.length(self.look)).sum::<usize>().max(1);
         let varyings: String =
             (0..).zip(varyings).map(|(number, kind)| format!("{direction} {kind} passed{number};\n")).collect();
-        format!("{SHARED}{library}uniform vec4 {}[{length}];\n{varyings}void main() {{\n{}}}\n", self.array, self.body)
+        let first = if self.for_copies { format!("gl_InstanceID * {}", self.length()) } else { "0".into() };
+        let length = self.length() * self.copies_at_once();
+        format!(
+            "{SHARED}{library}#define FIRST {first}\nuniform vec4 {}[{length}];\n{varyings}void main() {{\n{}}}\n",
+            self.array, self.body
+        )
     }
 }
 
 impl<'a> Writer<'a> {
     /// Starts with what all passes of a material share: posing, deforming and projecting.
-    pub(crate) fn new(look: &'a Look, posed: bool, brightness: Brightness) -> Self {
+    pub(crate) fn new(look: &'a Look, Use { posed, copied, brightness, .. }: Use) -> Self {
         let [mut vertex, fragment] =
-            ARRAY_NAMES.map(|array| Half { look, array, inputs: Vec::new(), body: String::new() });
+            ARRAY_NAMES.map(|array| Half { look, array, for_copies: false, inputs: Vec::new(), body: String::new() });
+        vertex.for_copies = copied;
         let projection = vertex.vectors(Input::Projection);
         let start = if posed {
             format!("pose({})", vertex.arguments(Input::Poses))
@@ -143,7 +164,11 @@ impl<'a> Writer<'a> {
             self.vertex.text(LIBRARIES[0], "out", &self.varyings),
             self.fragment.text(LIBRARIES[1], "in", &self.varyings),
         ];
-        Shader { text, inputs: [self.vertex.inputs, self.fragment.inputs] }
+        Shader {
+            text,
+            copies_at_once: self.vertex.copies_at_once(),
+            inputs: [self.vertex.inputs, self.fragment.inputs],
+        }
     }
 
     /// Works `value` out at each vertex, and returns its name in the fragment program.
@@ -233,7 +258,10 @@ impl<'a> Writer<'a> {
         };
         if color.is_none() && alpha.is_none() && faded.is_none() {
             let is_white = stage.color == ColorGen::Constant(Vec3::ONE) && stage.alpha == AlphaGen::Constant(1.0);
-            return (!is_white).then(|| self.fragment.arguments(Input::Tint(number)));
+            // Only the vertex half knows which copy it is drawing.
+            if is_white || !vertex.for_copies {
+                return (!is_white).then(|| self.fragment.arguments(Input::Tint(number)));
+            }
         }
         let (color, alpha) = (color.unwrap_or_else(|| "vec3(1.0)".into()), alpha.unwrap_or_else(|| "1.0".into()));
         let mut value = format!("vec4({color}, {alpha}) * {}", vertex.arguments(Input::Tint(number)));

@@ -37,25 +37,24 @@ pub(crate) enum Input {
 }
 
 /// An instance as one view sees it.
-pub(crate) struct Placement<'a> {
+pub(crate) struct Placement {
     pub(crate) number: u32,
-    instance: &'a Instance,
+    instance: Instance,
     to_clip: Mat4,
     eye: Vec3,
 }
 
-impl<'a> Placement<'a> {
-    pub(crate) fn new(frame: &Frame<'a>, view: &View, number: u32) -> Self {
-        let instance = frame.instances.at(number);
+impl Placement {
+    pub(crate) fn new(frame: &Frame, view: &View, number: u32) -> Self {
+        let instance = *frame.instances.at(number);
         Self { number, instance, to_clip: view.to_clip() * instance.to_world(), eye: instance.local_point(view.origin) }
     }
 }
 
-/// All that inputs are worked out from.
+/// All that inputs are worked out from, besides a placement.
 pub(crate) struct Context<'a> {
     pub(crate) frame: &'a Frame<'a>,
     pub(crate) view: &'a View,
-    pub(crate) placement: &'a Placement<'a>,
     pub(crate) draw: &'a Draw,
     pub(crate) mesh: MeshPlace,
     pub(crate) look: &'a Look,
@@ -74,9 +73,9 @@ impl Input {
         }
     }
 
-    pub(crate) fn write(self, context: &Context, values: &mut Vec<Vec4>) {
-        let &Context { frame, view, placement, draw, mesh, look, time } = context;
-        let instance = placement.instance;
+    pub(crate) fn write(self, context: &Context, placement: &Placement, values: &mut Vec<Vec4>) {
+        let &Context { frame, view, draw, mesh, look, time } = context;
+        let instance = &placement.instance;
         let plane = |plane: Plane| {
             let Plane { normal, distance } = instance.local_plane(plane);
             normal.extend(-distance)

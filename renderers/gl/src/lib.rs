@@ -34,6 +34,8 @@ struct Gl {
     materials: Materials,
     programs: Programs,
     targets: Targets,
+    /// Of the draw in hand.
+    placements: Vec<Placement>,
     /// Asking for errors stalls a threaded driver, so it is done only after loading.
     has_new_assets: bool,
 }
@@ -52,6 +54,7 @@ impl Renderer for Gl {
             materials: Materials::default(),
             programs: Programs::default(),
             targets: Targets::default(),
+            placements: Vec::new(),
             has_new_assets: false,
             device,
         })
@@ -125,32 +128,49 @@ impl Gl {
     }
 
     fn draw_list(&mut self, frame: &Frame, view: &View, paint: impl Fn(&Draw) -> Option<Paint>) -> Result {
-        let mut placement = Placement::new(frame, view, 0);
-        for (draw, paint) in frame.draws.span(view.draws).filter_map(|draw| Some((draw, paint(draw)?))) {
-            if draw.instance != placement.number {
-                placement = Placement::new(frame, view, draw.instance);
+        let mut draws = frame.draws.span(view.draws).filter_map(|draw| Some((draw, paint(draw)?))).peekable();
+        self.placements.clear();
+        while let Some((draw, paint)) = draws.next() {
+            self.placements.truncate(1);
+            self.placements.retain(|last| last.number == draw.instance);
+            if self.placements.is_empty() {
+                self.placements.push(Placement::new(frame, view, draw.instance));
             }
-            self.draw_passes(frame, view, &placement, draw, paint)?;
+            while let Some((copy, _)) = draws.next_if(|(next, _)| is_copy(frame, draw, next)) {
+                self.placements.push(Placement::new(frame, view, copy.instance));
+            }
+            self.draw_passes(frame, view, draw, paint)?;
         }
         Ok(())
     }
 
-    fn draw_passes(&mut self, frame: &Frame, view: &View, placement: &Placement, draw: &Draw, paint: Paint) -> Result {
-        let Self { device, textures, meshes, materials, programs, .. } = self;
+    /// Draws it at each of the placements.
+    fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, paint: Paint) -> Result {
+        let Self { device, textures, meshes, materials, programs, placements, .. } = self;
         let mesh = meshes.select(device, draw.mesh, &frame.surfaces[draw.surfaces.range()]);
-        let wanted = Use { paint, posed: mesh.is_posed(), brightness: Brightness::of(&frame.options, view, draw) };
+        let (copied, brightness) = (placements.len() > 1, Brightness::of(&frame.options, view, draw));
+        let wanted = Use { paint, posed: mesh.is_posed(), copied, brightness };
         let (look, passes) = materials.passes(device, programs, draw.material, wanted)?;
         let time = view.time - f64::from(draw.time_offset);
-        let context = Context { frame, view, placement, draw, mesh, look, time };
+        let context = Context { frame, view, draw, mesh, look, time };
         let additive = matches!(draw.pass, Pass::Light(light) if frame.lights.at(light).additive);
         device.set_geometry_state(look.cull, look.polygon_offset, draw.depth_range);
         for pass in passes {
             device.set_pass_state(if additive { PassState { blend: Blend::ADD, ..pass.state } } else { pass.state });
-            programs.run(device, pass.program, &pass.inputs, &context);
             let images = look.stages[pass.stages.clone()].iter().filter_map(|stage| stage.image(time));
             textures.bind_images(device, images);
-            meshes.draw_selection(device);
+            for copies in placements.chunks(pass.copies_at_once) {
+                programs.run(device, pass.program, &pass.inputs, &context, copies);
+                if copied { meshes.draw_copies(device, copies.len()) } else { meshes.draw_selection(device) }
+            }
         }
         Ok(())
     }
+}
+
+/// Whether `next` is the same thing in another place, as the items of a map are, and one call can draw both.
+fn is_copy(frame: &Frame, draw: &Draw, next: &Draw) -> bool {
+    *next == Draw { instance: next.instance, surfaces: next.surfaces, ..*draw }
+        && draw.surfaces.count == 1
+        && frame.surfaces[draw.surfaces.range()] == frame.surfaces[next.surfaces.range()]
 }

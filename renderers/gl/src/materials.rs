@@ -21,6 +21,7 @@ pub(crate) struct Look {
 pub(crate) struct ReadyPass {
     pub(crate) program: ProgramId,
     pub(crate) inputs: Inputs,
+    pub(crate) copies_at_once: usize,
     pub(crate) state: PassState,
     /// Those whose images it samples.
     pub(crate) stages: Range<usize>,
@@ -31,6 +32,8 @@ pub(crate) struct ReadyPass {
 pub(crate) struct Use {
     pub(crate) paint: Paint,
     pub(crate) posed: bool,
+    /// Whether one call draws several instances.
+    pub(crate) copied: bool,
     pub(crate) brightness: Brightness,
 }
 
@@ -107,7 +110,8 @@ impl Materials {
         let known = uses.iter().position(|(known, _)| *known == wanted);
         if known.is_none() {
             let ready = |(shader, state, stages): Plan| -> Result<ReadyPass> {
-                Ok(ReadyPass { program: programs.get(device, shader.text)?, inputs: shader.inputs, state, stages })
+                let Shader { text, inputs, copies_at_once } = shader;
+                Ok(ReadyPass { program: programs.get(device, text)?, inputs, copies_at_once, state, stages })
             };
             uses.push((wanted, look.plan(wanted).into_iter().map(ready).collect::<Result<_>>()?));
         }
@@ -118,8 +122,8 @@ impl Materials {
 type Plan = (Shader, PassState, Range<usize>);
 
 impl Look {
-    fn plan(&self, Use { paint, posed, brightness }: Use) -> Vec<Plan> {
-        let writer = || Writer::new(self, posed, brightness);
+    fn plan(&self, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
+        let writer = || Writer::new(self, wanted);
         let overlay =
             |shader, blend, depth_test| vec![(shader, PassState { blend, depth_test, depth_write: false }, 0..0)];
         let stages = |run: Range<usize>| {

@@ -148,6 +148,14 @@ impl Meshes {
         unsafe { (device.multi_draw_elements)(glow::TRIANGLES, counts, glow::UNSIGNED_INT, offsets, spans) }
     }
 
+    /// Draws a selection of one span several times over.
+    pub(crate) fn draw_copies(&self, device: &Device, copies: usize) {
+        let (count, offset) = (self.counts[0], self.offsets[0] as i32);
+        device.gl.count_draw(count as u32 / 3 * copies as u32);
+        // SAFETY: the context is current, and the host's span lies within its mesh.
+        unsafe { device.gl.draw_elements_instanced(glow::TRIANGLES, count, glow::UNSIGNED_INT, offset, copies as i32) }
+    }
+
     fn bind(&mut self, device: &Device, array: glow::VertexArray) {
         if changes(&mut self.bound, array) {
             // SAFETY: the context is current.

@@ -11,7 +11,7 @@ use temblor_renderer::glam::Vec4;
 use crate::calls::Calls;
 use crate::device::{Device, changes};
 use crate::glsl::{ARRAY_NAMES, Text};
-use crate::inputs::{Context, Inputs};
+use crate::inputs::{Context, Inputs, Placement};
 use crate::textures::{DRAWN_UNIT, IMAGE_UNITS, LIGHT_STYLE_UNIT, LIGHTMAP_UNIT, POSE_UNIT};
 
 #[derive(Clone, Copy)]
@@ -42,9 +42,20 @@ impl Programs {
         Ok(*self.by_text.entry(text).or_insert(ProgramId(self.list.len() - 1)))
     }
 
-    /// Makes a program current with the values of these inputs.
-    pub(crate) fn run(&mut self, device: &Device, id: ProgramId, inputs: &Inputs, context: &Context) {
-        self.run_with(device, id, |half, values| inputs[half].iter().for_each(|input| input.write(context, values)));
+    /// Makes a program current with the values of these inputs. Its vertex half gets them for each copy in turn.
+    pub(crate) fn run(
+        &mut self,
+        device: &Device,
+        id: ProgramId,
+        inputs: &Inputs,
+        context: &Context,
+        copies: &[Placement],
+    ) {
+        self.run_with(device, id, |half, values| {
+            for placement in if half == 0 { copies } else { &copies[..1] } {
+                inputs[half].iter().for_each(|input| input.write(context, placement, values));
+            }
+        });
     }
 
     /// Makes a program current whose only input is one vector for its fragment half.

@@ -4,7 +4,7 @@
 
 use glow::{HasContext, PixelUnpackData, RGBA, TEXTURE_2D, TEXTURE_2D_ARRAY, UNSIGNED_BYTE};
 use temblor_renderer::glam::IVec2;
-use temblor_renderer::{Frame, Image, ImageId, Lightmaps, Result, Wrap};
+use temblor_renderer::{Few, Frame, Image, ImageId, Lightmaps, Result, Wrap};
 
 use crate::device::{Device, changes};
 
@@ -164,13 +164,26 @@ impl Textures {
     }
 
     pub(crate) fn bind_images(&mut self, device: &mut Device, images: impl Iterator<Item = ImageId>) {
+        let mut changed = Few::<u32, { IMAGE_UNITS as usize }>::default();
         for ((unit, bound), image) in (0..).zip(&mut self.bound).zip(images) {
             if changes(bound, self.images[image.index()].texture) {
                 device.gl.count_bind();
-                device.select_unit(unit);
-                // SAFETY: the context is current.
-                unsafe { device.gl.bind_texture(TEXTURE_2D, *bound) }
+                changed.push(unit);
             }
+        }
+        if let (Some(bind_textures), Some(&first), Some(&last)) =
+            (device.bind_textures, changed.first(), changed.last())
+        {
+            let names = self.bound.map(|texture| texture.map_or(0, |texture| texture.0.get()));
+            let names = &names[first as usize..=last as usize];
+            device.gl.count_call();
+            // SAFETY: the context is current, and there are that many names.
+            return unsafe { bind_textures(first, names.len() as i32, names.as_ptr()) };
+        }
+        for &unit in changed.iter() {
+            device.select_unit(unit);
+            // SAFETY: the context is current.
+            unsafe { device.gl.bind_texture(TEXTURE_2D, self.bound[unit as usize]) }
         }
     }
 }

@@ -251,3 +251,30 @@ fn no_numbers_from_a_module_harm_later_frames() {
     });
     assert_eq!(difference(&fight(&mut scene.borrow_mut(), 0), &before), 0);
 }
+
+#[test]
+fn copies_of_a_model_share_calls_and_keep_their_own_place_pose_and_color() {
+    let (mut scene, _home) = scripted_scene();
+    let (model, custom_shader) =
+        (scene.register_model(b"models/players/sarge/lower.md3"), scene.register_shader(b"slide"));
+    let copies = (0..40_u8).map(|number| RefEntity {
+        model,
+        custom_shader,
+        frame: number.into(),
+        color: [255, 6 * number, 0, 255],
+        ..entity(Vec3::new(400.0, f32::from(number % 8) * 90.0 - 315.0, f32::from(number / 8) * 100.0 - 220.0))
+    });
+    let [together, in_turn] = [copies.len(), 1].map(|at_once| {
+        let draw = |_| {
+            for batch in copies.clone().collect::<Vec<_>>().chunks(at_once) {
+                batch.iter().for_each(|copy| scene.add_entity(copy).unwrap());
+                scene.render_scene(&without_world(0));
+            }
+            scene.end_frame_with_screenshot(0).unwrap()
+        };
+        let [_, _, picture] = [(); 3].map(draw);
+        (picture, scene.speeds().tally.draws)
+    });
+    assert!(together.0 == in_turn.0 && together.0.rgb.chunks(3).filter(|pixel| pixel[0] == 255).count() > 400);
+    assert!(together.1 <= 3 && in_turn.1 == 40, "{} and {} draws", together.1, in_turn.1);
+}
