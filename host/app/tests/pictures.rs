@@ -127,7 +127,7 @@ fn a_fight_of_eight_players_takes_at_most_700_gl_calls() {
         let players = snapshot.entities.iter().filter(|entity| entity.number.client().is_some());
         let in_view = players.map(|entity| entity.pos.base - snapshot.player.eye()).filter(|offset| {
             let half_width = offset.dot(forward);
-            
+
             offset.dot(left).abs() < half_width && offset.dot(up).abs() < 0.75 * half_width
         });
         calls.extend((in_view.count() == 8).then(|| client.scene().speeds().tally.calls));
