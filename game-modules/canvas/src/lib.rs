@@ -3,15 +3,16 @@
 //! A [`Canvas`] measures in square units, and is at least 640 by 480 of them. A wider or taller window has more units
 //! instead of stretched ones, so a layout hangs from the edges and the middle.
 
-mod digits;
-mod font;
 pub mod palette;
+mod shapes;
+mod style;
+mod text;
 
 use temblor_module::abi::ShaderId;
 use temblor_module::text::text;
 use temblor_module::{ClientSide, Host, Rect};
 
-pub use font::{Align, Style, wrapped};
+pub use style::{Align, Overflow, Style, single_bytes};
 
 /// Red, green, blue and opacity, from 0 to 1.
 pub type Color = [f32; 4];
@@ -25,16 +26,13 @@ pub fn faded([red, green, blue, alpha]: Color, share: f32) -> Color {
 #[derive(Clone, Copy, Debug)]
 pub struct Ink {
     solid: ShaderId,
-    capitals: ShaderId,
-    monospace: ShaderId,
 }
 
 impl Ink {
-    /// Registers them.
+    /// Registers them, and learns the fonts' measures.
     pub fn load(host: &Host<impl ClientSide>) -> Self {
-        let names = ["white", "menu/art/font1_prop", "gfx/2d/bigchars"];
-        let [solid, capitals, monospace] = names.map(|name| host.register_picture(name).unwrap_or_default());
-        Self { solid, capitals, monospace }
+        style::load_metrics(host);
+        Self { solid: host.register_picture("white").unwrap_or_default() }
     }
 }
 
@@ -61,6 +59,11 @@ impl<S: ClientSide> Canvas<S> {
         Self { width: width / scale, height: height / scale, pixels, scale, host: *host, ink }
     }
 
+    /// The same window in units that are `factor` times as large, so that there are fewer of them.
+    pub fn zoomed(self, factor: f32) -> Self {
+        Self { width: self.width / factor, height: self.height / factor, scale: self.scale * factor, ..self }
+    }
+
     /// The whole window.
     pub fn area(&self) -> Rect {
         Rect::new(0.0, 0.0, self.width, self.height)
@@ -85,7 +88,12 @@ impl<S: ClientSide> Canvas<S> {
 
     /// Fills a rectangle with the middle of a 4:3 picture, such as a map's, without stretching it.
     pub fn photograph(&self, place: Rect, shader: ShaderId, color: Color) {
-        let wideness = place.width / place.height / (4.0 / 3.0);
+        self.cropped(place, shader, 4.0 / 3.0, color);
+    }
+
+    /// The same for a picture that is `aspect` times as wide as it is tall.
+    pub fn cropped(&self, place: Rect, shader: ShaderId, aspect: f32, color: Color) {
+        let wideness = place.width / place.height / aspect;
         let (width, height) = (wideness.min(1.0), wideness.recip().min(1.0));
         self.host.set_color(color);
         self.stamp(place, Rect::new((1.0 - width) / 2.0, (1.0 - height) / 2.0, width, height), shader);
@@ -99,6 +107,11 @@ impl<S: ClientSide> Canvas<S> {
 
 /// A map's picture, if it has one.
 pub fn map_picture(host: &Host<impl ClientSide>, map: &[u8]) -> Option<ShaderId> {
-    let mut paths = [".tga", ".jpg", ".png"].into_iter().map(|extension| text!("levelshots/", map, extension));
+    find_picture(host, &text!("levelshots/", map))
+}
+
+/// The image that has this path and any extension. A missing one is not reported.
+pub fn find_picture(host: &Host<impl ClientSide>, path: &[u8]) -> Option<ShaderId> {
+    let mut paths = [".tga", ".jpg", ".png"].into_iter().map(|extension| text!(path, extension));
     host.register_picture(paths.find(|path| host.file_exists(path))?)
 }

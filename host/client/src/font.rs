@@ -1,25 +1,25 @@
 //! The engine's own text and boxes, for the console and the chat line.
 
 use glam::Vec2;
-use temblor_abi::ShaderId;
+use temblor_abi::{Font::Monospace, ShaderId};
 use temblor_console::Prompt;
 use temblor_scene::Scene;
 use temblor_text::color::{self, Color};
 
 pub(crate) const ACCENT: [f32; 4] = [1.0, 0.55, 0.15, 1.0];
 const TEXT: [f32; 4] = [0.9, 0.9, 0.9, 1.0];
-const CELL: Vec2 = Vec2::new(11.0, 16.0);
-/// A glyph is drawn wider than its cell, because it fills only the middle of its image.
-const GLYPH: Vec2 = Vec2::new(14.0 / 11.0, 1.0);
+/// A cell's width in pixels, in a window 720 high.
+const CELL_WIDTH: f32 = 9.0;
+/// A cell's height and its baseline, as shares of the font's size.
+const LINE: f32 = 1.25;
+const BASELINE: f32 = 0.97;
 
 /// A byte and its colour, as [`color::glyphs`] gives them.
 pub(crate) type Glyph = (u8, Option<Color>);
 
-/// The materials, which are registered again for each level.
+/// The material of boxes, which is registered again for each level.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Font {
-    /// 16 by 16 cells, one for each byte.
-    characters: ShaderId,
     white: ShaderId,
 }
 
@@ -27,6 +27,8 @@ pub(crate) struct Font {
 pub(crate) struct Pen<'a> {
     scene: &'a mut Scene,
     font: Font,
+    /// In pixels, as is `cell`.
+    size: f32,
     cell: Vec2,
     /// The window's size in cells.
     pub(crate) grid: Vec2,
@@ -34,15 +36,17 @@ pub(crate) struct Pen<'a> {
 
 impl Font {
     pub(crate) fn register(scene: &mut Scene) -> Self {
-        Self { characters: scene.register_shader(b"gfx/2d/bigchars"), white: scene.register_shader(b"white") }
+        Self { white: scene.register_shader(b"white") }
     }
 
     /// A `scale` of 0 keeps the text about as large in any window.
     pub(crate) fn pen(self, scene: &mut Scene, scale: f32) -> Pen<'_> {
         let window = Vec2::new(scene.size().width as f32, scene.size().height as f32);
-        let cell =
-            (CELL * if scale > 0.0 { scale.clamp(0.5, 8.0) } else { (window.y / 720.0).round().max(1.0) }).round();
-        Pen { scene, font: self, cell, grid: window / cell }
+        let scale = if scale > 0.0 { scale.clamp(0.5, 8.0) } else { (0.35 + 0.65 * window.y / 720.0).max(0.9) };
+        let width = (CELL_WIDTH * scale).round();
+        let size = width / Scene::font_metrics(Monospace).advances[usize::from(b' ')];
+        let cell = Vec2::new(width, (size * LINE).round());
+        Pen { scene, font: self, size, cell, grid: window / cell }
     }
 }
 
@@ -53,7 +57,10 @@ impl Pen<'_> {
     }
 
     pub(crate) fn fill(&mut self, at: Vec2, size: Vec2, color: [f32; 4]) {
-        self.quad(at, size, [0.0; 4], self.font.white, color);
+        let (at, size) = ((at * self.cell).round(), (size * self.cell).round());
+        self.scene.set_color(Some(color));
+        self.scene.draw_picture([at.x, at.y, size.x, size.y], [0.0; 4], self.font.white);
+        self.scene.set_color(None);
     }
 
     /// Draws one row with a shadow. `plain` is the colour before any code.
@@ -61,19 +68,20 @@ impl Pen<'_> {
         for shadow in [true, false] {
             for (column, (byte, color)) in glyphs.clone().into_iter().enumerate().filter(|(_, (byte, _))| *byte > b' ')
             {
-                let [s, t] = [byte % 16, byte / 16].map(|cell| f32::from(cell) / 16.0);
                 // Pure black and blue cannot be read on the console's ground.
                 let lit =
                     color.map(|color| color.rgb().map(|channel| channel.max(0.3))).map(|[r, g, b]| [r, g, b, 1.0]);
                 let (offset, color) = if shadow {
-                    (CELL.recip(), [0.0, 0.0, 0.0, 0.8])
+                    (Vec2::splat((self.size / 20.0).round().max(1.0)), [0.0, 0.0, 0.0, 0.8])
                 } else {
                     (Vec2::ZERO, lit.or(plain).unwrap_or(TEXT))
                 };
-                let corner = at + offset + Vec2::X * column as f32 - (GLYPH - Vec2::ONE) / 2.0;
-                self.quad(corner, GLYPH, [s, t, s + 0.0625, t + 0.0625], self.font.characters, color);
+                let corner = ((at + Vec2::X * column as f32) * self.cell).round() + offset;
+                self.scene.set_color(Some(color));
+                self.scene.draw_text([corner.x, corner.y + self.size * BASELINE], Monospace, self.size, &[byte]);
             }
         }
+        self.scene.set_color(None);
     }
 
     /// Draws a line that is being typed, scrolled to keep its cursor in view. Colour codes show as they are typed.
@@ -85,13 +93,6 @@ impl Pen<'_> {
         if now & 256 == 0 {
             self.fill(start + Vec2::new((prompt.cursor() - hidden) as f32, 0.875), Vec2::new(1.0, 0.125), ACCENT);
         }
-    }
-
-    fn quad(&mut self, at: Vec2, size: Vec2, part: [f32; 4], shader: ShaderId, color: [f32; 4]) {
-        let (at, size) = ((at * self.cell).round(), (size * self.cell).round());
-        self.scene.set_color(Some(color));
-        self.scene.draw_picture([at.x, at.y, size.x, size.y], part, shader);
-        self.scene.set_color(None);
     }
 }
 

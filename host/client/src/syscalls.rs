@@ -2,6 +2,7 @@
 
 mod collision;
 mod connection;
+mod fonts;
 mod keys;
 mod render;
 mod sound;
@@ -60,6 +61,8 @@ impl ClientSyscalls {
             Syscall::Extension(Extension::AnnounceView) => {
                 guest.arguments().value().map(|view| state().scene.announce_view(&view)).map(|()| 0)
             }
+            Syscall::Extension(Extension::GetFontMetrics) => fonts::metrics(&mut guest.arguments()),
+            Syscall::Extension(Extension::DrawText) => fonts::draw(&mut state().scene, &mut guest.arguments()),
             Syscall::Render(which) => state().render(which, &mut guest.arguments()),
             Syscall::Sound(which) => state().sound(which, &mut guest.arguments()),
             Syscall::Collision(which) => state().collision(which, &mut guest.arguments()),

@@ -1,4 +1,4 @@
-//! One level's images, films, materials, models and skins, and the handles that name them.
+//! One level's images, films, glyphs, materials, models and skins, and the handles that name them.
 
 mod cache;
 mod films;
@@ -6,7 +6,9 @@ mod images;
 mod materials;
 mod models;
 mod recipe;
+mod sheets;
 mod skins;
+mod typeface;
 mod uploads;
 
 use std::sync::Arc;
@@ -18,13 +20,17 @@ use films::Films;
 use images::Images;
 pub(crate) use materials::{Lighting, Material, Materials, SkyLook};
 pub(crate) use models::{Level, Model, Models};
+use sheets::Sheets;
+pub(crate) use sheets::Stamp;
 use skins::Skins;
+pub(crate) use typeface::{Typeface, oversampling};
 pub(crate) use uploads::{LightmapData, MeshData, Upload, Uploads};
 
 pub(crate) struct Assets {
     files: Arc<Files>,
     scripts: Library,
     images: Images,
+    sheets: Sheets,
     pub(crate) films: Films,
     pub(crate) materials: Materials,
     pub(crate) models: Models,
@@ -39,6 +45,7 @@ impl Assets {
             scripts: read_scripts(&files),
             files,
             images: Images::new(threaded),
+            sheets: Sheets::default(),
             films: Films::default(),
             materials: Materials::default(),
             models: Models::default(),
@@ -58,6 +65,7 @@ impl Assets {
         self.images.begin_level();
         self.models.begin_level();
         self.materials = Materials::default();
+        self.sheets = Sheets::default();
         self.films = Films::default();
         self.skins = Skins::default();
         self.uploads = Uploads::new();

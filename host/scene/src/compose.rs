@@ -12,6 +12,7 @@ mod portal;
 mod reshape;
 mod sky;
 mod surfaces;
+mod text;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub(crate) use contents::Contents;
 use draw_list::{DrawList, Owner, Piece};
 use flares::Fades;
 pub(crate) use flat::{add_picture, finish_flat_views};
+pub(crate) use text::add_text;
 
 /// The far plane of a view without a world.
 const DEPTH_WITHOUT_WORLD: f32 = 2048.0;

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use temblor_abi::angles::Basis;
-use temblor_abi::{Bounds, ModelId, Orientation, PolyVert, RefDef, RefEntity, ShaderId, SkinId, ViewFlags};
+use temblor_abi::{
+    Bounds, Font, FontMetrics, ModelId, Orientation, PolyVert, RefDef, RefEntity, ShaderId, SkinId, ViewFlags,
+};
 use temblor_files::Files;
 use temblor_formats::bsp::Bsp;
 use temblor_renderer::{Light, Rect, Rgba};
 use temblor_text::ByteSlice;
 
-use crate::assets::{Assets, Materials, Model};
+use crate::assets::{Assets, Materials, Model, Typeface};
 use crate::compose::{self, Camera, Composer, Contents, Extras, Sources};
 use crate::frame::FrameData;
 use crate::graphics::Meter;
@@ -164,6 +166,7 @@ impl Scene {
         let seconds = f64::from(real_time) / 1000.0;
         compose::finish_flat_views(&mut self.frame, seconds);
         self.assets.films.play(&mut self.frame, seconds);
+        self.assets.tend_sheets();
         self.frame.options = self.graphics.options;
         self.meter.stop();
         self.contents.clear_screen();
@@ -306,6 +309,16 @@ impl Scene {
     pub fn draw_picture(&mut self, area: [f32; 4], image: [f32; 4], shader: ShaderId) {
         let materials = &self.assets.materials;
         compose::add_picture(&mut self.frame, materials, materials.by_handle(shader), area, image, self.color);
+    }
+
+    /// Draws a line of Windows-1252 from a point on its baseline, in glyphs made for `size`. All is in pixels.
+    pub fn draw_text(&mut self, pen: [f32; 2], font: Font, size: f32, text: &[u8]) {
+        compose::add_text(&mut self.frame, &mut self.assets, pen, font, size, text, self.color);
+    }
+
+    /// The measures that [`Self::draw_text`] keeps to.
+    pub fn font_metrics(font: Font) -> &'static FontMetrics {
+        &Typeface::of(font).metrics
     }
 }
 

@@ -71,6 +71,8 @@ impl Extension {
             Self::GetValue => "trap_GetValue",
             Self::AnnounceView => "trap_R_AnnounceView_Temblor",
             Self::GetWindowSize => "trap_GetWindowSize_Temblor",
+            Self::GetFontMetrics => "trap_R_GetFontMetrics_Temblor",
+            Self::DrawText => "trap_R_DrawText_Temblor",
         }
     }
 }
@@ -398,6 +400,10 @@ syscalls! {
         /// `(width and height out)`: in pixels. A module that asks is trusted to ask again, and is not restarted when
         /// the window is resized.
         GetWindowSize = [_, 702, 702],
+        /// `(font, metrics out)`.
+        GetFontMetrics = [_, 705, 705],
+        /// `(x, baseline, font, size, bytes, count)`: in window pixels and the current colour.
+        DrawText = [_, 706, 706],
     }
 }
 

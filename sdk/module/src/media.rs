@@ -4,8 +4,8 @@ use std::num::NonZeroI32;
 
 use temblor_abi::syscall::{Extension, Keys, Render, Sound};
 use temblor_abi::{
-    Bounds, GlConfig, Key, KeyCatcher, ModelId, Orientation, PolyVert, RefDef, RefEntity, ShaderId, SkinId,
-    SoundChannel, SoundId, Vec3,
+    Bounds, Font, FontMetrics, GlConfig, Key, KeyCatcher, ModelId, Orientation, PolyVert, RefDef, RefEntity, ShaderId,
+    SkinId, SoundChannel, SoundId, Vec3,
 };
 
 use crate::call::{Text, call, fetch};
@@ -97,7 +97,7 @@ impl<S: ClientSide> Host<S> {
         call!(self, Render::RenderScene, view);
     }
 
-    /// The colour of later pictures.
+    /// The colour of later pictures and text.
     pub fn set_color(&self, rgba: [f32; 4]) {
         call!(self, Render::SetColor, &rgba);
     }
@@ -107,6 +107,16 @@ impl<S: ClientSide> Host<S> {
         let Rect { x, y, width, height } = place;
         let (right, bottom) = (part.x + part.width, part.y + part.height);
         call!(self, Render::DrawStretchPic, x, y, width, height, part.x, part.y, right, bottom, shader);
+    }
+
+    /// A font's measures.
+    pub fn font_metrics(&self, font: Font) -> FontMetrics {
+        fetch(|metrics| call!(self, Extension::GetFontMetrics, font as i32, metrics))
+    }
+
+    /// Draws a line from a point on its baseline, in window pixels. Colour codes are not read.
+    pub fn draw_text(&self, [x, y]: [f32; 2], font: Font, size: f32, text: &[u8]) {
+        call!(self, Extension::DrawText, x, y, font as i32, size, text, text.len());
     }
 
     /// The box of a model's first frame.

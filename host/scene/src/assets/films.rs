@@ -7,6 +7,7 @@ use temblor_formats::film::Film;
 use temblor_renderer::{ImageId, MaterialId, Rgba, Source, Span, Stage};
 
 use super::Assets;
+use super::images::ImageData;
 use crate::frame::FrameData;
 
 const MAX_FILMS: usize = 16;
@@ -43,7 +44,7 @@ impl Assets {
         let file = self.files.read(&path)?;
         let film = Film::parse(file.bytes).map_err(|cause| format!("{}: {cause}", file.location))?;
         let first = film.picture().clone().into_power_of_two();
-        let (texels, image) = (first.pixels.clone(), self.add_screen(first));
+        let (texels, image) = (first.pixels.clone(), self.uploads.add_image(ImageData::single(first)));
         let (location, due) = (file.location, Some(f64::NEG_INFINITY));
         self.films.0.push(Screening { location, film, image, materials: Vec::new(), due, pictures_played: 0, texels });
         Ok(image)

@@ -57,12 +57,6 @@ impl Assets {
         Some(id)
     }
 
-    /// An image for a film to play in.
-    pub(super) fn add_screen(&mut self, Picture { width, height, pixels }: Picture) -> ImageId {
-        let decoded: Decoded = Arc::new(LazyLock::new(Box::new(move || MipChain { width, height, texels: pixels })));
-        self.uploads.add_image(ImageData { decoded, wrap: Wrap::Clamp, mipmaps: false })
-    }
-
     pub(super) fn add_placeholder_image(&mut self) {
         let decoded: Decoded = Arc::new(LazyLock::new(Box::new(|| MipChain::new(placeholder()))));
         self.uploads.add_image(ImageData { decoded, wrap: Wrap::Repeat, mipmaps: true });
@@ -109,6 +103,12 @@ pub(crate) struct ImageData {
 }
 
 impl ImageData {
+    /// A clamped image of one level.
+    pub(super) fn single(Picture { width, height, pixels }: Picture) -> Self {
+        let decoded: Decoded = Arc::new(LazyLock::new(Box::new(move || MipChain { width, height, texels: pixels })));
+        Self { decoded, wrap: Wrap::Clamp, mipmaps: false }
+    }
+
     /// Waits for the decoding, or does it.
     pub(crate) fn lend(&self) -> Image<'_> {
         let MipChain { width, height, ref texels } = **self.decoded;

@@ -99,7 +99,11 @@ impl Assets {
 
     fn plain_image_material(&mut self, name: &[u8], lighting: Lighting, mipmaps: bool) -> Option<MaterialId> {
         let wrap = if mipmaps { Wrap::Repeat } else { Wrap::Clamp };
-        let image = Stage::new(Source::image(self.image(name, wrap, mipmaps)?));
+        self.image(name, wrap, mipmaps).map(|image| self.image_material(image, lighting))
+    }
+
+    pub(super) fn image_material(&mut self, image: ImageId, lighting: Lighting) -> MaterialId {
+        let image = Stage::new(Source::image(image));
         let stages = match lighting {
             Lighting::Lightmap => {
                 vec![image, Stage { blend: Blend::FILTER, depth_write: false, ..Stage::new(Source::Lightmap) }]
@@ -118,6 +122,6 @@ impl Assets {
             }],
         };
         let sort = if lighting == Lighting::Flat { sort::BLENDED } else { sort::OPAQUE };
-        Some(self.add_material(&settings(sort, Cull::Back), stages, None))
+        self.add_material(&settings(sort, Cull::Back), stages, None)
     }
 }

@@ -38,6 +38,13 @@ impl Uploads {
         ImageId(self.images - 1)
     }
 
+    /// Renderers only add assets, so the next frame brings them everything again.
+    pub(super) fn replace_image(&mut self, id: ImageId, image: ImageData) {
+        if let Some(entry) = self.log.iter_mut().filter(|upload| matches!(upload, Upload::Image(_))).nth(id.index()) {
+            (*entry, self.sent) = (Upload::Image(image), 0);
+        }
+    }
+
     pub(crate) fn add_mesh(&mut self, mesh: Arc<MeshData>) -> MeshId {
         self.add(Upload::Mesh(mesh));
         self.meshes += 1;

@@ -5,6 +5,7 @@ mod pictures;
 mod queries;
 mod renderers;
 mod specials;
+mod text;
 
 use std::path::Path;
 use std::sync::Arc;

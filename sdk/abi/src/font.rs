@@ -1,0 +1,61 @@
+//! The host's scalable fonts. Text is in Windows-1252, a byte to a character.
+
+use crate::macros::{closed_enum, layout};
+
+/// Bytes 128 to 159, where Windows-1252 differs from Latin-1.
+const WINDOWS_EXTRAS: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+
+closed_enum! {
+    /// One of the host's fonts. The digits of each have one width.
+    Font {
+        /// For running text.
+        Regular = 0,
+        /// For headings and figures.
+        Bold = 1,
+        /// Every character has the same width.
+        Monospace = 2,
+    }
+}
+
+impl Font {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::Regular, Self::Bold, Self::Monospace];
+
+    /// The character that a byte draws. Control characters draw none.
+    pub fn character(byte: u8) -> Option<char> {
+        match byte {
+            0..32 | 127 => None,
+            128..160 => WINDOWS_EXTRAS.chars().nth(usize::from(byte - 128)),
+            _ => Some(byte.into()),
+        }
+    }
+
+    /// The byte that draws a character, or else a question mark.
+    pub fn byte(character: char) -> u8 {
+        let extra = || WINDOWS_EXTRAS.chars().position(|extra| extra == character).map(|place| 128 + place as u8);
+        character.try_into().ok().or_else(extra).unwrap_or(b'?')
+    }
+}
+
+layout! {
+    /// A font's measures, as shares of its size. They hold at every size.
+    FontMetrics (1028 bytes) {
+        /// From the baseline to the top of a capital.
+        cap_height: f32,
+        /// How far each byte moves the pen. Control characters take no room.
+        advances: [f32; 256],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn characters_and_bytes_match_windows_1252() {
+        for (character, byte) in [('A', 0x41), ('€', 0x80), ('…', 0x85), ('Ÿ', 0x9f), ('ë', 0xeb)] {
+            assert_eq!((Font::byte(character), Font::character(byte)), (byte, Some(character)));
+        }
+        assert_eq!((Font::byte('語'), Font::character(b'\n')), (b'?', None));
+    }
+}
