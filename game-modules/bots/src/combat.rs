@@ -143,7 +143,7 @@ fn merit(weapon: &Weapon, distance: f32) -> f32 {
                 _ if distance < radius => 0.0,
                 Flight::Straight => accuracy,
                 Flight::Lobbed if distance < speed => 0.5 * accuracy,
-                Flight::Lobbed => 0.0,
+                Flight::Lobbed | Flight::Sticky | Flight::Tethered => 0.0,
                 Flight::Scattered { count, spread, .. } => accuracy * f32::from(count) * scatter(spread),
             }
         }

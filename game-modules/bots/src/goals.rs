@@ -107,6 +107,7 @@ impl Goals {
             // What is overhead usually takes a long way round.
             let effort = 64.0 + offset.length() + 6.0 * (offset.z - 32.0).max(0.0);
             Some(value(item, scene.me) / effort)
+                .filter(|_| item.can_be_taken(entity, scene.me))
                 .filter(|&share| share >= least && !self.has_abandoned(Some(entity.number)))
         };
         let mut tempting: Vec<_> =
@@ -122,7 +123,6 @@ impl Goals {
 fn value(item: &Item, me: &PlayerState) -> f32 {
     let quantity = item.quantity as f32;
     match item.kind {
-        _ if !item.is_wanted_by(me) => 0.0,
         ItemKind::Weapon(weapon) if !me.can_fire(weapon) => 100.0,
         ItemKind::Weapon(weapon) | ItemKind::Ammo(weapon) if me.owns(weapon) && me.rounds(weapon) < item.quantity => {
             25.0
@@ -130,7 +130,7 @@ fn value(item: &Item, me: &PlayerState) -> f32 {
         ItemKind::Weapon(_) | ItemKind::Ammo(_) => 0.0,
         ItemKind::Health | ItemKind::BonusHealth if 2 * me.health() < me.stat(Stat::MaxHealth) => 3.0 * quantity,
         ItemKind::Health | ItemKind::BonusHealth | ItemKind::Armor => 4.0 + quantity,
-        ItemKind::Powerup(_) => 200.0,
+        ItemKind::Powerup(_) | ItemKind::Flag(_) => 200.0,
         ItemKind::Holdable(_) | ItemKind::Rune(_) | ItemKind::Objective => 30.0,
     }
 }

@@ -86,7 +86,8 @@ impl<M: Mod> Cgame<M> {
                 }
             }
             Event::ItemPickup => {
-                let is_announced = |kind| matches!(kind, ItemKind::Powerup(_) | ItemKind::Objective);
+                let is_announced =
+                    |kind| matches!(kind, ItemKind::Powerup(_) | ItemKind::Flag(_) | ItemKind::Objective);
                 let name =
                     item.map_or("", |item| if is_announced(item.kind) { sound::POWERUP_TAKEN } else { item.sound });
                 self.media.play_on(name, entity.number);

@@ -117,7 +117,7 @@ impl<M: Mod> Game<M> {
             ItemKind::Health | ItemKind::BonusHealth => 35.0,
             ItemKind::Ammo(_) => 40.0,
             ItemKind::Holdable(_) => 60.0,
-            ItemKind::Powerup(_) | ItemKind::Rune(_) | ItemKind::Objective => 120.0,
+            ItemKind::Powerup(_) | ItemKind::Rune(_) | ItemKind::Flag(_) | ItemKind::Objective => 120.0,
         };
         let quantity = match item.kind {
             ItemKind::Weapon(weapon) if !dropped => (pickup.quantity - self.entities[player].rounds(weapon)).max(1),

@@ -1,10 +1,10 @@
 //! The item table.
 
-use crate::wire::{Holdable, Powerup};
+use crate::wire::{Holdable, Powerup, Team};
 use crate::{Tables, WeaponId};
 
 /// An item's number on the wire: its place in [`Tables::items`], from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ItemId(pub i32);
 
 /// Something to pick up.
@@ -45,7 +45,9 @@ pub enum ItemKind {
     Holdable(Holdable),
     /// A power that lasts until death.
     Rune(Powerup),
-    /// A flag, a skull or a point of a team game.
+    /// Red's or blue's flag.
+    Flag(Team),
+    /// The neutral flag, a skull or a point of another team game.
     Objective,
 }
 
@@ -71,14 +73,14 @@ impl Tables {
             ItemKind::Weapon(weapon) | ItemKind::Ammo(weapon) => self.attack(weapon).is_some(),
             ItemKind::Armor | ItemKind::Health | ItemKind::BonusHealth | ItemKind::Powerup(_) => true,
             ItemKind::Holdable(holdable) => matches!(holdable, Holdable::Teleporter | Holdable::Medkit),
-            ItemKind::Rune(_) | ItemKind::Objective => false,
+            ItemKind::Rune(_) | ItemKind::Flag(_) | ItemKind::Objective => false,
         }
     }
 }
 
 #[rustfmt::skip]
 pub(crate) fn stock() -> Vec<Item> {
-    use ItemKind::{Ammo, Armor, BonusHealth, Health, Objective, Rune, Weapon};
+    use ItemKind::{Ammo, Armor, BonusHealth, Flag, Health, Objective, Rune, Weapon};
     use {Holdable as H, Powerup as P, WeaponId as W};
     let (power, hold) = (ItemKind::Powerup, ItemKind::Holdable);
     let item = |classname, name, kind, quantity, models, icon, sound| Item { classname, name, kind, quantity, models, icon, sound };
@@ -151,9 +153,9 @@ pub(crate) fn stock() -> Vec<Item> {
             &["powerups/instant/regen", "powerups/instant/regen_ring"], "regen", "items/regeneration"),
         item("item_flight", "Flight", power(P::Flight), 60,
             &["powerups/instant/flight", "powerups/instant/flight_ring"], "flight", "items/flight"),
-        item("team_CTF_redflag", "Red Flag", Objective, 0,
+        item("team_CTF_redflag", "Red Flag", Flag(Team::Red), 0,
             &["flags/r_flag"], "iconf_red1", ""),
-        item("team_CTF_blueflag", "Blue Flag", Objective, 0,
+        item("team_CTF_blueflag", "Blue Flag", Flag(Team::Blue), 0,
             &["flags/b_flag"], "iconf_blu1", ""),
         item("holdable_kamikaze", "Kamikaze", hold(H::Kamikaze), 60,
             &["powerups/kamikazi"], "kamikaze", "items/holdable"),

@@ -49,8 +49,17 @@ pub trait Player {
         self.health() > 0
     }
 
+    fn team(&self) -> Team {
+        Team::from_wire(self.persistent(Persistent::Team)).unwrap_or(Team::Free)
+    }
+
     fn is_spectator(&self) -> bool {
-        self.move_type() == MoveType::Spectator || self.persistent(Persistent::Team) == Team::Spectator.wire()
+        self.move_type() == MoveType::Spectator || self.team() == Team::Spectator
+    }
+
+    /// The team whose flag the player carries.
+    fn carried_flag(&self) -> Option<Team> {
+        Team::SIDES.into_iter().find(|team| team.flag().is_some_and(|flag| self.has(flag)))
     }
 
     fn owns(&self, weapon: WeaponId) -> bool {

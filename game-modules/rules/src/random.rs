@@ -1,10 +1,25 @@
 //! Chance that follows from a seed.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A generator whose numbers are the same on every platform.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
 pub struct Random(fastrand::Rng);
+
+impl From<u64> for Random {
+    fn from(seed: u64) -> Self {
+        Self::new(seed)
+    }
+}
+
+/// The seed of the rest of the sequence.
+impl From<Random> for u64 {
+    fn from(random: Random) -> Self {
+        random.0.get_seed()
+    }
+}
 
 impl Random {
     /// The sequence of this seed.

@@ -1,10 +1,12 @@
 //! The weapon table.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Tables;
 use crate::wire::MeansOfDeath;
 
 /// One of the wire's sixteen weapon slots.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct WeaponId(u8);
 
 #[allow(missing_docs, reason = "the names say it all")]
@@ -58,7 +60,7 @@ pub struct Weapon {
     pub damage: i32,
     /// What the obituary blames.
     pub means: MeansOfDeath,
-    /// How the damage gets there. A weapon without one moves in step with other servers, but is not put in play.
+    /// How the damage gets there. A weapon without one is left out of a level, with its ammunition.
     pub attack: Option<Attack>,
 }
 
@@ -94,12 +96,16 @@ pub struct Missile {
 }
 
 /// The paths of missiles.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Flight {
     /// Where it is aimed.
     Straight,
     /// In an arc, bouncing off walls.
     Lobbed,
+    /// In an arc, to stick where it lands and wait for an enemy.
+    Sticky,
+    /// Where it is aimed, on a rope that pulls the shooter after it.
+    Tethered,
     /// As a cloud, each at a speed of its own.
     Scattered {
         /// How many leave at once.
@@ -112,7 +118,7 @@ pub enum Flight {
 }
 
 /// Damage that falls off with distance.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Splash {
     /// At the centre.
     pub damage: i32,
@@ -133,6 +139,11 @@ impl Tables {
         self.weapon(id)?.attack
     }
 
+    /// Whether the weapon in a slot is a way to travel, which nobody wants put in their hands unasked.
+    pub fn is_hook(&self, id: WeaponId) -> bool {
+        matches!(self.attack(id), Some(Attack::Missile(Missile { flight: Flight::Tethered, .. })))
+    }
+
     /// Whether the weapon in a slot is held like a gauntlet.
     pub fn is_melee(&self, id: WeaponId) -> bool {
         matches!(self.attack(id), Some(Attack::Melee { .. }))
@@ -149,6 +160,8 @@ pub(crate) fn stock() -> [Option<Weapon>; WeaponId::COUNT] {
     let bfg = self::Missile { splash: splash(100, 120.0, By::BfgSplash), ..plasma };
     let cloud = Scattered { count: 15, spread: 500.0, extra_speed: 1800.0 };
     let nails = self::Missile { speed: 555.0, flight: cloud, fuse: 10_000, splash: None };
+    let hook = self::Missile { speed: 800.0, flight: Tethered, fuse: 10_000, splash: None };
+    let mine = self::Missile { speed: 700.0, flight: Sticky, fuse: 3000, splash: splash(100, 150.0, By::ProximityMine) };
     let rows = [
         (Id::GAUNTLET, Weapon { refire: 400, damage: 50, means: By::Gauntlet, attack: Some(Melee { range: 32.0 }) }),
         (Id::MACHINEGUN, Weapon { refire: 100, damage: 7, means: By::Machinegun, attack: Some(Bullet { spread: 200.0 }) }),
@@ -159,9 +172,9 @@ pub(crate) fn stock() -> [Option<Weapon>; WeaponId::COUNT] {
         (Id::RAILGUN, Weapon { refire: 1500, damage: 100, means: By::Railgun, attack: Some(Rail { range: 8192.0, bodies: 4 }) }),
         (Id::PLASMA_GUN, Weapon { refire: 100, damage: 20, means: By::Plasma, attack: Some(Missile(plasma)) }),
         (Id::BFG, Weapon { refire: 200, damage: 100, means: By::Bfg, attack: Some(Missile(bfg)) }),
-        (Id::HOOK, Weapon { refire: 400, damage: 0, means: By::Grapple, attack: None }),
+        (Id::HOOK, Weapon { refire: 400, damage: 0, means: By::Grapple, attack: Some(Missile(hook)) }),
         (Id::NAILGUN, Weapon { refire: 1000, damage: 20, means: By::Nail, attack: Some(Missile(nails)) }),
-        (Id::MINE_LAUNCHER, Weapon { refire: 800, damage: 0, means: By::ProximityMine, attack: None }),
+        (Id::MINE_LAUNCHER, Weapon { refire: 800, damage: 0, means: By::ProximityMine, attack: Some(Missile(mine)) }),
         (Id::CHAINGUN, Weapon { refire: 30, damage: 7, means: By::Chaingun, attack: Some(Bullet { spread: 600.0 }) }),
     ];
     let mut weapons = [None; WeaponId::COUNT];

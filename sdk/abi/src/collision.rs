@@ -116,6 +116,7 @@ layout! {
 
 /// A box whose sides follow the axes. The ABI passes its two corners apart.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(C)]
 pub struct Bounds {
     /// The lowest corner.

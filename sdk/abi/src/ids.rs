@@ -38,7 +38,15 @@ impl EntityId {
 
 /// A client slot, always below [`MAX_CLIENTS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct ClientId(u8);
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for ClientId {
+    fn deserialize<D: serde::Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Self::new(u8::deserialize(source)?.into()).ok_or_else(|| serde::de::Error::custom("no such client slot"))
+    }
+}
 
 impl ClientId {
     /// The slot with this number.

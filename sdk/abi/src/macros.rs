@@ -5,6 +5,7 @@ macro_rules! flags {
     ($(#[$doc:meta])* $name:ident { $($flag:ident = $bits:expr,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[repr(transparent)]
         pub struct $name(u32);
 
@@ -29,6 +30,7 @@ macro_rules! open_enum {
     ($(#[$doc:meta])* $name:ident { $($value:ident = $number:expr,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[repr(transparent)]
         pub struct $name(pub i32);
 

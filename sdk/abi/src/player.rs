@@ -26,6 +26,7 @@ flags! {
 layout! {
     /// One frame of a player's input.
     #[doc(alias = "usercmd_t")]
+    #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
     UserCmd (24 bytes) {
         /// The server time up to which it moves the player.
         server_time: i32,

@@ -31,10 +31,10 @@ impl<M: Mod> Game<M> {
         let (now, forward) = (self.state.now, shot.aim.forward);
         let path = |kind, velocity: Vec3, time| Trajectory::moving(kind, shot.muzzle, velocity.trunc(), time);
         match missile.flight {
-            Flight::Straight => {
+            Flight::Straight | Flight::Tethered => {
                 self.release(shot, missile, path(TrajectoryKind::LINEAR, forward * missile.speed, now - HEAD_START))
             }
-            Flight::Lobbed => {
+            Flight::Lobbed | Flight::Sticky => {
                 let velocity = (forward + Vec3::Z * LOB).normalize_or_zero() * missile.speed;
                 self.release(shot, missile, path(TrajectoryKind::GRAVITY, velocity, now - HEAD_START));
             }

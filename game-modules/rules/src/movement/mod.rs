@@ -75,7 +75,7 @@ pub struct Outcome {
 }
 
 /// A liquid around a player.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Water {
     /// 0 dry, 1 wading, 2 up to the waist, 3 under.
     pub level: i32,

@@ -5,7 +5,7 @@
 macro_rules! wire_enum {
     ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident $(= $value:literal)?),+ $(,)? }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum $name { $($(#[$variant_meta])* $variant $(= $value)?),+ }
 
         impl $name {
@@ -30,10 +30,12 @@ pub mod config;
 mod direction;
 mod entity;
 mod event;
+mod mode;
 mod player;
 
 pub use animation::Animation;
 pub use direction::{direction_from_byte, direction_to_byte};
 pub use entity::{EntityFlags, EntityKind};
 pub use event::{Event, MeansOfDeath};
-pub use player::{DmFlags, Holdable, MoveFlags, MoveType, Persistent, Powerup, Rank, Stat, Team, WeaponState};
+pub use mode::{FlagStatus, GameType, Team, TeamLead, TeamSound};
+pub use player::{DmFlags, Holdable, MoveFlags, MoveType, Persistent, PlayerEvents, Powerup, Rank, Stat, WeaponState};

@@ -9,7 +9,7 @@ wire_enum! {
         /// A bit for each weapon.
         Weapons,
         Armor, DeadYaw,
-        /// A bit for each client who wants the intermission to end.
+        /// A bit for each client below 16 who wants the warm-up or the intermission to end.
         ClientsReady,
         MaxHealth,
     }
@@ -19,7 +19,7 @@ wire_enum! {
     /// The slots of a player's `persistent` numbers, which outlast a death.
     Persistent {
         Score, Hits,
-        /// A [`Rank`].
+        /// A [`Rank`], or in a team game a [`TeamLead`](super::TeamLead).
         Rank,
         Team, SpawnCount, PlayerEvents, Attacker,
         /// The last victim's `health << 8 | armor`.
@@ -39,10 +39,6 @@ wire_enum! {
 wire_enum! {
     /// An item that is kept until it is used.
     Holdable { Teleporter = 1, Medkit, Kamikaze, Portal, Invulnerability }
-}
-
-wire_enum! {
-    Team { Free, Red, Blue, Spectator }
 }
 
 wire_enum! {
@@ -86,7 +82,21 @@ bitflags::bitflags! {
         const NO_FOOTSTEPS = 32;
         const INSTANT_WEAPON_CHANGE = 64;
         const NO_STRAFE_GAIN = 128;
+        const TOTAL_INVISIBILITY = 256;
+        /// A vote can pass without most of the voters taking part.
+        const LIGHT_VOTING = 512;
         const NO_SELF_DAMAGE = 1024;
+    }
+
+    /// The bits of [`Persistent::PlayerEvents`]. Each *flips* when its event happens.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct PlayerEvents: i32 {
+        /// An enemy took a power-up from under the player's nose.
+        const DENIED = 1;
+        /// Killed by a gauntlet.
+        const HUMILIATED = 2;
+        /// A flag's carrier was killed just short of a capture.
+        const NEAR_CAPTURE = 4;
     }
 }
 
