@@ -84,7 +84,7 @@ impl Client {
         let outcome = outcome.and_then(|()| modules.cgame(Cgame::Shutdown, &[]));
         self.shared.cgame.take();
         modules.state().window.forget(ModuleKind::Cgame);
-        self.shared.services.console().withdraw_commands(|_| true);
+        self.shared.services.console().withdraw_commands(ModuleKind::Cgame, |_| true);
         let state = &mut *modules.state();
         (state.level, state.input.mouse_scale) = (LevelData::default(), 1.0);
         state.audio.stop_all();

@@ -5,6 +5,7 @@ use temblor_text::command::{Args, quoted};
 use temblor_text::{BStr, BString, ByteSlice, number, plain_text, text};
 
 use crate::command::Stored;
+use crate::help::FLAG_LETTERS;
 use crate::{Command, CommandDef, CommandError, Console, Cvar, Origin, Scripts, buffer};
 
 const MAX_ALIASES: usize = 4096;
@@ -64,7 +65,7 @@ fn show(console: &mut Console, command: &Command, name: &BStr) -> Outcome {
     if cvar.default != cvar.text() && !cvar.flags.intersects(CvarFlags::ROM | CvarFlags::USER_CREATED) {
         text = text!(text, " (default \"", cvar.default, "^7\")");
     }
-    console.print_line(if cvar.help.is_empty() { text } else { text!(text, "\n  ", cvar.help) });
+    console.print_line(if cvar.help.text.is_empty() { text } else { text!(text, "\n  ", cvar.help.text) });
     Ok(())
 }
 
@@ -203,18 +204,8 @@ fn is_asked_for(command: &Command, name: &[u8]) -> bool {
 }
 
 fn list_cvars(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
-    const LETTERS: [(CvarFlags, u8); 8] = [
-        (CvarFlags::SERVER_INFO, b'S'),
-        (CvarFlags::SYSTEM_INFO, b's'),
-        (CvarFlags::USER_INFO, b'U'),
-        (CvarFlags::ROM, b'R'),
-        (CvarFlags::INIT, b'I'),
-        (CvarFlags::ARCHIVE, b'A'),
-        (CvarFlags::LATCH, b'L'),
-        (CvarFlags::CHEAT, b'C'),
-    ];
     let line = |cvar: &Cvar| {
-        let letters = LETTERS.map(|(flag, letter)| if cvar.flags.contains(flag) { letter } else { b' ' });
+        let letters = FLAG_LETTERS.map(|(flag, letter)| if cvar.flags.contains(flag) { letter as u8 } else { b' ' });
         text!(letters, " ", cvar.name, " \"", cvar.text(), "^7\"\n")
     };
     let shown = console.cvars.iter().filter(|cvar| is_asked_for(command, &cvar.name));
@@ -223,10 +214,9 @@ fn list_cvars(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outc
 }
 
 fn list_commands(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
-    let engine = console.commands.values().filter(|row| is_asked_for(command, row.name().as_bytes()));
-    let engine = engine.map(|row| text!(format!("{:24} {}\n", row.usage, row.help)));
-    let modules = console.module_commands.iter().filter(|name| is_asked_for(command, name));
-    console.print(engine.chain(modules.map(|name| text!(name, "\n"))).collect::<BString>());
+    let shown = console.entries().into_iter().filter(|entry| is_asked_for(command, &entry.name));
+    let lines = shown.map(|entry| text!(format!("{:24} ", entry.usage), entry.help.text, "\n"));
+    console.print(lines.collect::<BString>());
     Ok(())
 }
 
@@ -235,12 +225,12 @@ fn help(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
         console.print_line("cmdlist and cvarlist list what there is, help NAME describes one, and Tab completes.");
         return Ok(());
     };
-    match console.commands.get(name.to_ascii_lowercase().as_slice()) {
-        Some(row) => console.print_line(format!("{}\n  {}", row.usage, row.help)),
-        None if console.cvars.get(name).is_some() => show(console, command, name)?,
-        None if console.module_commands.iter().any(|known| known.eq_ignore_ascii_case(name)) => {
+    match console.entries().into_iter().find(|entry| entry.name.eq_ignore_ascii_case(name)) {
+        Some(entry) if entry.help.text.is_empty() => {
             console.print_line(text!(name, " is a command of the game's, which gives no help for it"));
         }
+        Some(entry) => console.print_line(text!(entry.usage, "\n  ", entry.help.text)),
+        None if console.cvars.get(name).is_some() => show(console, command, name)?,
         None => return Err(CommandError::Unknown { kind: "command or cvar", name: name.into() }),
     }
     Ok(())

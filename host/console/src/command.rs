@@ -92,7 +92,7 @@ impl Command {
 /// A row in a table of commands. `F` is how its owner runs it.
 pub struct CommandDef<F> {
     /// The name and the arguments, such as `bind KEY [COMMAND]`. The console insists on those outside brackets, and
-    /// completes `CVAR`, `KEY`, `MAP` and `SCRIPT`.
+    /// completes `CVAR`, `DEMO`, `KEY`, `MAP` and `SCRIPT`.
     pub usage: &'static str,
     /// One sentence.
     pub help: &'static str,

@@ -42,8 +42,8 @@ impl Console {
         });
         match kind {
             Some("COMMANDS" | "NAME") => {
-                let commands = self.commands.keys().copied().chain(self.aliases.keys().map(Vec::as_slice));
-                commands.map(BString::from).chain(self.module_commands.iter().cloned()).chain(cvars).collect()
+                let aliases = self.aliases.keys().cloned().map(BString::from);
+                self.entries().into_iter().map(|entry| entry.name).chain(aliases).chain(cvars).collect()
             }
             Some("CVAR") => cvars.collect(),
             Some("KEY") => Key::all()
@@ -52,6 +52,7 @@ impl Console {
                 .map(BString::from)
                 .collect(),
             Some("MAP") => scripts.list("maps", ".bsp").iter().map(|file| file[..file.len() - 4].into()).collect(),
+            Some("DEMO") => scripts.list("demos", ""),
             Some("SCRIPT") => scripts.list("", ".cfg"),
             _ => Vec::new(),
         }

@@ -13,6 +13,13 @@ impl Console {
         cvars | std::mem::take(&mut self.bindings.changed) | std::mem::take(&mut self.aliases_changed)
     }
 
+    /// Forgets a game's cvars and aliases, before another's configs run. No module may be running.
+    pub fn forget_game(&mut self) {
+        self.cvars.forget_game();
+        self.aliases.clear();
+        self.module_commands.clear();
+    }
+
     /// A script that restores the bindings, the aliases and the archived cvars that have been changed, each with its origin.
     pub fn config(&self) -> BString {
         let bindings = self

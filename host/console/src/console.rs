@@ -7,9 +7,8 @@ use temblor_text::{BString, text};
 use crate::buffer::{self, Buffer, Waiting};
 use crate::builtins::{self, BUILTINS};
 use crate::command::Stored;
+use crate::help::ModuleCommand;
 use crate::{Bindings, Command, CommandDef, CommandError, Cvars, Lane, Origin, Scrollback, expand::expand};
-
-const MAX_MODULE_COMMANDS: usize = 1024;
 
 /// The files that `exec` and completion can reach.
 pub trait Scripts {
@@ -32,8 +31,7 @@ pub struct Console {
     pub scrollback: Scrollback,
     /// The engine's commands, the console's own among them, by name.
     pub(crate) commands: BTreeMap<&'static [u8], CommandDef<()>>,
-    /// Names that modules offer for completion.
-    pub(crate) module_commands: Vec<BString>,
+    pub(crate) module_commands: Vec<ModuleCommand>,
     pub(crate) aliases: BTreeMap<Vec<u8>, Stored>,
     pub(crate) aliases_changed: bool,
     pub(crate) buffer: Buffer,
@@ -69,18 +67,6 @@ impl Console {
     /// Whether the engine has a command of this name.
     pub fn is_engine_command(&self, name: &[u8]) -> bool {
         self.commands.contains_key(name.to_ascii_lowercase().as_slice())
-    }
-
-    /// Offers a module's command for completion.
-    pub fn offer_command(&mut self, name: &[u8]) {
-        if self.module_commands.len() < MAX_MODULE_COMMANDS && !self.module_commands.iter().any(|known| known == name) {
-            self.module_commands.push(name.into());
-        }
-    }
-
-    /// Withdraws the offers whose names are `unwanted`.
-    pub fn withdraw_commands(&mut self, unwanted: impl Fn(&[u8]) -> bool) {
-        self.module_commands.retain(|name| !unwanted(name));
     }
 
     /// Prints text as it is.
@@ -120,6 +106,13 @@ impl Console {
     /// Queues text before what is waiting.
     pub fn insert(&mut self, lane: Lane, origin: Origin, text: impl AsRef<[u8]>) {
         self.insert_parsed(lane, buffer::parse(text.as_ref(), origin, None));
+    }
+
+    /// Queues text to run right after the command that was last handed out.
+    pub fn follow_up(&mut self, origin: Origin, text: impl AsRef<[u8]>) {
+        if let Err(error) = self.buffer.running().insert(buffer::parse(text.as_ref(), origin, None)) {
+            self.report(&Command::default(), error);
+        }
     }
 
     /// Makes a command that was handed out the next to run again.

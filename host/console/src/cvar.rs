@@ -4,6 +4,7 @@ use temblor_abi::CvarFlags;
 use temblor_text::{BStr, BString, number};
 
 use crate::Origin;
+use crate::help::Help;
 
 /// Names a declared cvar without a look-up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub struct Cvar {
     /// A latched value, which takes effect when the cvar is next registered.
     pub(crate) pending: Option<BString>,
     pub(crate) flags: CvarFlags,
-    pub(crate) help: &'static str,
+    pub(crate) help: Help,
     /// Who wrote the value, for when `vstr` runs it.
     pub(crate) origin: Origin,
     value: BString,

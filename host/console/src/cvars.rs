@@ -6,6 +6,7 @@ use temblor_abi::limits::MAX_BIG_STRING;
 use temblor_abi::{CvarFlags, ModuleKind};
 use temblor_text::{BString, ByteSlice, Info};
 
+use crate::help::Help;
 use crate::{Cvar, CvarId, Origin};
 
 const MAX_CVARS: usize = 8192;
@@ -35,7 +36,7 @@ fn check<const N: usize>(name: &[u8], rules: [(bool, &'static str); N]) -> Resul
 pub struct Cvars {
     slots: Vec<Cvar>,
     by_name: BTreeMap<Vec<u8>, CvarId>,
-    /// Slots of cvars that were unset. No id of those was ever handed out.
+    /// Slots of cvars that were unset. Nothing that is running holds the id of one.
     free: Vec<CvarId>,
     changed: CvarFlags,
 }
@@ -76,7 +77,7 @@ impl Cvars {
         let shared = |cvar: &&Cvar| cvar.flags.intersects(flags) && !cvar.flags.contains(CvarFlags::PROTECTED);
         let mut cvars: Vec<&Cvar> = self.iter().filter(shared).collect();
         // The engine's own keys go first, so that a wordy mod cannot push out the map's name.
-        cvars.sort_by_key(|cvar| (cvar.help.is_empty(), cvar.text().len() > 64));
+        cvars.sort_by_key(|cvar| (!cvar.help.is_the_engines(), cvar.text().len() > 64));
         for cvar in cvars.into_iter().filter(|cvar| !cvar.text().is_empty() || flags == CvarFlags::SYSTEM_INFO) {
             let pair = temblor_text::text!("\\", cvar.name, "\\", cvar.text());
             if text.len() + pair.len() < limit && Info::check(cvar.text()).is_ok() {
@@ -96,9 +97,9 @@ impl Cvars {
     }
 
     /// Creates one of the engine's cvars, or claims the one that the user has set already.
-    pub fn declare(&mut self, name: &str, default: &str, flags: CvarFlags, help: &'static str) -> CvarId {
+    pub fn declare(&mut self, name: &str, default: &str, flags: CvarFlags, help: &str) -> CvarId {
         let id = self.claim(name.as_bytes(), default.as_bytes(), flags);
-        self.slots[id.0].help = help;
+        self.slots[id.0].help = Help { text: help.into(), module: None };
         id
     }
 
@@ -121,10 +122,31 @@ impl Cvars {
             flags.remove(CvarFlags::ROM);
         }
         let id = self.claim(name, default, flags);
-        if is_new || self[id].text() == default && self[id].help.is_empty() {
+        if is_new || self[id].text() == default && !self[id].help.is_the_engines() {
             self.slots[id.0].origin = Origin::Module(module);
         }
         Ok(Some(id))
+    }
+
+    /// Gives a cvar a module's help. The engine's stands, and so does the game's, whose cvars the other modules only read.
+    pub fn describe(&mut self, module: ModuleKind, name: &[u8], help: &[u8]) {
+        let Some(id) = self.find(name) else { return };
+        let known = &mut self.slots[id.0].help;
+        let outranks = |other| other == module || module == ModuleKind::Game || other == ModuleKind::Ui;
+        if known.text.is_empty() || known.module.is_some_and(outranks) {
+            *known = Help { text: help.trim_ascii().into(), module: Some(module) };
+        }
+    }
+
+    /// Forgets what a game and its configs have set, before another's run. No module may be running.
+    pub fn forget_game(&mut self) {
+        for (name, id) in self.by_name.clone() {
+            if !self[id].help.is_the_engines() {
+                self.remove(&name);
+            } else if self[id].flags.contains(CvarFlags::ARCHIVE) {
+                self.force(id, self[id].default.clone());
+            }
+        }
     }
 
     /// Lets a latched value take effect.
@@ -204,10 +226,7 @@ impl Cvars {
     pub fn unset(&mut self, name: &[u8]) -> Result<(), CvarError> {
         let claimed = self.get(name).is_some_and(|cvar| !cvar.flags.contains(CvarFlags::USER_CREATED));
         check(name, [(claimed, "belongs to the engine or a module: use reset")])?;
-        if let Some(id) = self.by_name.remove(&name.to_ascii_lowercase()) {
-            self.changed |= std::mem::take(&mut self.slots[id.0]).flags;
-            self.free.push(id);
-        }
+        self.remove(name);
         Ok(())
     }
 
@@ -217,6 +236,13 @@ impl Cvars {
             if self[id].flags.contains(CvarFlags::CHEAT) {
                 self.assign(id, &self[id].default.clone());
             }
+        }
+    }
+
+    fn remove(&mut self, name: &[u8]) {
+        if let Some(id) = self.by_name.remove(&name.to_ascii_lowercase()) {
+            self.changed |= std::mem::take(&mut self.slots[id.0]).flags;
+            self.free.push(id);
         }
     }
 

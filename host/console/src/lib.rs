@@ -14,6 +14,7 @@ mod console;
 mod cvar;
 mod cvars;
 mod expand;
+mod help;
 mod prompt;
 mod script;
 mod scrollback;

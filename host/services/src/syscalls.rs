@@ -22,8 +22,9 @@ pub struct CommonSyscalls {
 }
 
 impl CommonSyscalls {
-    /// For a fresh instance.
+    /// For a fresh instance, which has yet to offer its commands.
     pub fn new(services: Rc<Services>, kind: ModuleKind) -> Self {
+        services.console().withdraw_commands(kind, |_| true);
         Self { services, kind, files: RefCell::default() }
     }
 
@@ -40,6 +41,8 @@ impl CommonSyscalls {
             Syscall::System(which) => self.system(which, guest),
             Syscall::Math(which) => math::serve(which, &mut guest.arguments()),
             Syscall::Extension(Extension::GetValue) => self.find_extension(&mut guest.arguments()),
+            Syscall::Extension(Extension::DescribeCvar) => self.describe_cvar(&mut guest.arguments()),
+            Syscall::Extension(Extension::DescribeCommand) => self.describe_command(&mut guest.arguments()),
             Syscall::File(which) => self.files.borrow_mut().serve(which, guest, &self.services),
             _ => own(guest, syscall),
         };
@@ -47,6 +50,18 @@ impl CommonSyscalls {
             Fault::Abort(_) | Fault::Nested(_) => fault,
             cause => Fault::InSyscall { call: format!("{syscall:?}"), cause: Box::new(cause) },
         })
+    }
+
+    fn describe_cvar(&self, call: &mut Call<'_>) -> Result<i32, Fault> {
+        let (name, help) = (call.string()?, call.string()?);
+        self.services.console().cvars.describe(self.kind, &name, &help);
+        Ok(0)
+    }
+
+    fn describe_command(&self, call: &mut Call<'_>) -> Result<i32, Fault> {
+        let (name, arguments, help) = (call.string()?, call.string()?, call.string()?);
+        self.services.console().describe_command(self.kind, &name, &arguments, &help);
+        Ok(0)
     }
 
     fn find_extension(&self, call: &mut Call<'_>) -> Result<i32, Fault> {

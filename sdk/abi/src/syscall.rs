@@ -71,6 +71,8 @@ impl Extension {
             Self::GetValue => "trap_GetValue",
             Self::AnnounceView => "trap_R_AnnounceView_Temblor",
             Self::GetWindowSize => "trap_GetWindowSize_Temblor",
+            Self::DescribeCvar => "trap_Cvar_SetDescription_Q3E",
+            Self::DescribeCommand => "trap_Cmd_SetDescription_Temblor",
             Self::GetFontMetrics => "trap_R_GetFontMetrics_Temblor",
             Self::DrawText => "trap_R_DrawText_Temblor",
         }
@@ -400,6 +402,10 @@ syscalls! {
         /// `(width and height out)`: in pixels. A module that asks is trusted to ask again, and is not restarted when
         /// the window is resized.
         GetWindowSize = [_, 702, 702],
+        /// `(name, help)`: for the console's `help`.
+        DescribeCvar = [703, 703, 703],
+        /// `(name, arguments, help)`: the same for a command, which Tab then completes.
+        DescribeCommand = [704, 704, 704],
         /// `(font, metrics out)`.
         GetFontMetrics = [_, 705, 705],
         /// `(x, baseline, font, size, bytes, count)`: in window pixels and the current colour.

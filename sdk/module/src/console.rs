@@ -1,7 +1,7 @@
 //! Printing, cvars, commands and clocks, which every kind of module has.
 
 use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
-use temblor_abi::syscall::System;
+use temblor_abi::syscall::{Extension, System};
 use temblor_abi::{CvarFlags, ExecWhen, ModuleKind, RealTime, VmCvar};
 use temblor_text::command::Args;
 use temblor_text::{BStr, BString, text, until_nul};
@@ -69,6 +69,16 @@ impl<S: Side> Host<S> {
         Cvar(fetch(|mirror| call!(self, System::CvarRegister, mirror, &Text::new(name), &Text::new(default), flags)))
     }
 
+    /// Says what a cvar means, for the console's `help`. [`cvars!`](crate::cvars) does this with its doc comments.
+    pub fn describe_cvar(&self, name: impl AsRef<[u8]>, help: impl AsRef<[u8]>) {
+        call!(self, Extension::DescribeCvar, &Text::new(name), &Text::new(help));
+    }
+
+    /// Says what a command does, for `help` and for completion. `arguments` reads like `NAME [SKILL]`.
+    pub fn describe_command(&self, name: impl AsRef<[u8]>, arguments: impl AsRef<[u8]>, help: impl AsRef<[u8]>) {
+        call!(self, Extension::DescribeCommand, &Text::new(name), &Text::new(arguments), &Text::new(help));
+    }
+
     /// A cvar's value now; empty if there is no such cvar.
     pub fn cvar(&self, name: impl AsRef<[u8]>) -> BString {
         fetch_text::<MAX_BIG_STRING>(|buffer, size| call!(self, System::CvarString, &Text::new(name), buffer, size))
@@ -100,7 +110,8 @@ impl<S: Side> Host<S> {
     }
 }
 
-/// Declares a struct of [`Cvar`]s from a table, with `register` to make it and `update` to refresh it.
+/// Declares a struct of [`Cvar`]s from a table, with `register` to make it and `update` to refresh it. A row's
+/// doc comment is its help in the console.
 ///
 /// ```
 /// use temblor_module::abi::CvarFlags;
@@ -118,18 +129,20 @@ macro_rules! cvars {
     (
         $(#[$meta:meta])*
         $visibility:vis struct $name:ident {
-            $($(#[$field_meta:meta])* $field:ident: $cvar:literal = $default:literal, $flags:expr;)*
+            $($(#[doc = $help:literal])* $field:ident: $cvar:literal = $default:literal, $flags:expr;)*
         }
     ) => {
         $(#[$meta])*
         $visibility struct $name {
-            $($(#[$field_meta])* #[doc = concat!("\n\n`", $cvar, "`.")] $visibility $field: $crate::Cvar,)*
+            $($(#[doc = $help])* #[doc = concat!("\n\n`", $cvar, "`.")] $visibility $field: $crate::Cvar,)*
         }
 
         impl $name {
             /// Registers every cvar.
             $visibility fn register(host: &$crate::Host<impl $crate::Side>) -> Self {
-                Self { $($field: host.register_cvar($cvar, $default, $flags),)* }
+                let cvars = Self { $($field: host.register_cvar($cvar, $default, $flags),)* };
+                $(host.describe_cvar($cvar, concat!($($help),*));)*
+                cvars
             }
 
             /// Refreshes every copy.

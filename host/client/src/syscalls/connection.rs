@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use temblor_abi::syscall::Connection as Which;
-use temblor_abi::{Snapshot, UiClientState};
+use temblor_abi::{ModuleKind, Snapshot, UiClientState};
 use temblor_protocol::{Configstrings, Piece};
 use temblor_text::command::Args;
 use temblor_text::write_terminated;
@@ -15,10 +15,10 @@ use crate::state::{Link, State};
 impl State {
     pub(super) fn connection(&mut self, which: Which, call: &mut Call<'_>) -> Result<i32, Fault> {
         match which {
-            Which::AddCommand => self.services.console().offer_command(&call.string()?),
+            Which::AddCommand => self.services.console().offer_command(ModuleKind::Cgame, &call.string()?),
             Which::RemoveCommand => {
                 let name = call.string()?;
-                self.services.console().withdraw_commands(|offered| offered.eq_ignore_ascii_case(&name));
+                self.services.console().withdraw_commands(ModuleKind::Cgame, |offered| offered.eq_ignore_ascii_case(&name));
             }
             Which::SendClientCommand => self.send_command(&call.string()?).map_err(Fault::abort)?,
             Which::GetGameState => call.answer(&*self.link.configstrings().ok_or_else(not_connected)?.packed())?,
