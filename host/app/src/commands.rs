@@ -1,14 +1,27 @@
 //! The commands that need more than the client or the server alone.
 
-use temblor_console::{Command, CommandDef};
+use temblor_abi::ModuleKind;
+use temblor_console::{Command, CommandDef, CommandError, Origin};
+use temblor_files::{Files, GameDir, Layout};
 
-use crate::Engine;
 use crate::engine::Failure;
+use crate::{Engine, configs};
 
 type Run = fn(&mut Engine, &Command) -> Result<(), Failure>;
 
 pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
-    CommandDef { usage: "disconnect", help: "Leaves the match.", run: disconnect },
+    CommandDef { usage: "disconnect", help: "Leaves the match.", run: |engine, _| engine.leave() },
+    CommandDef {
+        usage: "demo DEMO",
+        help: "Plays a demo from the demos folder, or any file by its path.",
+        run: Engine::start_demo,
+    },
+    CommandDef {
+        usage: "game_restart [MOD]",
+        help: "Leaves the match and starts a mod, or with none the base game; it also finds new files.",
+        run: game_restart,
+    },
+    CommandDef { usage: "resetbinds", help: "Gives every key its default binding.", run: reset_bindings },
     CommandDef {
         usage: "renderer [RENDERER]",
         help: "Swaps the renderer; `list` lists them, and `reload` loads this one afresh.",
@@ -16,10 +29,36 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     },
 ];
 
-fn disconnect(engine: &mut Engine, _: &Command) -> Result<(), Failure> {
-    let left = engine.client.disconnect();
-    engine.server.stop("The server has quit.");
-    Ok(left?)
+fn game_restart(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
+    let open = || {
+        check_is_users_choice(command)?;
+        let game = GameDir::parse(command.args.word(1))?;
+        anyhow::Ok(Files::open(Layout { game, ..engine.services.files().layout().clone() })?)
+    };
+    let Ok(files) = open().inspect_err(|error| engine.fail_command(command, error)) else { return Ok(()) };
+    engine.leave()?;
+    engine.client.end_game()?;
+    engine.save_config();
+    engine.services.change_game(files);
+    engine.client.begin_game();
+    engine.report_damaged_files();
+    let script = configs::startup(&engine.services, &[]);
+    engine.services.console().follow_up(Origin::User, script);
+    Ok(())
+}
+
+fn reset_bindings(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
+    let script = configs::default_bindings(&engine.services);
+    engine.services.console().follow_up(command.origin, script);
+    Ok(())
+}
+
+/// A server decides what the game and cgame are, so neither may choose what the user runs.
+pub(crate) fn check_is_users_choice(command: &Command) -> Result<(), CommandError> {
+    match command.origin {
+        Origin::User | Origin::Module(ModuleKind::Ui) => Ok(()),
+        origin => Err(CommandError::Forbidden { name: command.args.name().into(), origin }),
+    }
 }
 
 fn renderer(engine: &mut Engine, command: &Command) -> Result<(), Failure> {

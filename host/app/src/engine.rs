@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 use temblor_abi::ConnectionState;
-use temblor_audio::{Audio, Mixer};
+use temblor_audio::{Audio, Mixer, Tape};
 use temblor_client::{Client, ClientError, Media};
 use temblor_console::{Command, CommandDef, Lane};
 use temblor_net::{Address, Loopback, Port, Transport};
 use temblor_scene::Output;
 use temblor_server_core::{Server, ServerError};
+use temblor_services::terminal::{AlreadyReported, verdict};
 use temblor_services::{CONFIG_FILE, Services};
 
 use crate::Launch;
 use crate::commands::COMMANDS;
+use crate::demos::{Stopwatch, Timing};
+use crate::launch::Purpose;
 use crate::renderers::Renderers;
 use crate::settings::Settings;
 
@@ -30,10 +33,24 @@ pub struct Engine {
     pub(crate) client: Client,
     pub(crate) server: Server,
     pub(crate) renderers: Renderers,
+    pub(crate) stopwatch: Option<Stopwatch>,
+    pub(crate) timing: Option<Timing>,
+    /// How long a frame waits for the renderer before it is dropped, outside a timedemo.
+    pub patience: Option<Duration>,
+    purpose: Purpose,
+    tape: Option<Tape>,
     server_port: Port,
     client_port: Port,
     log: Option<Receiver<String>>,
     next_save: Duration,
+}
+
+/// How a run went.
+pub struct Report {
+    /// An error if the console has shown one, which fails a run that nobody watches.
+    pub verdict: Result<(), AlreadyReported>,
+    /// The last timedemo's result.
+    pub timing: Option<Timing>,
 }
 
 /// What stopped a step of a frame.
@@ -56,38 +73,47 @@ impl From<ServerError> for Failure {
 }
 
 impl Engine {
-    /// Starts the renderer. Dropping the mixer makes the game silent.
-    pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Mixer)> {
-        let Launch { services, server, settings, catalog, renderer, log, seed } = launch;
+    /// Starts the renderer, and gives the mixer unless it plays into a file. Dropping it makes the game silent.
+    pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Option<Mixer>)> {
+        let Launch { services, server, settings, catalog, renderer, log, seed, purpose, sound_file } = launch;
         let threads = services.cvar(settings.threads).is_on();
         let drawing = temblor_scene::Settings { threads, ..<_>::default() };
+        let patience = drawing.patience;
         let (renderers, scene) = Renderers::start(catalog, renderer, &services, output, drawing)?;
         renderers.publish(&scene, &services, settings);
         let (audio, mixer) = Audio::new(services.files());
         let client = Client::new(services.clone(), Media { scene, audio }, seed);
 
-        let files = services.files();
-        for damaged in files.damaged() {
-            services.console().fail(damaged);
-            client.show_error(&damaged.to_string());
-        }
+        let (tape, mixer) = match sound_file {
+            Some(file) => (Some(Tape::create(&file, mixer)?), None),
+            None => (None, Some(mixer)),
+        };
         let network = Loopback::default();
-        let (server_port, client_port) = (network.open(), network.open());
+        let engine = Self {
+            services,
+            settings,
+            client,
+            server,
+            renderers,
+            stopwatch: None,
+            timing: None,
+            patience,
+            purpose,
+            tape,
+            server_port: network.open(),
+            client_port: network.open(),
+            log,
+            next_save: Duration::ZERO,
+        };
+        engine.report_damaged_files();
+        Ok((engine, mixer))
+    }
 
-        Ok((
-            Self {
-                services,
-                settings,
-                client,
-                server,
-                renderers,
-                server_port,
-                client_port,
-                log,
-                next_save: Duration::ZERO,
-            },
-            mixer,
-        ))
+    pub(crate) fn report_damaged_files(&self) {
+        for damaged in self.services.files().damaged() {
+            self.services.console().fail(damaged);
+            self.client.show_error(&damaged.to_string());
+        }
     }
 
     /// The client, to look at.
@@ -95,10 +121,16 @@ impl Engine {
         &self.client
     }
 
-    /// Whether the local player has yet to enter the local server's level.
+    /// Whether the local player has yet to enter the local server's level, or a demo's.
     pub fn is_loading(&self) -> bool {
-        self.server.is_running()
-            && (self.client.stage() != ConnectionState::ACTIVE || self.server.is_awaiting_players())
+        let entered = self.client.stage() == ConnectionState::ACTIVE;
+        self.server.is_running() && (!entered || self.server.is_awaiting_players())
+            || self.client.is_playing_demo() && !entered
+    }
+
+    /// Whether the command line has commands left, or is waiting for a level.
+    pub fn is_scripted(&self) -> bool {
+        self.is_loading() || !self.services.console().is_done(Lane::Startup)
     }
 
     /// Gives the client some input.
@@ -106,11 +138,16 @@ impl Engine {
         self.step(|engine| Ok(event(&mut engine.client)?))
     }
 
-    /// One frame at `now`, the time since the program started. It is an error only when no renderer is left: any other
-    /// failure ends the match and shows in the menu.
+    /// One frame at `now`, the time since the program started. It is an error only when no renderer is left or the
+    /// sound file cannot be written: any other failure ends the match and shows in the menu.
     pub fn frame(&mut self, now: Duration) -> Result<()> {
         self.services.advance(now);
+        self.tape.iter_mut().try_for_each(|tape| tape.advance(now))?;
         self.execute_commands()?;
+        self.step(Self::follow_demo)?;
+        if self.purpose == Purpose::Timedemo && !self.is_scripted() && !self.client.is_playing_demo() {
+            self.services.quit();
+        }
         if self.services.is_quitting() {
             return Ok(());
         }
@@ -126,7 +163,9 @@ impl Engine {
         if self.renderers.follow_files(&mut self.client.scene(), &self.services) {
             self.renderers.publish(&self.client.scene(), &self.services, self.settings);
         }
-        self.client.scene().settings.vsync = self.services.cvar(self.settings.vsync).is_on();
+        let timed = self.client.is_timing_demo();
+        self.client.scene().settings.vsync = !timed && self.services.cvar(self.settings.vsync).is_on();
+        self.client.scene().settings.patience = self.patience.filter(|_| !timed);
         self.step(|engine| Ok(engine.client.present()?))?;
         if now >= self.next_save {
             self.next_save = now + SAVE_INTERVAL;
@@ -136,15 +175,32 @@ impl Engine {
     }
 
     /// Ends the match and saves the settings.
-    pub fn shut_down(mut self) -> Result<()> {
+    pub fn shut_down(mut self) -> Result<Report> {
         let ended = self.client.shut_down();
         self.server.stop("The server has quit.");
         self.save_config();
-        Ok(ended?)
+        self.tape.take().map(Tape::finish).transpose()?;
+        ended?;
+        Ok(Report { verdict: verdict(&self.services.console()), timing: self.timing })
     }
 
-    fn save_config(&self) {
-        if self.services.console().take_config_changed() {
+    /// Ends the match or the demo.
+    pub(crate) fn leave(&mut self) -> Result<(), Failure> {
+        let left = self.client.disconnect();
+        self.server.stop("The server has quit.");
+        Ok(left?)
+    }
+
+    /// Says why a command did nothing, in the menu too if that is where it came from.
+    pub(crate) fn fail_command(&self, command: &Command, error: impl std::fmt::Display) {
+        if self.client.stage() == ConnectionState::DISCONNECTED {
+            self.client.show_error(&error.to_string());
+        }
+        self.services.console().fail(command.locate(error));
+    }
+
+    pub(crate) fn save_config(&self) {
+        if self.purpose == Purpose::Play && self.services.console().take_config_changed() {
             self.services.save_config(CONFIG_FILE.as_bytes()).map_or_else(|error| log::warn!("{error}"), drop);
         }
     }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use temblor_console::Lane;
+
 use temblor_scene::Output;
 
-use crate::{Engine, Launch};
+use crate::{Engine, Launch, Report};
 
 /// A game that runs as fast as it can, each frame taking 1 / `com_maxfps` seconds of the game's time.
 pub struct Headless {
@@ -24,9 +24,9 @@ impl Headless {
 
     /// The same with any output.
     pub fn with_output(launch: Launch, output: Box<dyn Output>) -> Result<Self> {
-        let (engine, _) = Engine::new(launch, output)?;
+        let (mut engine, _) = Engine::new(launch, output)?;
         // Nobody sees the frames between screenshots.
-        engine.client().scene().settings.patience = Some(Duration::ZERO);
+        engine.patience = Some(Duration::ZERO);
         Ok(Self { engine, now: Duration::ZERO })
     }
 
@@ -39,19 +39,27 @@ impl Headless {
 
     /// Runs frames until the command line has nothing left, or has quit.
     pub fn finish_script(&mut self) -> Result<()> {
-        let is_busy = |engine: &Engine| engine.is_loading() || !engine.services.console().is_done(Lane::Startup);
-        while !self.engine.services.is_quitting() && is_busy(&self.engine) {
+        while !self.engine.services.is_quitting() && self.engine.is_scripted() {
+            self.frame()?;
+        }
+        Ok(())
+    }
+
+    /// The same, and on to the end of any demo that it starts.
+    pub fn finish_demos(&mut self) -> Result<()> {
+        let is_watching = |engine: &Engine| {
+            engine.client.is_playing_demo() && !engine.services.cvar(engine.services.cvars.pause_wanted).is_on()
+        };
+        while !self.engine.services.is_quitting() && (self.engine.is_scripted() || is_watching(&self.engine)) {
             self.frame()?;
         }
         Ok(())
     }
 }
 
-/// Runs the command line. With nobody to read the menu, any error makes the run fail.
-pub fn run(launch: Launch) -> Result<()> {
+/// Runs the command line.
+pub fn run(launch: Launch) -> Result<Report> {
     let mut game = Headless::new(launch)?;
-    game.finish_script()?;
-    let services = game.engine.services.clone();
-    game.engine.shut_down()?;
-    Ok(temblor_services::terminal::verdict(&services.console())?)
+    game.finish_demos()?;
+    game.engine.shut_down()
 }

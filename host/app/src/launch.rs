@@ -1,5 +1,6 @@
 //! What happens before there is a window: the files are opened and the configs run.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::mpsc::Receiver;
 
@@ -7,9 +8,10 @@ use anyhow::Result;
 use temblor_client::Client;
 use temblor_scene::Size;
 use temblor_server_core::Server;
-use temblor_services::{CONFIG_FILE, Calendar, CommandLine, Folders, Services, Setup, StockModules};
+use temblor_services::{Calendar, CommandLine, Folders, Services, Setup, StockModules};
 use temblor_text::command::Args;
 
+use crate::configs;
 use crate::renderers::{self, Catalog};
 use crate::settings::Settings;
 
@@ -23,6 +25,16 @@ pub struct Launch {
     pub(crate) renderer: String,
     pub(crate) log: Option<Receiver<String>>,
     pub(crate) seed: u64,
+    pub(crate) purpose: Purpose,
+    pub(crate) sound_file: Option<PathBuf>,
+}
+
+/// What a run is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Play,
+    /// It ends with its demo, and saves no settings.
+    Timedemo,
 }
 
 impl Launch {
@@ -31,18 +43,20 @@ impl Launch {
         let commands: Vec<Args> = command_line.commands().iter().map(Args::parse).collect();
         let start = commands
             .iter()
-            .take_while(|command| !["wait", "map", "devmap"].iter().any(|name| command.is(name)))
+            .take_while(|command| !["wait", "map", "devmap", "demo"].iter().any(|name| command.is(name)))
             .count();
         let (named, at_start) = (renderers_named(&commands), renderers_named(&commands[..start]).pop());
 
         let stock = StockModules { game: temblor_bundle::GAME, cgame: temblor_bundle::CGAME, ui: temblor_bundle::UI };
+        // A home folder that was named is meant to stand alone.
+        let old_homes = if folders.home.is_some() { Vec::new() } else { configs::old_homes() };
         let (calendar, cache) = (Calendar::now(), Folders::cache());
         let services = Services::new(Setup { folders, command_line, stock, calendar, cache, echo })?;
         let settings = Settings::declare(&mut services.console().cvars);
         let server = Server::new(services.clone(), seed);
         Client::declare(&services);
         services.console().declare(crate::commands::COMMANDS);
-        services.run_startup(&["default.cfg", CONFIG_FILE, "autoexec.cfg"]);
+        services.run_startup_script(&configs::startup(&services, &old_homes));
 
         // A machine with no GL must be able to ask for another renderer before the default is tried.
         let catalog = Catalog::new(&services.files().layout().home, named.iter().map(String::as_str))?;
@@ -50,7 +64,26 @@ impl Launch {
             let kept = services.cvar(settings.renderer).text().to_string();
             catalog.find(&kept).inspect_err(|error| log::warn!("{error}")).map_or(renderers::DEFAULT.into(), |_| kept)
         });
-        Ok(Self { services, server, settings, catalog, renderer, log: None, seed })
+        Ok(Self {
+            services,
+            server,
+            settings,
+            catalog,
+            renderer,
+            log: None,
+            seed,
+            purpose: Purpose::Play,
+            sound_file: None,
+        })
+    }
+
+    /// Plays the sound into a WAV file instead of a device.
+    pub fn with_sound_file(self, sound_file: Option<PathBuf>) -> Self {
+        Self { sound_file, ..self }
+    }
+
+    pub(crate) fn for_purpose(self, purpose: Purpose) -> Self {
+        Self { purpose, ..self }
     }
 
     /// Shows the engine's log in the drop-down console too.

@@ -5,7 +5,10 @@ pub mod tools;
 pub mod window;
 
 mod commands;
+mod configs;
+mod demos;
 mod engine;
+mod gamepads;
 mod keymap;
 mod launch;
 mod pacing;
@@ -13,5 +16,6 @@ mod pointer;
 mod renderers;
 mod settings;
 
-pub use engine::Engine;
+pub use demos::Timing;
+pub use engine::{Engine, Report};
 pub use launch::Launch;

@@ -1,6 +1,7 @@
 //! The Temblor game.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -27,6 +28,9 @@ struct Options {
     /// The renderer: a name, or the path of a library, which is then reloaded whenever it is rebuilt
     #[arg(long, value_name = "NAME|PATH")]
     renderer: Option<String>,
+    /// Write the sound to a file instead of playing it
+    #[arg(long, value_name = "FILE.wav")]
+    sound_file: Option<PathBuf>,
     /// Seed the local match [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -47,18 +51,22 @@ fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
     if let Some(renderer) = &options.renderer {
         command_line.prepend(&["renderer", renderer].into_iter().collect());
     }
-    let ends_by_itself = command_line.commands().iter().any(|command| Args::parse(command).is("quit"));
+    let ends_by_itself = command_line.commands().iter().map(Args::parse).any(|command| {
+        command.is("quit") || command.word(1).eq_ignore_ascii_case(b"nextdemo") && command.word(2) == "quit"
+    });
     let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let launch = Launch::new(options.folders, command_line, seed, terminal::echo)?.showing_log(log);
-    if options.headless {
-        return headless::run(launch);
-    }
-    match window::find_display() {
-        Some(display) => window::run(display, launch),
+    let launch = Launch::new(options.folders, command_line, seed, terminal::echo)?;
+    let launch = launch.showing_log(log).with_sound_file(options.sound_file);
+    let display = if options.headless { None } else { window::find_display() };
+    let (report, is_watched) = match display {
+        Some(display) => (window::run(display, launch)?, !ends_by_itself),
+        None if options.headless => (headless::run(launch)?, false),
         None if ends_by_itself => {
             log::warn!("there is no display, so this runs headless");
-            headless::run(launch)
+            (headless::run(launch)?, false)
         }
         None => bail!("there is no display to open a window on; --headless runs the +commands without one"),
-    }
+    };
+    // With nobody to read the menu, any error makes the run fail.
+    if is_watched { Ok(()) } else { Ok(report.verdict?) }
 }

@@ -5,12 +5,12 @@ mod watch;
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use temblor_abi::ModuleKind;
-use temblor_console::{Command, CommandError, Origin};
+use anyhow::Result;
+use temblor_console::Command;
 use temblor_scene::{Output, RendererCode, RendererSource, Scene, SceneError};
 use temblor_services::Services;
 
+use crate::commands::check_is_users_choice;
 use crate::settings::Settings;
 use watch::Watch;
 
@@ -91,9 +91,7 @@ impl Renderers {
         services: &Services,
         settings: Settings,
     ) -> Result<()> {
-        // A server decides what the game and cgame are, and no server may choose native code.
-        let permitted = matches!(command.origin, Origin::User | Origin::Module(ModuleKind::Ui));
-        ensure!(permitted, CommandError::Forbidden { name: command.args.name().into(), origin: command.origin });
+        check_is_users_choice(command)?;
         match command.args.word(1).to_string().as_str() {
             "" | "list" => self.list(scene, services),
             "reload" => self.swap(scene, &self.wanted.clone())?,

@@ -40,6 +40,10 @@ cvar_table! {
         threads: "r_threads" = "1", ARCHIVE;
         /// The most frames a second; 0 allows 1000.
         max_fps: "com_maxfps" = "125", ARCHIVE;
+        /// Whether gamepads are heeded.
+        gamepads: "in_joystick" = "1", ARCHIVE;
+        /// Commands to run, once, when a demo ends.
+        next_demo: "nextdemo" = "";
         /// Whether a sound device is opened; read at start-up.
         sound: "s_initsound" = "1";
     }

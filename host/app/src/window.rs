@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use temblor_abi::Key;
 use temblor_audio::Device;
 use temblor_scene::Size;
@@ -15,9 +15,10 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 use winit::window::{Fullscreen, Window, WindowId};
 
+use crate::gamepads::Gamepads;
 use crate::pacing::Pacer;
 use crate::pointer::Pointer;
-use crate::{Engine, Launch, keymap};
+use crate::{Engine, Launch, Report, keymap};
 
 /// The connection to the window system, if there is one.
 pub fn find_display() -> Option<EventLoop<()>> {
@@ -25,22 +26,25 @@ pub fn find_display() -> Option<EventLoop<()>> {
 }
 
 /// Plays until the player quits.
-pub fn run(display: EventLoop<()>, launch: Launch) -> Result<()> {
-    let mut app = App { launch: Some(launch), game: None, outcome: Ok(()) };
+pub fn run(display: EventLoop<()>, launch: Launch) -> Result<Report> {
+    let mut app = App { launch: Some(launch), game: None, outcome: Ok(()), report: None };
     display.run_app(&mut app)?;
-    app.outcome
+    app.outcome?;
+    app.report.context("the window system never let the window open")?
 }
 
 struct App {
     launch: Option<Launch>,
     game: Option<Game>,
     outcome: Result<()>,
+    report: Option<Result<Report>>,
 }
 
 struct Game {
     engine: Engine,
     window: Arc<Window>,
     _sound: Option<Device>,
+    gamepads: Option<Gamepads>,
     pointer: Pointer,
     pacer: Pacer,
     started: Instant,
@@ -106,8 +110,7 @@ impl ApplicationHandler for App {
 
     /// The GL context must go while the connection to the window system is still there.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let ended = self.game.take().map_or(Ok(()), |game| game.engine.shut_down());
-        self.outcome = std::mem::replace(&mut self.outcome, Ok(())).and(ended);
+        self.report = self.game.take().map(|game| game.engine.shut_down());
     }
 }
 
@@ -120,13 +123,13 @@ impl Game {
         let (window, output) = temblor_display::open_window(event_loop, attributes)?;
         let (engine, mixer) = Engine::new(launch, output)?;
         let wants_sound = engine.services.cvar(engine.settings.sound).is_on();
-        let sound = wants_sound
-            .then(|| Device::open(mixer).inspect_err(|error| log::info!("Playing without sound: {error}")).ok());
+        let sound = mixer.filter(|_| wants_sound).map(Device::open);
         let started = Instant::now();
         Ok(Self {
             engine,
             window,
-            _sound: sound.flatten(),
+            _sound: sound,
+            gamepads: Gamepads::open(),
             pointer: Pointer::default(),
             pacer: Pacer { due: started },
             started,
@@ -143,6 +146,9 @@ impl Game {
             fullscreen: console.cvars[settings.fullscreen].is_on(),
         };
         drop(console);
+        if self.engine.client().is_timing_demo() {
+            self.pacer.due = now;
+        }
         if std::mem::replace(&mut self.shape, wanted) != wanted {
             self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));
             // Where the size changes at once, no event follows.
@@ -154,7 +160,17 @@ impl Game {
         }
         self.pointer.set_captured(&self.window, self.window.has_focus() && self.engine.client().wants_mouse());
         self.deliver_motion()?;
+        self.deliver_gamepads()?;
         self.engine.frame(now - self.started)
+    }
+
+    /// Pads report to every program, whichever has the focus.
+    fn deliver_gamepads(&mut self) -> Result<()> {
+        let is_heeded = self.window.has_focus() && self.engine.services.cvar(self.engine.settings.gamepads).is_on();
+        for pad in self.gamepads.iter_mut().flat_map(Gamepads::poll) {
+            self.engine.input(|client| client.hold_gamepad(&if is_heeded { pad } else { <_>::default() }))?;
+        }
+        Ok(())
     }
 
     fn handle(&mut self, event: WindowEvent) -> Result<()> {
@@ -172,7 +188,12 @@ impl Game {
             // Keys that were already down when the focus came, such as the Tab of Alt-Tab, were not meant for the game.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 if let KeyEvent { physical_key: PhysicalKey::Code(code), state, .. } = event {
+                    let was_playing = self.engine.client().wants_mouse();
                     self.key(keymap::key(code), state, event.text_with_all_modifiers().unwrap_or_default())?;
+                    // On many layouts the console key is an accent, which would join the first letter typed.
+                    if was_playing != self.engine.client().wants_mouse() {
+                        self.window.reset_dead_keys();
+                    }
                 }
             }
             WindowEvent::MouseInput { button, state, .. } => {

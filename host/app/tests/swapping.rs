@@ -85,7 +85,7 @@ impl Match {
         let launch = Launch::new(folders, CommandLine::split(script.split_whitespace()).0, 1, |_| {}).unwrap();
         let output = Box::new(Counted(temblor_display::headless(launch.size(1.0)), Arc::clone(&census)));
         let mut game = Headless::with_output(launch, output).unwrap();
-        game.engine.client().scene().settings.patience = None;
+        game.engine.patience = None;
         game.finish_script().unwrap();
         Self { game, census, _home: home }
     }

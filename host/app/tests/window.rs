@@ -93,6 +93,33 @@ impl Desktop {
     }
 }
 
+#[test]
+fn keys_bind_by_position_and_type_by_layout() {
+    // X's numbers for the key below Escape, and for those that a US keyboard labels Q, Y and semicolon.
+    const KEYS: [u8; 4] = [49, 24, 29, 47];
+    let [console, q, y, semicolon] = KEYS;
+    let desktop = Desktop::start("+set r_mode 0 +bind y echo bound-to-y +map oa_dm1 +wait 20");
+    // The German console key is a dead accent, and the French one a small 2.
+    for (layout, typed) in [("de", "]qzö"), ("fr", "]aym")] {
+        assert!(Command::new("setxkbmap").args(["-display", &desktop.display, layout]).status().unwrap().success());
+        desktop.xdotool(&format!("key {y}"));
+        desktop.expect("bound-to-y");
+        desktop.xdotool(&format!("key {console} {q} {y} {semicolon} Return {console}"));
+        assert_eq!(desktop.expect("]"), typed);
+    }
+}
+
+#[test]
+fn losing_the_focus_releases_every_key() {
+    let desktop = Desktop::start(
+        r#"+set r_mode 0 +alias "+hold" echo held +alias -hold echo let-go +bind h "+hold" +map oa_dm1 +wait 20"#,
+    );
+    desktop.xdotool("keydown h");
+    desktop.expect("held");
+    desktop.xdotool("search --maxdepth 0 --name .* windowfocus");
+    desktop.expect("let-go");
+}
+
 /// A point from which a player who faces +y walks over the map's shotgun.
 fn before_the_shotgun() -> Vec3 {
     let entities = temblor_fixtures::map("oa_dm1").entities.to_string();

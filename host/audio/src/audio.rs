@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use temblor_abi::limits::MAX_ENTITIES;
-use temblor_abi::{EntityId, SoundId};
+use temblor_abi::{EntityId, SoundChannel, SoundId};
 use temblor_files::{Files, GamePath};
 
 use crate::library::Library;
 use crate::mixer::{Link, Order};
 use crate::music::Track;
-use crate::space::FULL;
+use crate::space::{FULL, Tone};
 use crate::voices::{Effect, Place, Voices};
 use crate::{Listener, Loop, Mixer};
 
@@ -41,7 +41,7 @@ pub struct Audio {
     voices: Voices,
     positions: Vec<Vec3>,
     loops: BTreeMap<usize, Loop>,
-    audible_loops: Vec<(SoundId, Vec2)>,
+    audible_loops: Vec<(SoundId, Tone)>,
     track: Option<Track>,
     now: Duration,
 }
@@ -66,10 +66,14 @@ impl Audio {
     }
 
     /// Stops everything and forgets every handle. Sounds that the level asks for again are not decoded again.
-    pub fn begin_level(&mut self) {
+    pub fn begin_level(&mut self, files: Arc<Files>) {
         self.stop_all();
         self.update(self.now, Volume { master: 0.0, music: 0.0 });
         self.library.begin_level();
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.files, files), &self.files) {
+            // The same names may be other sounds now, so nothing is carried over.
+            self.library.begin_level();
+        }
     }
 
     /// The same handle for the same name, or `NONE` if it does not load.
@@ -78,14 +82,15 @@ impl Audio {
         GamePath::parse(name).map_or(SoundId::NONE, |path| self.library.register(&self.files, path, audible))
     }
 
-    /// Plays an effect at `origin`, or with none, wherever `entity` goes.
-    pub fn start(&mut self, sound: SoundId, entity: EntityId, origin: Option<Vec3>) {
-        self.start_effect(sound, entity, origin.map_or(Place::OnEntity, Place::At));
+    /// Plays an effect at `origin`, or with none, wherever `entity` goes. As in Quake III, a channel cuts off no earlier
+    /// sound: it decides which one gives way when every voice is busy.
+    pub fn start(&mut self, sound: SoundId, entity: EntityId, channel: SoundChannel, origin: Option<Vec3>) {
+        self.start_effect(sound, entity, channel, origin.map_or(Place::OnEntity, Place::At));
     }
 
     /// Plays an effect that has no place.
     pub fn start_local(&mut self, sound: SoundId) {
-        self.start_effect(sound, self.listener.entity, Place::Nowhere);
+        self.start_effect(sound, self.listener.entity, SoundChannel::LOCAL_SOUND, Place::Nowhere);
     }
 
     /// Moves the effects that follow an entity.
@@ -151,13 +156,14 @@ impl Audio {
         Arc::strong_count(&self.link) > 1
     }
 
-    fn start_effect(&mut self, sound: SoundId, entity: EntityId, place: Place) {
+    fn start_effect(&mut self, sound: SoundId, entity: EntityId, channel: SoundChannel, place: Place) {
         if let Some(samples) = self.library.get(sound) {
             let length = Duration::from_secs_f32(samples.samples.len() as f32 / samples.rate as f32);
             self.voices.start(Effect {
                 sound,
                 entity,
                 place,
+                is_spared: entity == self.listener.entity || channel == SoundChannel::ANNOUNCER,
                 started: self.now,
                 ends: self.now + length + LATENCY_MARGIN,
             });
@@ -168,12 +174,17 @@ impl Audio {
         self.audible_loops.clear();
         for source in self.loops.values() {
             let gain = self.listener.hears(source.origin) * if source.lasting { AMBIENCE } else { 1.0 } * master;
+            let pitch = self.listener.pitch_of(source);
             match self.audible_loops.iter_mut().find(|(sound, _)| *sound == source.sound) {
-                Some((_, sum)) => *sum = (*sum + gain).min(Vec2::splat(master)),
-                None if gain != Vec2::ZERO => self.audible_loops.push((source.sound, gain)),
+                // The shared voice has the pitch of the source that dominates it.
+                Some((_, sum)) => {
+                    sum.pitch = if gain.element_sum() > sum.gain.element_sum() { pitch } else { sum.pitch };
+                    sum.gain = (sum.gain + gain).min(Vec2::splat(master));
+                }
+                None if gain != Vec2::ZERO => self.audible_loops.push((source.sound, Tone { gain, pitch })),
                 None => {}
             }
         }
-        self.audible_loops.sort_unstable_by(|(_, a), (_, b)| b.element_sum().total_cmp(&a.element_sum()));
+        self.audible_loops.sort_unstable_by(|(_, a), (_, b)| b.gain.element_sum().total_cmp(&a.gain.element_sum()));
     }
 }

@@ -7,49 +7,56 @@ use cpal::{
 use glam::Vec2;
 
 use crate::Mixer;
+use crate::keeper::{Alarm, Keeper, Lease};
 
 /// Frames in a callback, about 10 ms. The default can be ten times that.
 const BUFFER: u32 = 512;
 
-/// Plays a [`Mixer`] for as long as it lives.
+/// Plays a [`Mixer`] on the default output for as long as it lives, and finds one again when that is lost.
 pub struct Device {
-    _stream: Stream,
+    _keeper: Keeper,
 }
 
 impl Device {
-    /// Opens the default output. On an error the mixer is dropped, and its `Audio` goes on in silence.
-    pub fn open(mixer: Mixer) -> Result<Self, Error> {
-        // ALSA would print a dozen lines of its own for each device that is not there.
-        #[cfg(target_os = "linux")]
-        let _captured = alsa::Output::local_error_handler();
-
-        let device = cpal::default_host().default_output_device().ok_or(ErrorKind::DeviceNotAvailable)?;
-        let offered = device.default_output_config()?;
-        let mut config = offered.config();
-        if let SupportedBufferSize::Range { min, max } = *offered.buffer_size() {
-            config.buffer_size = BufferSize::Fixed(BUFFER.min(max).max(min));
-        }
-        let stream = match offered.sample_format() {
-            SampleFormat::I16 => build::<i16>(&device, config, mixer),
-            SampleFormat::I24 => build::<cpal::I24>(&device, config, mixer),
-            SampleFormat::I32 => build::<i32>(&device, config, mixer),
-            SampleFormat::U8 => build::<u8>(&device, config, mixer),
-            _ => build::<f32>(&device, config, mixer),
-        }?;
-        stream.play().map(|()| Self { _stream: stream })
+    /// Returns at once. While there is no output, the game goes on in silence.
+    pub fn open(mixer: Mixer) -> Self {
+        Self { _keeper: Keeper::start(mixer, open_default) }
     }
+}
+
+fn open_default(lease: Lease, alarm: Alarm) -> Result<Stream, Error> {
+    // ALSA would print a dozen lines of its own for each device that is not there.
+    #[cfg(target_os = "linux")]
+    let _captured = alsa::Output::local_error_handler();
+
+    let device = cpal::default_host().default_output_device().ok_or(ErrorKind::DeviceNotAvailable)?;
+    let offered = device.default_output_config()?;
+    let mut config = offered.config();
+    if let SupportedBufferSize::Range { min, max } = *offered.buffer_size() {
+        config.buffer_size = BufferSize::Fixed(BUFFER.min(max).max(min));
+    }
+    let build = match offered.sample_format() {
+        SampleFormat::I16 => build::<i16>,
+        SampleFormat::I24 => build::<cpal::I24>,
+        SampleFormat::I32 => build::<i32>,
+        SampleFormat::U8 => build::<u8>,
+        _ => build::<f32>,
+    };
+    let stream = build(&device, config, lease, alarm)?;
+    stream.play().map(|()| stream)
 }
 
 fn build<T: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: StreamConfig,
-    mut mixer: Mixer,
+    mut lease: Lease,
+    alarm: Alarm,
 ) -> Result<Stream, Error> {
     let (channels, rate) = (usize::from(config.channels.max(1)), config.sample_rate);
     let mut mixed = [Vec2::ZERO; BUFFER as usize];
     let fill = move |samples: &mut [T], _: &_| {
         for block in samples.chunks_mut(mixed.len() * channels) {
-            mixer.mix(&mut mixed[..block.len() / channels], rate);
+            lease.mix(&mut mixed[..block.len() / channels], rate);
             for (frame, sides) in block.chunks_exact_mut(channels).zip(mixed) {
                 let sides = if channels == 1 { Vec2::splat(sides.element_sum() / 2.0) } else { sides };
                 let levels = sides.to_array().into_iter().chain(std::iter::repeat(0.0));
@@ -57,11 +64,9 @@ fn build<T: SizedSample + FromSample<f32>>(
             }
         }
     };
-    let mut reported = false;
     let report = move |error: Error| {
-        let passing = matches!(error.kind(), ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied);
-        if !passing && !std::mem::replace(&mut reported, true) {
-            log::warn!("the sound device was lost: {error}");
+        if !matches!(error.kind(), ErrorKind::DeviceChanged | ErrorKind::Xrun | ErrorKind::RealtimeDenied) {
+            alarm.raise();
         }
     };
     device.build_output_stream(config, fill, report, None)

@@ -6,13 +6,15 @@ use crossbeam_queue::ArrayQueue;
 use glam::Vec2;
 use temblor_formats::sound::Sound;
 
+use crate::space::Tone;
+
 pub(crate) const VOICES: usize = 128;
 /// The share of the way to a new gain that one frame goes, so that a change takes a few milliseconds and does not click.
 const GLIDE: f32 = 0.005;
 
 pub(crate) enum Order {
-    Start { voice: usize, sound: Arc<Sound>, gain: Vec2, looping: bool },
-    Gain { voice: usize, gain: Vec2 },
+    Start { voice: usize, sound: Arc<Sound>, tone: Tone, looping: bool },
+    Change { voice: usize, tone: Tone },
     Music { rate: u32, gain: f32 },
 }
 
@@ -36,7 +38,7 @@ struct Voice {
     sound: Arc<Sound>,
     position: f64,
     gain: Vec2,
-    target: Vec2,
+    target: Tone,
     looping: bool,
 }
 
@@ -69,14 +71,14 @@ impl Mixer {
 
     fn obey(&mut self, order: Order, rate: u32) {
         match order {
-            Order::Start { voice, sound, gain, looping } => {
+            Order::Start { voice, sound, tone, looping } => {
                 // A loop takes its place from the clock, so it does not start again each time it comes into earshot.
                 let clock = self.frames_mixed as f64 * f64::from(sound.rate) / f64::from(rate);
                 let (position, first_gain) =
-                    if looping { (clock % sound.samples.len() as f64, Vec2::ZERO) } else { (0.0, gain) };
-                self.voices[voice] = Some(Voice { sound, position, gain: first_gain, target: gain, looping });
+                    if looping { (clock % sound.samples.len() as f64, Vec2::ZERO) } else { (0.0, tone.gain) };
+                self.voices[voice] = Some(Voice { sound, position, gain: first_gain, target: tone, looping });
             }
-            Order::Gain { voice, gain } => self.voices[voice].iter_mut().for_each(|voice| voice.target = gain),
+            Order::Change { voice, tone } => self.voices[voice].iter_mut().for_each(|voice| voice.target = tone),
             Order::Music { rate, gain } => (self.music.rate, self.music.gain) = (rate, gain),
         }
     }
@@ -85,7 +87,8 @@ impl Mixer {
 impl Voice {
     /// Says whether there is more to come.
     fn add_to(&mut self, out: &mut [Vec2], rate: u32) -> bool {
-        let (samples, step) = (&self.sound.samples, f64::from(self.sound.rate) / f64::from(rate));
+        let samples = &self.sound.samples;
+        let step = f64::from(self.target.pitch) * f64::from(self.sound.rate) / f64::from(rate);
         let length = samples.len() as f64;
         for frame in out {
             if self.looping && self.position >= length {
@@ -95,13 +98,13 @@ impl Voice {
             let Some(&this) = samples.get(index) else { return false };
             let next = samples.get(index + 1).copied().unwrap_or(if self.looping { samples[0] } else { 0 });
             let level = f32::from(this) + (f32::from(next) - f32::from(this)) * (self.position - index as f64) as f32;
-            self.gain = self.gain.lerp(self.target, GLIDE);
+            self.gain = self.gain.lerp(self.target.gain, GLIDE);
             *frame += self.gain * (level / 32768.0);
             self.position += step;
         }
         // Gliding on towards 0 would end in denormals, which are slow.
         self.gain = Vec2::select(self.gain.cmplt(Vec2::splat(1e-5)), Vec2::ZERO, self.gain);
-        !self.looping || self.gain + self.target != Vec2::ZERO
+        !self.looping || self.gain + self.target.gain != Vec2::ZERO
     }
 }
 

@@ -8,6 +8,7 @@ use temblor_abi::{EntityId, SoundId};
 use temblor_formats::sound::Sound;
 
 use crate::mixer::{Order, VOICES};
+use crate::space::Tone;
 
 const EFFECT_VOICES: usize = 96;
 /// The same sound on the same entity is refused this soon after the last, as the pellets of one shot would stack up.
@@ -27,6 +28,8 @@ pub(crate) struct Effect {
     pub(crate) sound: SoundId,
     pub(crate) entity: EntityId,
     pub(crate) place: Place,
+    /// The player's own sounds and the announcer's give up their voices last.
+    pub(crate) is_spared: bool,
     pub(crate) started: Duration,
     pub(crate) ends: Duration,
 }
@@ -36,23 +39,24 @@ pub(crate) struct Voices {
     /// All loops of one sound share a voice.
     loops: [Option<SoundId>; VOICES - EFFECT_VOICES],
     /// What the mixer was last told; `None` for a voice that it has yet to start.
-    gains: [Option<Vec2>; VOICES],
+    tones: [Option<Tone>; VOICES],
 }
 
 impl Voices {
     pub(crate) fn new() -> Self {
-        Self { effects: [None; _], loops: [None; _], gains: [None; _] }
+        Self { effects: [None; _], loops: [None; _], tones: [None; _] }
     }
 
-    /// Takes a free voice, or else the oldest that has a place.
+    /// Takes a free voice, or else the oldest: of the same entity if it has one, and of those that are spared only last.
     pub(crate) fn start(&mut self, new: Effect) {
         let copies = || self.effects.iter().flatten().filter(|old| (old.sound, old.entity) == (new.sound, new.entity));
         if copies().count() >= MAX_COPIES || copies().any(|old| new.started < old.started + MIN_GAP) {
             return;
         }
-        let worth = |&voice: &usize| self.effects[voice].map(|old| (matches!(old.place, Place::Nowhere), old.started));
+        let worth =
+            |&voice: &usize| self.effects[voice].map(|old| (old.is_spared, old.entity != new.entity, old.started));
         let voice = (0..EFFECT_VOICES).min_by_key(worth).unwrap_or_default();
-        (self.effects[voice], self.gains[voice]) = (Some(new), None);
+        (self.effects[voice], self.tones[voice]) = (Some(new), None);
     }
 
     /// Ends the effects at the next update.
@@ -65,30 +69,32 @@ impl Voices {
         &mut self,
         now: Duration,
         hear: impl Fn(&Effect) -> Vec2,
-        loops: &[(SoundId, Vec2)],
+        loops: &[(SoundId, Tone)],
         sound: impl Fn(SoundId) -> Option<&'a Arc<Sound>>,
         mut send: impl FnMut(Order),
     ) {
-        let gains = &mut self.gains;
-        let mut tell = |voice: usize, playing: Option<(SoundId, Vec2)>| {
-            let gain = playing.map(|(_, gain)| gain);
-            match (std::mem::replace(&mut gains[voice], gain), playing) {
-                (None, Some((id, gain))) => {
+        let tones = &mut self.tones;
+        let mut tell = |voice: usize, playing: Option<(SoundId, Tone)>| {
+            let tone = playing.map(|(_, tone)| tone);
+            match (std::mem::replace(&mut tones[voice], tone), playing) {
+                (None, Some((id, tone))) => {
                     let start = |sound: &Arc<Sound>| Order::Start {
                         voice,
                         sound: sound.clone(),
-                        gain,
+                        tone,
                         looping: voice >= EFFECT_VOICES,
                     };
                     sound(id).map(start).into_iter().for_each(&mut send);
                 }
-                (told, _) if told != gain => send(Order::Gain { voice, gain: gain.unwrap_or_default() }),
+                (told, _) if told != tone => {
+                    send(Order::Change { voice, tone: tone.unwrap_or(Tone::steady(Vec2::ZERO)) });
+                }
                 _ => {}
             }
         };
         for (voice, slot) in self.effects.iter_mut().enumerate() {
             slot.take_if(|effect| effect.ends <= now);
-            tell(voice, slot.map(|effect| (effect.sound, hear(&effect))));
+            tell(voice, slot.map(|effect| (effect.sound, Tone::steady(hear(&effect)))));
         }
 
         let loops = &loops[..loops.len().min(self.loops.len())];

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
-use temblor_abi::{EntityId, SoundId};
+use temblor_abi::{EntityId, SoundChannel, SoundId};
 use temblor_audio::{Audio, Listener, Loop, Mixer, Volume};
+use temblor_files::{Files, Layout};
 use temblor_formats::sound::{EXTENSIONS, Sound};
 
 const SHOT: &[u8] = b"sound/weapons/shotgun/sshotf1b.wav";
@@ -29,7 +30,7 @@ fn shot_from(entity: EntityId, origin: Option<Vec3>, rate: u32) -> Vec2 {
     let sound = audio.register(SHOT);
     audio.place(OTHER, Vec3::NEG_Y * 50.0);
     // The second is too soon after the first to count.
-    (0..2).for_each(|_| audio.start(sound, entity, origin));
+    (0..2).for_each(|_| audio.start(sound, entity, SoundChannel::WEAPON, origin));
     listen(&mut audio, &mut mixer, rate)
 }
 
@@ -55,11 +56,89 @@ fn a_sound_is_as_loud_on_each_side_as_its_place_says() {
 fn a_loop_plays_on_until_it_is_cleared() {
     let (mut audio, mut mixer) = rig();
     let sound = audio.register(b"sound/weapons/rocket/rockfly.wav");
-    audio.set_loop(OTHER, Some(Loop { sound, origin: Vec3::Y, lasting: false }));
+    audio.set_loop(OTHER, Some(Loop { sound, origin: Vec3::Y, ..Loop::default() }));
     assert!((0..100).all(|_| listen(&mut audio, &mut mixer, 22050).x > 0.001));
     audio.clear_loops(|_| true);
     (0..2).for_each(|_| _ = listen(&mut audio, &mut mixer, 22050));
     assert_eq!(listen(&mut audio, &mut mixer, 22050), Vec2::ZERO);
+}
+
+/// A rig whose only effect is a second of 440 Hz.
+fn rig_with_tone(rate: u32, channels: u16) -> (Audio, Mixer, SoundId) {
+    let home = tempfile::TempDir::new().unwrap();
+    std::fs::create_dir(home.path().join("baseoa")).unwrap();
+    let format =
+        hound::WavSpec { channels, sample_rate: rate, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let mut file = hound::WavWriter::create(home.path().join("baseoa/tone.wav"), format).unwrap();
+    for frame in 0..rate {
+        let level = (frame as f32 / rate as f32 * 440.0 * std::f32::consts::TAU).sin();
+        (0..channels).for_each(|_| file.write_sample((level * 20000.0) as i16).unwrap());
+    }
+    file.finalize().unwrap();
+
+    let layout = Layout { data: vec![temblor_fixtures::data_folder()], home: home.path().into(), game: None };
+    let (mut audio, mixer) = rig();
+    audio.begin_level(Files::open(layout).unwrap().into());
+    let sound = audio.register(b"tone.wav");
+    (audio, mixer, sound)
+}
+
+/// Rising zero crossings in the next second.
+fn frequency(audio: &mut Audio, mixer: &mut Mixer) -> usize {
+    audio.update(Duration::ZERO, Volume { master: 1.0, music: 1.0 });
+    let mut frames = vec![Vec2::ZERO; 48000];
+    mixer.mix(&mut frames, 48000);
+    frames.windows(2).filter(|pair| pair[0].x <= 0.0 && pair[1].x > 0.0).count()
+}
+
+#[test]
+fn a_tone_keeps_its_pitch_at_any_rate_and_channel_count() {
+    for (rate, channels) in [(8000, 1), (11025, 2), (44100, 6), (96000, 2)] {
+        let (mut audio, mut mixer, sound) = rig_with_tone(rate, channels);
+        audio.start_local(sound);
+        assert!(frequency(&mut audio, &mut mixer).abs_diff(440) <= 1, "{rate} Hz, {channels} channels");
+    }
+}
+
+#[test]
+fn a_loop_is_higher_as_it_comes_and_lower_as_it_goes() {
+    let (mut audio, mut mixer, sound) = rig_with_tone(22050, 1);
+    for (velocity, expected) in
+        [(Vec3::X * -900.0, 489), (Vec3::Y * 900.0, 440), (Vec3::X * 900.0, 400), (Vec3::NAN, 440)]
+    {
+        audio.set_loop(OTHER, Some(Loop { sound, origin: Vec3::X * 300.0, velocity, lasting: false }));
+        assert!(frequency(&mut audio, &mut mixer).abs_diff(expected) <= 1, "{velocity}");
+    }
+}
+
+#[test]
+fn the_announcer_keeps_its_voice_in_a_crowd() {
+    for (channel, is_heard) in [(SoundChannel::ANNOUNCER, true), (SoundChannel::BODY, false)] {
+        let (mut audio, mut mixer, sound) = rig_with_tone(22050, 1);
+        audio.start(sound, OTHER, channel, Some(Vec3::X));
+        (100..300).for_each(|far| audio.start(sound, EntityId(far), SoundChannel::AUTO, Some(Vec3::X * 5000.0)));
+        assert_eq!(frequency(&mut audio, &mut mixer) > 0, is_heard, "{channel:?}");
+    }
+}
+
+#[test]
+fn mixing_neither_allocates_nor_frees() {
+    let ((mut audio, mut mixer), mut frames) = (rig(), [Vec2::ZERO; 4800]);
+    let mut loudest = 0.0_f32;
+    for step in 0..60 {
+        if step % 15 == 0 {
+            audio.begin_level(temblor_fixtures::files());
+            audio.start_music(b"music/oa01.wav", b"");
+        }
+        let sound = audio.register(if step < 15 { SHOT } else { b"sound/weapons/rocket/rockfly.wav" });
+        audio.start(sound, EntityId(step), SoundChannel::AUTO, Some(Vec3::X));
+        audio.set_loop(OTHER, Some(Loop { sound, ..Loop::default() }).filter(|_| step % 4 != 0));
+        audio.update(Duration::from_millis(100) * step as u32, Volume { master: 1.0, music: 1.0 });
+        let heap = allocation_counter::measure(|| mixer.mix(&mut frames, 48000));
+        assert_eq!((heap.count_total, heap.count_current), (0, 0), "step {step}");
+        loudest = frames.iter().fold(loudest, |loudest, frame| loudest.max(frame.x));
+    }
+    assert!(loudest > 0.1);
 }
 
 #[test]

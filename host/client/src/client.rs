@@ -19,6 +19,7 @@ use temblor_text::{Info, text};
 use temblor_vm::Instance;
 
 use crate::ClientError;
+use crate::demos::Start;
 use crate::drop_down::DropDown;
 use crate::font::Font;
 use crate::graphics::GraphicsCvars;
@@ -71,6 +72,7 @@ impl Client {
             link: Link::Disconnected,
             input: <_>::default(),
             keyboard: <_>::default(),
+            pad_keys: <_>::default(),
             drop_down: DropDown::new(&services),
             chat: <_>::default(),
             level: <_>::default(),
@@ -124,15 +126,15 @@ impl Client {
     pub fn disconnect(&mut self) -> Result<(), ClientError> {
         let ended = self.end_cgame();
         let link = std::mem::replace(&mut self.state().link, Link::Disconnected);
-        if let Link::Connected(mut connection) = link {
-            // Three times, since nothing will be resent. If it cannot be said, the server times out.
-            let now = self.shared.services.now();
-            drop(
-                connection
-                    .commands
-                    .push(b"disconnect")
-                    .and_then(|()| (0..3).try_for_each(|_| connection.transmit(now, &mut self.outbox))),
-            );
+        let services = &self.shared.services;
+        if link.is_demo() {
+            services.set_cvar(self.state().settings.demo, "");
+            services.set_cvar(services.cvars.cheats, "0");
+            services.console().cvars.reset_cheats();
+        }
+        if let Link::Connected(connection) = link {
+            connection.say_farewell(services.now(), &mut self.outbox);
+            services.set_cvar(services.cvars.pause_wanted, "0");
         }
         Ok(ended.and(self.close_menus())?)
     }
@@ -196,8 +198,8 @@ impl Client {
                     state.link = Link::Connected(Box::new(connection));
                 }
             }
-            (Link::Connected(connection), None) if connection.server == datagram.peer => {
-                let received = connection.receive(&datagram.bytes, self.shared.services.now())?;
+            (Link::Connected(connection), None) => {
+                let received = connection.receive(datagram, self.shared.services.now())?;
                 drop(state);
                 // Waiting for cgame to fetch this would hang a client that has none yet, or is paused.
                 if let Some(farewell) =
@@ -235,19 +237,19 @@ impl Client {
         if state.link.connection().is_some() && !paused && services.console().cvars.take_changed(CvarFlags::USER_INFO) {
             state.send_command(&text!("userinfo ", quoted(userinfo(services))))?;
         }
+        let (game_time, nudge) = (services.game_time().as_millis(), services.cvar(state.settings.time_nudge).int());
+        let begins = state.link.connection_mut().is_some_and(|link| link.follow_server(game_time as i32, nudge));
+        let is_recording = state.link.connection().is_some_and(|connection| connection.recorder.is_some());
+        if begins && !is_recording && services.cvar(state.settings.auto_record).is_on() {
+            state.start_recording(None, Start::Automatic).unwrap_or_else(|error| log::warn!("{error}"));
+        }
         match &mut state.link {
             Link::Disconnected => {}
             Link::Joining(handshake) => self.outbox.extend(handshake.request(now, || userinfo(services))),
             Link::Connected(connection) => {
-                connection
-                    .advance(services.game_time().as_millis() as i32, services.cvar(state.settings.time_nudge).int());
                 if connection.stage >= ConnectionState::PRIMED && !paused {
-                    let mut cmd = state.input.command(
-                        connection.clock.time(),
-                        elapsed,
-                        &services.console().cvars,
-                        &state.settings,
-                    );
+                    let mut cmd =
+                        state.input.command(connection.time, elapsed, &services.console().cvars, &state.settings);
                     cmd.buttons.set(Buttons::ANY, catcher.is_empty() && !state.keyboard.down.is_empty());
                     cmd.buttons |= if catcher.is_empty() { Buttons::empty() } else { Buttons::TALK };
                     connection.user_cmds.push(cmd);
@@ -292,8 +294,7 @@ impl Client {
 
     /// Sends the server a command that nobody here knows, and says whether it went. Key commands never do.
     pub fn forward(&mut self, command: &Command) -> Result<bool, ClientError> {
-        let goes =
-            self.stage() >= ConnectionState::CONNECTED && !matches!(command.args.name().first(), Some(b'+' | b'-'));
+        let goes = self.state().link.wire().is_some() && !matches!(command.args.name().first(), Some(b'+' | b'-'));
         if goes {
             self.send_for_user(command, &command.args)?;
         }
@@ -302,7 +303,7 @@ impl Client {
 
     /// A config may hold any number of lines that nobody here knows, and they must not overflow the connection.
     pub(crate) fn send_for_user(&self, command: &Command, words: &Args) -> Result<(), ClientError> {
-        let has_room = self.state().link.connection().map(|connection| connection.commands.is_half_empty());
+        let has_room = self.state().link.wire().map(|wire| wire.commands.is_half_empty());
         match has_room {
             Some(true) => self.state().send_command(&words.to_line())?,
             Some(false) => self

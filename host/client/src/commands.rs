@@ -5,7 +5,7 @@ use temblor_abi::{ClientId, ConnectionState, Key, KeyCatcher, angles};
 use temblor_console::{Command, CommandDef};
 
 use crate::chat::{Audience, Chat};
-
+use crate::demos::Start;
 use crate::input::ACTIONS;
 use crate::screenshot::file_for;
 use crate::{Client, ClientError, save_png};
@@ -28,6 +28,10 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "messagemode4", help: "Types a message to your last attacker.",
         run: |client, _| tell(client, Cgame::LastAttacker) },
     CommandDef { usage: "vid_restart", help: "Starts cgame and the menus afresh.", run: |client, _| client.restart_modules() },
+    CommandDef { usage: "record [NAME]", help: "Records a demo of the match, or a part of the demo that is playing.",
+        run: record },
+    CommandDef { usage: "stoprecord", help: "Ends the recording.", run: stop_record },
+    CommandDef { usage: "pause", help: "Pauses or resumes a demo, or a match in which you are the only human.", run: pause },
     CommandDef { usage: "centerview", help: "Looks straight ahead.", run: center_view },
     CommandDef { usage: "play SOUND", help: "Plays a sound file.", run: play },
     CommandDef { usage: "music [INTRO] [LOOP]", help: "Plays music, or with no file stops it.", run: music },
@@ -59,6 +63,26 @@ fn screenshot(client: &mut Client, command: &Command) -> Outcome {
         Ok(file) => services.print_line(format!("Wrote {}", file.display())),
         Err(error) => services.console().fail(command.locate(error)),
     }
+    Ok(())
+}
+
+fn record(client: &mut Client, command: &Command) -> Outcome {
+    let started = client.state().start_recording(command.args.get(1).map(AsRef::as_ref), Start::Asked);
+    started.unwrap_or_else(|error| client.shared.services.console().fail(command.locate(error)));
+    Ok(())
+}
+
+fn stop_record(client: &mut Client, command: &Command) -> Outcome {
+    if client.state().link.connection_mut().and_then(|connection| connection.recorder.take()).is_none() {
+        client.shared.services.console().report(command, "no demo is being recorded");
+    }
+    Ok(())
+}
+
+fn pause(client: &mut Client, _: &Command) -> Outcome {
+    let services = &client.shared.services;
+    let pauses = client.stage() == ConnectionState::ACTIVE && !services.cvar(services.cvars.pause_wanted).is_on();
+    services.set_cvar(services.cvars.pause_wanted, if pauses { "1" } else { "0" });
     Ok(())
 }
 

@@ -1,4 +1,5 @@
 use temblor_protocol::ProtocolError;
+use temblor_protocol::demo::DemoError;
 use temblor_scene::SceneError;
 use temblor_services::LoadError;
 use temblor_vm::{Fault, VmError};
@@ -15,6 +16,10 @@ pub enum ClientError {
     Renderer(#[from] SceneError),
     #[error("the connection failed: {0}")]
     Protocol(#[from] ProtocolError),
+    #[error("{place}: {cause}")]
+    Demo { place: String, cause: DemoError },
+    #[error("{wanted_by} needs the map {map}, which is not installed")]
+    NoMap { wanted_by: String, map: String },
     #[error("the server ended the connection: {0}")]
     Dropped(String),
     #[error("the server refused the connection: {0}")]

@@ -54,7 +54,7 @@ impl Handshake {
                     (Some(number::int(command.word(1))), Duration::ZERO, 0);
             }
             Some(challenge) if command.is("connectResponse") => {
-                return Ok(Some(Connection::new(self.server, challenge, self.qport)));
+                return Ok(Some(Connection::to_server(self.server, challenge, self.qport)));
             }
             _ if command.is("print") => return Err(ClientError::Refused(printable(body).trim_end().to_owned())),
             _ => {}

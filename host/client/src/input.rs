@@ -1,9 +1,10 @@
 //! Held buttons and mouse motion, turned into one user command a frame.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use glam::Vec2;
-use temblor_abi::{Buttons, UserCmd, angles};
+use temblor_abi::{Buttons, Key, UserCmd, angles};
 use temblor_console::{CommandDef, Cvars};
 use temblor_text::command::Args;
 use temblor_text::number;
@@ -84,6 +85,8 @@ pub(crate) struct Input {
     /// What cgame asks for.
     pub(crate) weapon: u8,
     pub(crate) mouse_scale: f32,
+    /// How far each direction of a gamepad's sticks is pushed.
+    pub(crate) tilts: BTreeMap<Key, f32>,
     yaw: f32,
     /// Each action that is down, with the key that holds it; a typed command has none.
     held: Vec<(Action, Option<i32>)>,
@@ -98,6 +101,7 @@ impl Default for Input {
             pitch: 0.0,
             weapon: 0,
             mouse_scale: 1.0,
+            tilts: BTreeMap::new(),
             yaw: 0.0,
             held: Vec::new(),
             tapped: Vec::new(),
@@ -114,8 +118,29 @@ impl Input {
         if down {
             self.held.push((action, key));
             self.tapped.retain(|&other| other != action);
-            self.tapped.push(action);
+            self.tapped.extend(self.tilt_of(key).is_none().then_some(action));
         }
+    }
+
+    /// Whether a stick with this binding moves or turns by as much as it is pushed.
+    pub(crate) fn is_analogue(binding: &[u8]) -> bool {
+        use Action::*;
+        let command = Args::parse(binding);
+        let action = ACTIONS.iter().find(|row| command.is(row.usage)).map(|row| row.run);
+        matches!(action, Some(Forward | Back | MoveLeft | MoveRight | Left | Right | LookUp | LookDown))
+    }
+
+    fn tilt_of(&self, holder: Option<i32>) -> Option<f32> {
+        self.tilts.get(&Key::new(holder?)?).map(|tilt| tilt.max(0.0))
+    }
+
+    /// How far sticks push two pairs of opposite actions.
+    fn stick(&self, pairs: [(Action, Action); 2]) -> Vec2 {
+        let push = |action| {
+            let holders = self.held.iter().filter(|&&(held, _)| held == action);
+            holders.filter_map(|&(_, holder)| self.tilt_of(holder)).sum::<f32>()
+        };
+        Vec2::from(pairs.map(|(plus, minus)| push(plus) - push(minus))).clamp_length_max(1.0)
     }
 
     /// Forgets the taps and the motion of a frame that makes no command.
@@ -133,11 +158,16 @@ impl Input {
         settings: &Settings,
     ) -> UserCmd {
         let is_down = |action| self.tapped.contains(&action) || self.held.iter().any(|&(held, _)| held == action);
-        let axis = |plus, minus| f32::from(i8::from(is_down(plus)) - i8::from(is_down(minus)));
+        let is_keyed = |action| {
+            let by_key = |&(held, holder): &_| held == action && self.tilt_of(holder).is_none();
+            self.tapped.contains(&action) || self.held.iter().any(by_key)
+        };
+        let axis = |plus, minus| f32::from(i8::from(is_keyed(plus)) - i8::from(is_keyed(minus)));
         let (strafing, running) = (is_down(Action::Strafe), is_down(Action::Speed) != cvars[settings.run].is_on());
         let pace = if running { 127.0 } else { 64.0 };
         let mouse = self.mouse * cvars[settings.sensitivity].float() * self.mouse_scale;
-        let turn_time = elapsed.as_secs_f32().min(0.2) * if is_down(Action::Speed) { FAST_TURN } else { 1.0 };
+        let seconds = elapsed.as_secs_f32().min(0.2);
+        let turn_time = seconds * if is_down(Action::Speed) { FAST_TURN } else { 1.0 };
 
         let (mut forward, mut right) =
             (axis(Action::Forward, Action::Back) * pace, axis(Action::MoveRight, Action::MoveLeft) * pace);
@@ -154,7 +184,16 @@ impl Input {
         } else {
             forward -= mouse.y * MOUSE_MOVE;
         }
-        let [forward, right, up] = [forward, right, axis(Action::MoveUp, Action::MoveDown) * pace]
+        // The game takes its speed from the longer side of a move, so the stick's circle is stretched to a square.
+        let step = self.stick([(Action::Forward, Action::Back), (Action::MoveRight, Action::MoveLeft)]);
+        let step = step * pace * step.length() / step.abs().max_element().max(f32::EPSILON);
+        // The square of the tilt gives fine aim near the middle.
+        let look = self.stick([(Action::Right, Action::Left), (Action::LookDown, Action::LookUp)]);
+        let speeds = Vec2::from([settings.pad_yaw_speed, settings.pad_pitch_speed].map(|id| cvars[id].float()));
+        turn += look * look.length() * speeds * seconds * self.mouse_scale;
+
+        let rise = f32::from(i8::from(is_down(Action::MoveUp)) - i8::from(is_down(Action::MoveDown)));
+        let [forward, right, up] = [forward + step.x.round(), right + step.y.round(), rise * pace]
             .map(|amount| amount.clamp(-127.0, 127.0) as i8);
         let pressed =
             (0..15).filter(|&bit| is_down(Action::Button(bit))).map(|bit| Buttons::from_bits_retain(1 << bit));

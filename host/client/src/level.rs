@@ -4,30 +4,30 @@ use std::rc::Rc;
 
 use temblor_abi::entry::{Cgame, Menu, UI_API_VERSIONS, Ui};
 use temblor_abi::{ConnectionState, KeyCatcher, ModuleKind};
+use temblor_protocol::Configstrings;
+use temblor_services::{Map, terminal};
 use temblor_vm::{Enter, Fault, VmError};
 
 use crate::font::Font;
-use crate::state::LevelData;
+use crate::state::{LevelData, State};
 use crate::syscalls::ClientSyscalls;
 use crate::{Client, ClientError};
 
 impl Client {
     /// Follows a gamestate: both modules start afresh, and register their assets anew.
     pub(crate) fn load_level(&mut self) -> Result<(), ClientError> {
+        self.state().check_map()?;
         self.end_cgame()?;
         self.end_ui()?;
         let mut state = self.shared.state.borrow_mut();
-        let files = state.services.files();
         state.apply_system_info();
-        state.scene.begin_level(files);
-        state.audio.begin_level();
-        state.font = Font::register(&mut state.scene);
+        state.forget_assets();
         state.keyboard.catcher = KeyCatcher::empty();
         state.services.set_cvar(state.settings.error_message, "");
         let Some(connection) = state.link.connection_mut() else { return Ok(()) };
         connection.stage = ConnectionState::LOADING;
         let slot = connection.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.client.number());
-        let joined = [connection.last_message(), connection.executed, slot];
+        let joined = [connection.last_message, connection.executed, slot];
         drop(state);
 
         self.ensure_ui()?;
@@ -43,6 +43,17 @@ impl Client {
             .for_each(|connection| connection.stage = ConnectionState::PRIMED);
         self.shared.services.console().scrollback.dismiss_notices();
         Ok(())
+    }
+
+    /// Ends the menus, before another game's files take over. The next frame starts that game's.
+    pub fn end_game(&mut self) -> Result<(), ClientError> {
+        self.ui_failures = 0;
+        Ok(self.end_ui()?)
+    }
+
+    /// Takes all assets from the search path as it is now.
+    pub fn begin_game(&mut self) {
+        self.state().forget_assets();
     }
 
     /// Starts the menus unless they are running. One that fails in its `Init` is counted by [`Client::fail`].
@@ -107,5 +118,23 @@ impl Client {
 
     fn syscalls(&self, kind: ModuleKind) -> Rc<ClientSyscalls> {
         Rc::new(ClientSyscalls::new(self.shared.clone(), kind))
+    }
+}
+
+impl State {
+    fn forget_assets(&mut self) {
+        self.scene.begin_level(self.services.files());
+        self.audio.begin_level(self.services.files());
+        self.font = Font::register(&mut self.scene);
+    }
+
+    /// Only the host can say who it is that wants a missing map.
+    fn check_map(&self) -> Result<(), ClientError> {
+        let Some((connection, strings)) = self.link.connection().zip(self.link.configstrings()) else { return Ok(()) };
+        let info = strings.info(Configstrings::SERVER_INFO);
+        if Map::path(info.get("mapname")).is_ok_and(|path| self.services.files().locate(&path).is_some()) {
+            return Ok(());
+        }
+        Err(ClientError::NoMap { wanted_by: connection.name(), map: terminal::printable(info.get("mapname")) })
     }
 }

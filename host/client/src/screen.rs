@@ -1,22 +1,29 @@
 //! One screen: the game, the menus over it, and the console over both.
 
+use glam::Vec2;
 use temblor_abi::entry::{Cgame, Menu, Ui};
 use temblor_abi::{ConnectionState, KeyCatcher};
+use temblor_text::color;
 use temblor_vm::VmError;
 
+use crate::demos::Start;
 use crate::drop_down::draw_notices;
 use crate::modules::Modules;
 use crate::state::State;
+
+/// The view of a screen that is not stereoscopic.
+const CENTER_EYE: i32 = 0;
 
 impl Modules<'_, '_> {
     /// Draws a screen and leaves the frame open.
     pub(crate) fn draw_screen(&mut self) -> Result<(), VmError> {
         self.state().begin_screen();
         let (stage, now) = (self.state().link.stage(), self.shared.services.milliseconds());
-        let server_time = self.state().link.connection().map_or(0, |connection| connection.clock.time());
+        let server_time = self.state().link.connection().map_or(0, |connection| connection.time);
+        let is_demo = self.state().link.is_demo();
         let hidden = self.ui(Ui::IsFullscreen, &[])? != 0;
         if !hidden && stage >= ConnectionState::LOADING {
-            self.cgame(Cgame::DrawActiveFrame, &[server_time])?;
+            self.cgame(Cgame::DrawActiveFrame, &[server_time, CENTER_EYE, is_demo.into()])?;
         }
         match stage {
             _ if hidden => {}
@@ -47,6 +54,10 @@ impl State {
         {
             let shown_for = (services.cvar(self.settings.notify_time).float() * 1000.0) as i32;
             let rows = draw_notices(&mut pen, &services.console().scrollback, now.wrapping_sub(shown_for));
+            let recorder = self.link.connection().and_then(|connection| connection.recorder.as_ref());
+            if recorder.is_some_and(|recorder| recorder.start == Start::Asked) {
+                pen.write(Vec2::new((pen.grid.x / 3.0).round(), 0.5), color::glyphs(b"^1REC"), None);
+            }
             if catcher.contains(KeyCatcher::MESSAGE) {
                 self.chat.draw(&mut pen, 0.5 + rows as f32, now);
             }

@@ -32,13 +32,28 @@ cvar_table! {
         yaw_speed: "cl_yawspeed" = "140", ARCHIVE;
         /// Degrees a second that +lookup and +lookdown turn.
         pitch_speed: "cl_pitchspeed" = "140", ARCHIVE;
+        /// Degrees a second that a gamepad's stick turns at full tilt.
+        pad_yaw_speed: "pad_yawspeed" = "300", ARCHIVE;
+        /// The same up and down; negative inverts it.
+        pad_pitch_speed: "pad_pitchspeed" = "180", ARCHIVE;
+        /// The share of a stick's travel that does nothing, from 0 to 0.9.
+        pad_dead_zone: "pad_deadzone" = "0.15", ARCHIVE;
         /// Milliseconds by which the view lags further behind the server, from -30 to 30.
         time_nudge: "cl_timeNudge" = "0";
+
+        /// Whether every match that you play is recorded, in a demo for each level.
+        auto_record: "cl_autoRecordDemo" = "0", ARCHIVE;
+        /// Whether demos play as fast as they can, one frame for each 50 ms, and report their frame rate.
+        timedemo: "timedemo" = "0";
+        /// The demo that is playing.
+        demo: "cl_demo" = "", ROM;
 
         /// The loudness of everything, from 0 to 1.
         volume: "s_volume" = "0.8", ARCHIVE;
         /// The loudness of music, from 0 to 1.
         music_volume: "s_musicvolume" = "0.25", ARCHIVE;
+        /// Whether the pitch of missiles bends as they pass.
+        doppler: "s_doppler" = "1", ARCHIVE;
         /// Seconds for which printed lines show over the game.
         notify_time: "con_notifytime" = "3", ARCHIVE;
         /// The size of the console's text; 0 follows the window's height.

@@ -14,11 +14,13 @@ use crate::chat::Chat;
 use crate::connection::Connection;
 use crate::drop_down::DropDown;
 use crate::font::Font;
+use crate::gamepad::PadKeys;
 use crate::graphics::GraphicsCvars;
 use crate::handshake::Handshake;
 use crate::input::Input;
 use crate::resize::WindowKnowledge;
 use crate::settings::Settings;
+use crate::wire::Wire;
 
 pub(crate) struct State {
     pub(crate) services: Rc<Services>,
@@ -29,6 +31,7 @@ pub(crate) struct State {
     pub(crate) link: Link,
     pub(crate) input: Input,
     pub(crate) keyboard: Keyboard,
+    pub(crate) pad_keys: PadKeys,
     pub(crate) font: Font,
     pub(crate) drop_down: DropDown,
     pub(crate) chat: Chat,
@@ -75,6 +78,14 @@ impl Link {
         if let Self::Connected(connection) = self { Some(connection) } else { None }
     }
 
+    pub(crate) fn is_demo(&self) -> bool {
+        self.connection().is_some_and(|connection| connection.wire().is_none())
+    }
+
+    pub(crate) fn wire(&mut self) -> Option<&mut Wire> {
+        self.connection_mut()?.wire_mut()
+    }
+
     pub(crate) fn configstrings(&self) -> Option<&Configstrings> {
         Some(&self.connection()?.inbox.gamestate.as_ref()?.configstrings)
     }
@@ -83,7 +94,7 @@ impl Link {
 impl State {
     /// Queues a reliable command for the server, if there is one. Only an overflow is worth the connection.
     pub(crate) fn send_command(&mut self, command: &[u8]) -> Result<(), ProtocolError> {
-        match self.link.connection_mut().map_or(Ok(()), |connection| connection.commands.push(command)) {
+        match self.link.wire().map_or(Ok(()), |wire| wire.commands.push(command)) {
             Err(error @ ProtocolError::TooLong { .. }) => log::warn!("not sent: {error}"),
             outcome => outcome?,
         }
@@ -94,10 +105,10 @@ impl State {
     pub(crate) fn apply_system_info(&mut self) {
         let info =
             self.link.configstrings().map(|strings| strings.info(Configstrings::SYSTEM_INFO)).unwrap_or_default();
-        let Some(connection) = self.link.connection_mut() else { return };
-        connection.server_id = number::int(info.get("sv_serverid"));
+        let Some(wire) = self.link.wire() else { return };
+        wire.server_id = number::int(info.get("sv_serverid"));
         // A local server's cvars are these very ones, and newer than what it has sent.
-        if connection.server.is_local() && self.services.cvar(self.services.cvars.server_running).is_on() {
+        if wire.server.is_local() && self.services.cvar(self.services.cvars.server_running).is_on() {
             return;
         }
         let cvars = &mut self.services.console().cvars;

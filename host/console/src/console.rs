@@ -8,7 +8,7 @@ use crate::buffer::{self, Buffer, Waiting};
 use crate::builtins::{self, BUILTINS};
 use crate::command::Stored;
 use crate::help::ModuleCommand;
-use crate::{Bindings, Command, CommandDef, CommandError, Cvars, Lane, Origin, Scrollback, expand::expand};
+use crate::{Bindings, Command, CommandDef, CommandError, CvarId, Cvars, Lane, Origin, Scrollback, expand::expand};
 
 /// The files that `exec` and completion can reach.
 pub trait Scripts {
@@ -113,6 +113,13 @@ impl Console {
         if let Err(error) = self.buffer.running().insert(buffer::parse(text.as_ref(), origin, None)) {
             self.report(&Command::default(), error);
         }
+    }
+
+    /// Queues a cvar's text, with the rights of whoever set it, and empties the cvar.
+    pub fn run_once(&mut self, lane: Lane, id: CvarId) {
+        let (origin, text) = (self.cvars[id].origin, self.cvars[id].text().to_owned());
+        self.cvars.force(id, "");
+        self.append(lane, origin, text);
     }
 
     /// Makes a command that was handed out the next to run again.

@@ -23,6 +23,23 @@ impl Files {
         self.open_with(path, OpenOptions::new().write(true).truncate(true))
     }
 
+    /// The same, and says where it lies. A file that had the name gets a number: `duel.dm_71` becomes `duel-1.dm_71`.
+    pub fn create_keeping_old(&self, path: &GamePath) -> Result<(std::fs::File, PathBuf), FileError> {
+        let file = self.writable(path)?;
+        if file.is_file() {
+            let numbered = |number: u64| {
+                let mut name = file.file_stem().unwrap_or_default().to_owned();
+                name.push(format!("-{number}."));
+                name.push(file.extension().unwrap_or_default());
+                file.with_file_name(name)
+            };
+            let free = (1..).map(numbered).find(|name| !name.exists()).unwrap_or_default();
+            std::fs::rename(&file, &free).map_err(|cause| FileError::Write { file: free.clone(), cause })?;
+            log::info!("The old {} is now {}", file.display(), free.display());
+        }
+        Ok((self.create(path)?, file))
+    }
+
     /// Opens a file for adding to its end.
     pub fn append(&self, path: &GamePath) -> Result<std::fs::File, FileError> {
         self.open_with(path, OpenOptions::new().append(true))

@@ -76,14 +76,23 @@ impl Commands {
     }
 
     pub(crate) fn unacknowledged(&self) -> impl Iterator<Item = (i32, &BStr)> {
-        (self.acknowledged + 1..=self.latest).map(|number| (number, self.key(number)))
+        self.after(self.acknowledged)
+    }
+
+    /// Those that are newer than `number` and still kept.
+    pub(crate) fn after(&self, number: i32) -> impl Iterator<Item = (i32, &BStr)> {
+        (number.max(self.latest.saturating_sub(KEPT))..self.latest).map(|before| (before + 1, self.key(before + 1)))
     }
 
     pub(crate) fn key(&self, number: i32) -> &BStr {
         self.texts[number.rem_euclid(KEPT) as usize].as_ref()
     }
 
+    /// Numbers that a demo skips read as empty commands, not as the old ones in their slots.
     pub(crate) fn store(&mut self, number: i32, text: BString) {
+        for skipped in (self.latest.saturating_add(1)..number).rev().take(KEPT as usize) {
+            self.texts[skipped.rem_euclid(KEPT) as usize].clear();
+        }
         self.texts[number.rem_euclid(KEPT) as usize] = text;
         self.latest = number;
     }

@@ -1,6 +1,7 @@
 //! Writing what a server sends.
 
 use temblor_abi::{ClientId, EntityState};
+use temblor_text::BStr;
 
 use crate::bits::BitWriter;
 use crate::{Baselines, Commands, Configstrings, MAX_MESSAGE, ProtocolError, Snapshot, delta};
@@ -25,14 +26,22 @@ pub struct ServerMessage {
 impl ServerMessage {
     /// Begins one. `command_ack` is the last of the client's commands that was executed.
     pub fn new(command_ack: i32, commands: &Commands) -> Self {
+        Self::with_commands(command_ack, commands.unacknowledged(), commands.latest())
+    }
+
+    pub(crate) fn with_commands<'a>(
+        command_ack: i32,
+        commands: impl IntoIterator<Item = (i32, &'a BStr)>,
+        latest_command: i32,
+    ) -> Self {
         let mut writer = BitWriter::default();
         writer.int(command_ack);
-        for (number, text) in commands.unacknowledged() {
+        for (number, text) in commands {
             writer.byte(op::COMMAND);
             writer.int(number);
             writer.string(text);
         }
-        Self { writer, latest_command: commands.latest() }
+        Self { writer, latest_command }
     }
 
     /// Ends it with a gamestate.

@@ -65,6 +65,11 @@ impl CommandLine {
         self.0.insert(0, command.to_line());
     }
 
+    /// Puts a command after the others.
+    pub fn append(&mut self, command: &Args) {
+        self.0.push(command.to_line());
+    }
+
     /// The commands, in order.
     pub fn commands(&self) -> &[BString] {
         &self.0

@@ -9,7 +9,7 @@ type Run = fn(&Services, &Command);
 
 #[rustfmt::skip]
 pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
-    CommandDef { usage: "quit", help: "Ends the program.", run: |services, _| services.quitting.set(true) },
+    CommandDef { usage: "quit", help: "Ends the program.", run: |services, _| services.quit() },
     CommandDef { usage: "path", help: "Lists the folders and archives that are searched, best first.", run: path },
     CommandDef { usage: "dir FOLDER [SUFFIX]", help: "Lists the game files in a folder.", run: dir },
     CommandDef { usage: "writeconfig SCRIPT", help: "Saves the bindings, aliases and settings.", run: write_config },

@@ -30,7 +30,7 @@ cvar_table! {
         cheats: "sv_cheats" = "0", SYSTEM_INFO | ROM;
         /// How fast the game's time runs.
         timescale: "timescale" = "1", SYSTEM_INFO | CHEAT;
-        /// Set by the menus to pause a match that has one human.
+        /// Set by the menus and by the pause command, to pause a demo or a match that has one human.
         pause_wanted: "cl_paused" = "0", ROM;
         /// Whether the local match is paused.
         paused: "sv_paused" = "0", ROM;
@@ -66,9 +66,9 @@ pub struct Services {
     pub(crate) current_command: RefCell<Args>,
     pub(crate) last_map: RefCell<Weak<Map>>,
     pub(crate) game_log: RefCell<Option<Box<dyn Write>>>,
-    pub(crate) quitting: Cell<bool>,
+    quitting: Cell<bool>,
     console: RefCell<Console>,
-    files: Arc<Files>,
+    files: RefCell<Arc<Files>>,
     calendar: Calendar,
     now: Cell<Duration>,
     game_time: Cell<Duration>,
@@ -104,7 +104,7 @@ impl Services {
             game_log: RefCell::default(),
             quitting: Cell::default(),
             console: RefCell::new(console),
-            files,
+            files: RefCell::new(files),
             calendar,
             now: Cell::default(),
             game_time: Cell::default(),
@@ -133,12 +133,24 @@ impl Services {
 
     /// The search path.
     pub fn files(&self) -> Arc<Files> {
-        self.files.clone()
+        self.files.borrow().clone()
+    }
+
+    /// Makes another search path the game, and forgets what the old game set. No module may be running.
+    pub fn change_game(&self, files: Files) {
+        self.console().forget_game();
+        self.set_cvar(self.cvars.game, files.layout().game.as_ref().map_or("", GameDir::as_str));
+        self.files.replace(Arc::new(files));
     }
 
     /// The next waiting command that is not the console's own.
     pub fn next_command(&self) -> Option<Command> {
         if self.quitting.get() { None } else { self.console().next_command(self) }
+    }
+
+    /// Ends the program after this frame.
+    pub fn quit(&self) {
+        self.quitting.set(true);
     }
 
     /// Whether `quit` has run.
@@ -194,10 +206,10 @@ impl Services {
 impl Scripts for Services {
     fn read(&self, name: &[u8]) -> Result<Vec<u8>, String> {
         let path = GamePath::parse(name).map_err(|error| error.to_string())?;
-        self.files.read(&path).map(|file| file.bytes).map_err(|error| error.to_string())
+        self.files().read(&path).map(|file| file.bytes).map_err(|error| error.to_string())
     }
 
     fn list(&self, folder: &str, suffix: &str) -> Vec<BString> {
-        self.files.list(folder, suffix)
+        self.files().list(folder, suffix)
     }
 }

@@ -3,7 +3,7 @@
 use temblor_console::{CvarFlags, Lane, Origin};
 use temblor_files::{FileError, GamePath};
 use temblor_text::command::Args;
-use temblor_text::text;
+use temblor_text::{BString, text};
 
 use crate::Services;
 
@@ -14,11 +14,19 @@ impl Services {
     /// Runs those of `scripts` that exist, lays the command line's settings over theirs, and queues the command line.
     /// Declare every engine command first: a script goes on in the first frame from the first of those that it uses.
     pub fn run_startup(&self, scripts: &[&str]) {
+        self.run_startup_script(&self.exec_those_present(scripts));
+    }
+
+    /// A script that runs those of `scripts` that exist.
+    pub fn exec_those_present(&self, scripts: &[&str]) -> BString {
         let exists = |name: &&&str| GamePath::parse(name).is_ok_and(|path| self.files().locate(&path).is_some());
-        for name in scripts.iter().filter(exists) {
-            self.console().append(Lane::Startup, Origin::User, text!("exec ", name));
-        }
+        scripts.iter().filter(exists).map(|name| text!("exec ", name, "\n")).collect()
+    }
+
+    /// The same as [`Services::run_startup`], from a script's text.
+    pub fn run_startup_script(&self, script: &[u8]) {
         let mut console = self.console();
+        console.append(Lane::Startup, Origin::User, script);
         while let Some(command) = console.next_command(self) {
             if console.is_engine_command(command.args.name()) {
                 console.put_back(Lane::Startup, command);

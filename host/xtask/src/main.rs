@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask play`, `test`, `build` and `codegen`.
+//! The project's chores: `cargo xtask play`, `test`, `build`, `reference` and `codegen`.
 
 mod check;
 mod codegen;
@@ -33,6 +33,8 @@ enum Task {
     },
     /// Build temblor and temblor-server into target/release
     Build,
+    /// Write docs/reference.md from the help texts of the engine and the stock modules
+    Reference,
     /// Write the renderer interface's C header from its Rust declarations
     Codegen {
         /// Write nothing, and fail if anything is out of date
@@ -46,10 +48,17 @@ fn main() -> ExitCode {
         Task::Play { arguments } => play::play(&arguments),
         Task::Test { arguments } => check::check(&arguments),
         Task::Build => setup::prepare(Purpose::Build).and_then(|_| build()),
+        Task::Reference => setup::prepare(Purpose::Play).and_then(|_| write_reference()),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Only a running game knows the modules' cvars, so the test that checks the page also writes it.
+fn write_reference() -> Result<()> {
+    let test = ["--release", "--locked", "--workspace", "--test=playing", "reference"];
+    run(cargo("test").args(test).env("TEMBLOR_WRITE_REFERENCE", "1"))
 }
 
 /// Everything is built for release, so that play and the tests share one set of compiled dependencies.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use glam::Vec3;
 use temblor_files::Files;
 use temblor_scene::{Scene, Settings, Size};
@@ -25,7 +25,7 @@ pub struct Shot {
     #[arg(long, value_name = "MS", default_value_t = 0)]
     time: i32,
     /// The picture's size; it is 90 degrees across
-    #[arg(long, value_name = "WxH", value_parser = size, default_value = "640x480")]
+    #[arg(long, value_name = "WxH", value_parser = super::size, default_value = "640x480")]
     size: Size,
     /// The renderer: a name, or the path of a library
     #[arg(long, value_name = "NAME|PATH", default_value = renderers::DEFAULT)]
@@ -70,11 +70,4 @@ fn numbers<const N: usize>(text: &str) -> Result<[f32; N]> {
     parsed
         .and_then(|numbers| numbers.try_into().ok())
         .with_context(|| format!("expected {N} numbers with commas between them"))
-}
-
-fn size(text: &str) -> Result<Size> {
-    let (width, height) = text.split_once(['x', 'X']).context("expected a width and a height, such as 640x480")?;
-    let size = Size { width: width.parse()?, height: height.parse()? };
-    ensure!(size == Size::new(size.width, size.height), "each side must be from 1 to {}", Size::MAX_SIDE);
-    Ok(size)
 }

@@ -18,7 +18,9 @@ impl State {
             Which::AddCommand => self.services.console().offer_command(ModuleKind::Cgame, &call.string()?),
             Which::RemoveCommand => {
                 let name = call.string()?;
-                self.services.console().withdraw_commands(ModuleKind::Cgame, |offered| offered.eq_ignore_ascii_case(&name));
+                self.services
+                    .console()
+                    .withdraw_commands(ModuleKind::Cgame, |offered| offered.eq_ignore_ascii_case(&name));
             }
             Which::SendClientCommand => self.send_command(&call.string()?).map_err(Fault::abort)?,
             Which::GetGameState => call.answer(&*self.link.configstrings().ok_or_else(not_connected)?.packed())?,
@@ -62,8 +64,11 @@ impl State {
     /// The host acts on a command as cgame fetches it, so that both see the configstrings change at the same moment.
     fn execute_server_command(&mut self, call: &mut Call<'_>) -> Result<bool, Fault> {
         let connection = self.connected()?;
+        // A demo may start after commands that its first snapshots count.
+        let (commands, is_demo) = (&connection.inbox.commands, connection.wire().is_none());
         let (sequence, mut command) = call.checked("server command number", |number| {
-            Some((number, Args::parse(connection.inbox.commands.get(number)?)))
+            let lost = (is_demo && number < commands.latest()).then(Args::default);
+            Some((number, commands.get(number).map(Args::parse).or(lost)?))
         })?;
         connection.executed = sequence;
         match connection.assembler.take(&command).map_err(Fault::abort)? {
@@ -92,14 +97,14 @@ impl State {
             Link::Disconnected => return state,
             Link::Joining(handshake) => {
                 state.connect_packet_count = handshake.attempts;
-                handshake.server
+                handshake.server.to_string()
             }
             Link::Connected(connection) => {
                 state.client_num = connection.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.client.number());
-                connection.server
+                connection.name()
             }
         };
-        write_terminated(&mut state.server_name, server.to_string().as_bytes());
+        write_terminated(&mut state.server_name, server.as_bytes());
         state
     }
 }
@@ -107,7 +112,7 @@ impl State {
 impl Connection {
     /// Its number and its time; before any, the number of the last message.
     fn newest_snapshot(&self) -> (i32, i32) {
-        self.inbox.latest().map_or((self.last_message(), 0), |snapshot| (snapshot.number, snapshot.server_time))
+        self.inbox.latest().map_or((self.last_message, 0), |snapshot| (snapshot.number, snapshot.server_time))
     }
 }
 
@@ -124,7 +129,7 @@ fn write_snapshot(connection: &Connection, call: &mut Call<'_>) -> Result<bool, 
     let memory = &mut call.memory;
     memory.write(to.field(offset_of!(Snapshot, server_command_sequence)), &snapshot.last_command)?;
     memory.write(to.field(offset_of!(Snapshot, flags)), &snapshot.flags)?;
-    memory.write(to.field(offset_of!(Snapshot, ping)), &connection.ping(number))?;
+    memory.write(to.field(offset_of!(Snapshot, ping)), &connection.wire().map_or(0, |wire| wire.ping(number)))?;
     memory.write(to.field(offset_of!(Snapshot, server_time)), &snapshot.server_time)?;
     memory.write(to.field(offset_of!(Snapshot, area_mask)), &snapshot.area_mask)?;
     memory.write(to.field(offset_of!(Snapshot, player)), &snapshot.player)?;

@@ -13,8 +13,8 @@ impl State {
         match which {
             Sound::Register => return Ok(audio.register(&call.string()?).0),
             Sound::Start => {
-                let (origin, entity, _channel) = (call.optional_value()?, call.word()?, call.int()?);
-                audio.start(call.word()?, entity, origin);
+                let (origin, entity, channel) = (call.optional_value()?, call.word()?, call.word()?);
+                audio.start(call.word()?, entity, channel, origin);
             }
             Sound::StartLocal => audio.start_local(call.word()?),
             Sound::ClearLoops => {
@@ -22,11 +22,11 @@ impl State {
                 audio.clear_loops(|sound| all || !sound.lasting);
             }
             Sound::AddLoop | Sound::AddLastingLoop => {
-                let (entity, origin, _velocity) = (call.word()?, call.value()?, call.address()?);
-                audio.set_loop(
-                    entity,
-                    Some(Loop { sound: call.word()?, origin, lasting: which == Sound::AddLastingLoop }),
-                );
+                let (entity, origin, velocity) = (call.word()?, call.value()?, call.optional_value()?);
+                let velocity =
+                    velocity.filter(|_| self.services.cvar(self.settings.doppler).is_on()).unwrap_or_default();
+                let lasting = which == Sound::AddLastingLoop;
+                audio.set_loop(entity, Some(Loop { sound: call.word()?, origin, velocity, lasting }));
             }
             Sound::StopLoop => audio.set_loop(call.word()?, None),
             Sound::UpdateEntityPosition => audio.place(call.word()?, call.value()?),

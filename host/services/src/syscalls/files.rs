@@ -137,7 +137,7 @@ impl Open {
             (Self::DivertedLog, Some(sink)) => {
                 if let Err(error) = sink.write_all(bytes) {
                     services.console().fail(format!("cannot print the game log: {error}"));
-                    services.quitting.set(true);
+                    services.quit();
                     *self = Self::Broken;
                 }
             }
