@@ -70,7 +70,10 @@ impl Renderers {
         let changes = self.watch.take_changes();
         if changes.wanted_file {
             self.swap(scene, &self.wanted.clone()).unwrap_or_else(|error| {
-                services.console().fail(format!("{error}. {} draws on as before.", scene.renderer_name()))
+                let is_stuck = matches!(error.downcast_ref(), Some(SceneError::Stuck { .. }));
+                let sequel =
+                    if is_stuck { String::new() } else { format!(" {} draws on as before.", scene.renderer_name()) };
+                services.console().fail(format!("{error}.{sequel}"));
             });
         }
         changes.any

@@ -12,6 +12,9 @@
 #ifndef VERSION
 #define VERSION TEMBLOR_VERSION
 #endif
+#ifndef LIGHTMAPS
+#define LIGHTMAPS 1
+#endif
 #ifndef GOOD_FRAMES
 #define GOOD_FRAMES INT_MAX
 #endif
@@ -81,7 +84,7 @@ const TemblorRendererTable *temblor_renderer(void) {
         .add_image = add_image,
         .add_material = add_material,
         .add_mesh = add_mesh,
-        .set_lightmaps = set_lightmaps,
+        .set_lightmaps = LIGHTMAPS ? set_lightmaps : NULL,
         .draw = draw,
     };
     return &table;

@@ -68,6 +68,7 @@ fn each_broken_build_says_why_and_leaves_the_last_good_one_drawing() {
         (whole[..whole.len() / 2].to_vec(), "libflat.so: cannot load this renderer: the file is cut short"),
         (library("VERSION=999"), "built for renderer interface 999"),
         (library("temblor_renderer=another_name"), "does not export temblor_renderer"),
+        (library("LIGHTMAPS=0"), "its table has no function for set_lightmaps"),
         (library("MISSING_SYMBOL"), "undefined symbol: nowhere_defined"),
         (library("FAIL_TO_START"), "the renderer flat failed: no device"),
         (library("GOOD_FRAMES=0"), "the renderer flat failed: worn out"),
@@ -90,6 +91,17 @@ fn one_that_fails_in_mid_match_or_at_start_up_is_stood_in_for_until_it_is_mended
         game.play_until(|game| game.cvar("r_activeRenderer") == "flat");
         assert_eq!((game.colour(), game.times_printed("entered the game")), ([0, 0, 0xff], 1));
     }
+}
+
+#[test]
+fn reload_starts_the_renderer_afresh() {
+    // It lasts for 100 frames, and each step takes 43.
+    let mut game = Game::with_flat("GOOD_FRAMES=100");
+    game.headless.engine.patience = None;
+    (0..5).for_each(|_| game.run("renderer reload"));
+    assert_eq!(game.cvar("r_activeRenderer"), "flat");
+    game.run("wait 100");
+    assert_eq!(game.cvar("r_activeRenderer"), "gl");
 }
 
 #[test]

@@ -132,4 +132,12 @@ fn the_match_is_untouched_and_nothing_piles_up() {
     assert!(after_gl.iter().all(|(census, _)| census.contexts == 1 && census.objects > 0), "{after_gl:?}");
     // Which programs a frame needs depends on what is in view.
     assert!(late.0 <= early.0 + 16 && late.1 <= early.1 + 24, "{after_gl:?}");
+
+    // A swap takes a context's objects with it. A new level must free its own.
+    swapped.step("renderer gl");
+    let objects = [0; 6].map(|_| {
+        (0..4).for_each(|frame| drop(swapped.step(if frame == 0 { "vid_restart" } else { "" })));
+        swapped.census.lock().unwrap().objects
+    });
+    assert!(objects[5] <= objects[0] + 16, "{objects:?}");
 }

@@ -23,7 +23,7 @@ mod world;
 pub use error::{OutputError, SceneError};
 pub use graphics::{Graphics, Pvs, Speeds};
 pub use output::{GlContext, Output, PixelScreen, Size};
-pub use render::{RendererCode, RendererSource, Screenshot};
+pub use render::{LinkedRenderer, RendererCode, RendererSource, Screenshot};
 pub use scene::{Scene, Settings};
 pub use temblor_renderer::{Description, Options, Tally};
 pub use world::{GridLight, Marks};

@@ -7,8 +7,8 @@ mod plugin;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use temblor_renderer::Description;
 use temblor_renderer::table::RendererTable;
+use temblor_renderer::{Description, Renderer};
 
 use crate::assets::Uploads;
 use crate::frame::FrameData;
@@ -35,8 +35,19 @@ pub enum RendererCode {
     Embedded(&'static [u8]),
     /// A dynamic library on disk. It may be overwritten once it is loaded.
     File(PathBuf),
-    /// In this program: a table made by [`RendererTable::of`].
-    Linked(RendererTable),
+    /// In this program.
+    Linked(LinkedRenderer),
+}
+
+/// A renderer's type, as a value. Unlike a bare table, it cannot hold the functions of two.
+#[derive(Clone, Copy)]
+pub struct LinkedRenderer(RendererTable);
+
+impl LinkedRenderer {
+    /// The one that runs `R`.
+    pub const fn of<R: Renderer>() -> Self {
+        Self(RendererTable::of::<R>())
+    }
 }
 
 /// A finished picture.
@@ -52,18 +63,29 @@ pub(crate) struct RenderThread {
     worker: Worker<Request, Reply>,
     /// The last frame that came back. Its buffers are the next to be filled.
     spare: Option<FrameData>,
+    longest_wait: Duration,
+    /// Whether the request in flight has outlasted that, so that nothing waits for it again.
+    is_stuck: bool,
     pub(crate) name: String,
     pub(crate) description: Description,
 }
 
 impl RenderThread {
     /// It draws nothing until it has a renderer.
-    pub(crate) fn start(output: Box<dyn Output>, threaded: bool) -> Result<Self, SceneError> {
-        let worker = Worker::start("render", threaded, move || {
+    pub(crate) fn start(output: Box<dyn Output>, settings: Settings) -> Result<Self, SceneError> {
+        let worker = Worker::start("render", settings.threads, move || {
             let mut painter = Painter::new(output);
             move |request| painter.serve(request)
         })?;
-        Ok(Self { worker, spare: None, name: String::new(), description: Description::default() })
+        let longest_wait = settings.longest_wait;
+        Ok(Self {
+            worker,
+            spare: None,
+            longest_wait,
+            is_stuck: false,
+            name: String::new(),
+            description: Description::default(),
+        })
     }
 
     /// The old renderer stays unless the new one loads, takes every asset and draws a frame.
@@ -74,15 +96,17 @@ impl RenderThread {
         size: Size,
     ) -> Result<(), SceneError> {
         let library = Library::load(source)?;
-        // A failure of the old renderer no longer matters.
-        _ = self.collect(None);
+        // A failure of the old renderer no longer matters, unless it keeps the thread.
+        if let Err(stuck @ SceneError::Stuck { .. }) = self.wait(&self.name.clone()) {
+            return Err(stuck);
+        }
         let mut frame = self.spare.take().unwrap_or_else(|| FrameData::new(size));
         frame.size = size;
         if uploads.starts_afresh() {
             frame.clear();
         }
         self.worker.send(Request { task: Task::Start(library), uploads: uploads.all(), frame });
-        if let Some(Outcome::Started(description)) = self.collect(None)? {
+        if let Some(Outcome::Started(description)) = self.wait(&source.name)? {
             (self.name, self.description) = (source.name.clone(), description);
             uploads.take_new();
         }
@@ -107,7 +131,7 @@ impl RenderThread {
         settings: Settings,
     ) -> Result<Screenshot, SceneError> {
         self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: true }, None)?;
-        match self.collect(None)? {
+        match self.wait(&self.name.clone())? {
             Some(Outcome::Captured(screenshot)) => Ok(screenshot),
             _ => unreachable!("a capture is answered with a picture or an error"),
         }
@@ -120,7 +144,7 @@ impl RenderThread {
 
     /// Waits until the frame in flight has been shown.
     pub(crate) fn finish(&mut self) -> Result<(), SceneError> {
-        self.collect(None).map(drop)
+        self.wait(&self.name.clone()).map(drop)
     }
 
     fn submit(
@@ -130,7 +154,7 @@ impl RenderThread {
         task: Task,
         patience: Option<Duration>,
     ) -> Result<bool, SceneError> {
-        let previous = self.collect(patience);
+        let previous = if patience.is_some() { self.collect(patience) } else { self.wait(&self.name.clone()) };
         let sending = previous.is_ok() && !self.worker.is_busy();
         if sending {
             let mut next = self.spare.take().unwrap_or_else(|| FrameData::new(frame.size));
@@ -141,9 +165,32 @@ impl RenderThread {
         previous.map(|_| sending)
     }
 
+    /// Takes the reply that is due, if any, and gives up on a renderer that is in an endless loop.
+    fn wait(&mut self, name: &str) -> Result<Option<Outcome>, SceneError> {
+        let outcome = self.collect(Some(self.longest_wait));
+        self.is_stuck = self.worker.is_busy();
+        if self.is_stuck { Err(SceneError::Stuck { name: name.into(), waited: self.longest_wait }) } else { outcome }
+    }
+
     fn collect(&mut self, patience: Option<Duration>) -> Result<Option<Outcome>, SceneError> {
+        let patience = if self.is_stuck { Some(Duration::ZERO) } else { patience };
         let Some(Reply { frame, outcome }) = self.worker.receive(patience) else { return Ok(None) };
         self.spare = Some(frame);
-        outcome.map(Some)
+        match (outcome?, std::mem::take(&mut self.is_stuck)) {
+            // It has taken over, but has missed the assets that came meanwhile.
+            (Outcome::Started(_), true) => {
+                Err(SceneError::Renderer { name: "that was loading".into(), cause: "it started too late".into() })
+            }
+            (outcome, _) => Ok(Some(outcome)),
+        }
+    }
+}
+
+/// Joining a thread that is stuck would keep the program from ending.
+impl Drop for RenderThread {
+    fn drop(&mut self) {
+        if matches!(self.finish(), Err(SceneError::Stuck { .. })) {
+            self.worker.abandon();
+        }
     }
 }

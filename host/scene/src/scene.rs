@@ -1,6 +1,7 @@
 //! The drawing services, as modules and the client call them.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::Vec3;
 use temblor_abi::angles::Basis;
@@ -36,12 +37,19 @@ pub struct Settings {
     ///
     /// The default outlasts a refresh at 50 Hz, so vsync paces the game, while a hidden window or a slow renderer costs
     /// frames and never stalls the network.
-    pub patience: Option<std::time::Duration>,
+    pub patience: Option<Duration>,
+    /// How long anything else waits before it takes the renderer for stuck. Only [`Scene::new`] reads this.
+    pub longest_wait: Duration,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { threads: true, vsync: false, patience: Some(std::time::Duration::from_millis(25)) }
+        Self {
+            threads: true,
+            vsync: false,
+            patience: Some(Duration::from_millis(25)),
+            longest_wait: Duration::from_secs(30),
+        }
     }
 }
 
@@ -89,7 +97,7 @@ impl Scene {
             composer: Composer::default(),
             marker: Marker::default(),
             visibility: Visibility::start(settings.threads)?,
-            render: RenderThread::start(output, settings.threads)?,
+            render: RenderThread::start(output, settings)?,
         };
         scene.replace_renderer(renderer)?;
         Ok(scene)

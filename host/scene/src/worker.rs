@@ -61,6 +61,13 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
         }
     }
 
+    /// Lets the thread run on by itself when this is dropped.
+    pub(crate) fn abandon(&mut self) {
+        if let Runner::Threaded { thread, .. } = &mut self.runner {
+            thread.0 = None;
+        }
+    }
+
     /// Waits for the reply that is due, if any; with `patience`, for no longer than that.
     pub(crate) fn receive(&mut self, patience: Option<Duration>) -> Option<Reply> {
         if !self.busy {

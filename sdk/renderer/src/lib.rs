@@ -28,6 +28,6 @@ pub use material::{
     TcGen, TcMod,
 };
 pub use options::{Options, Tally};
-pub use plugin::{Description, Host, Renderer, Result};
+pub use plugin::{Description, Host, Renderer, Result, note_panic_places};
 pub use shading::{SPECULAR_LIGHT, TextureTransform, Turbulence};
 pub use wave::{Wave, Waveform, noise};

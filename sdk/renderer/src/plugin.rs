@@ -2,8 +2,10 @@
 
 #![expect(unsafe_code, reason = "turns the host's pointers into references")]
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Once;
 
 use crate::table::{Canvas, Device, HostTable, Level, RendererTable, VERSION};
 use crate::{Frame, Image, Lightmaps, Material, Mesh, StructSize};
@@ -55,10 +57,29 @@ macro_rules! export_renderer {
         /// The renderer's table.
         #[unsafe(no_mangle)]
         pub extern "C" fn temblor_renderer() -> *const $crate::table::RendererTable {
+            $crate::note_panic_places();
             static TABLE: $crate::table::RendererTable = $crate::table::RendererTable::of::<$renderer>();
             &TABLE
         }
     };
+}
+
+thread_local! {
+    /// The file and line of this thread's last panic.
+    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Lets the console show where a panic was. The hook is the library's own, since each has its own standard library.
+#[doc(hidden)]
+pub fn note_panic_places() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let print = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            _ = PANIC_PLACE.try_with(|place| place.set(panic.location().map(ToString::to_string)));
+            print(panic);
+        }));
+    });
 }
 
 /// The host's services.
@@ -117,7 +138,8 @@ impl Host {
         let outcome = catch_unwind(AssertUnwindSafe(|| work().map_err(|error| error.to_string())));
         let outcome = outcome.unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(format!("it panicked: {}", text.unwrap_or("no message")))
+            let place = PANIC_PLACE.take().map(|place| format!(" at {place}")).unwrap_or_default();
+            Err(format!("it panicked{place}: {}", text.unwrap_or("no message")))
         });
         outcome.map_err(|why| self.report(Level::Failure, &why)).ok()
     }

@@ -58,7 +58,8 @@ impl Catalog {
         }
         let all = self.all();
         let names = || all.iter().map(|source| source.name.as_str()).collect::<Vec<_>>().join(", ");
-        let found = all.iter().find(|source| source.name == fold(wanted)).cloned();
+        let found = [fold(wanted), name_of(Path::new(wanted))];
+        let found = found.iter().find_map(|name| all.iter().find(|source| source.name == *name)).cloned();
         found.with_context(|| format!("there is no renderer named {wanted:?}; there are {}", names()))
     }
 

@@ -20,6 +20,13 @@ use crate::{RendererCode, RendererSource, SceneError};
 /// Each library's table by the hash of its file. This is global because what a process has loaded is.
 static LOADED: Mutex<BTreeMap<String, RendererTable>> = Mutex::new(BTreeMap::new());
 
+macro_rules! offsets {
+    ($($call:ident),*) => { [$((stringify!($call), std::mem::offset_of!(RendererTable, $call))),*] };
+}
+/// C leaves a field that is not named null, which Rust's function pointers cannot be.
+const CALLS: [(&str, usize); 8] =
+    offsets![create, destroy, clear_assets, add_image, add_material, add_mesh, set_lightmaps, draw];
+
 pub(super) struct Library {
     pub(super) name: String,
     pub(super) table: RendererTable,
@@ -31,8 +38,12 @@ impl Library {
         let load = || -> Result<Self, Box<dyn Error>> {
             let table = match &source.code {
                 RendererCode::Embedded(bytes) => load_once(source, bytes)?,
-                RendererCode::File(path) => load_once(source, &std::fs::read(path)?)?,
-                RendererCode::Linked(table) => check_version(table.size, table.version).map(|()| *table)?,
+                RendererCode::File(path) => {
+                    // A crash in native code says nothing, so this may be the last line.
+                    log::info!("Loading the renderer {}", path.display());
+                    load_once(source, &std::fs::read(path)?)?
+                }
+                RendererCode::Linked(linked) => linked.0,
             };
             let canvas = Canvas::from_number(table.canvas).ok_or("it draws on an unknown kind of canvas")?;
             Ok(Self { name: source.name.clone(), table, canvas })
@@ -101,7 +112,12 @@ fn read_table(copy: &Path) -> Result<RendererTable, Box<dyn Error>> {
     }
     // SAFETY: the table of every version begins with these two fields.
     unsafe { check_version((*table).size, (*table).version)? };
-    // SAFETY: it is of this version and this long.
+    // SAFETY: it is of this version and this long, and each of these fields is one pointer.
+    let is_null = |offset| unsafe { table.byte_add(offset).cast::<*const ()>().read() }.is_null();
+    if let Some((name, _)) = CALLS.iter().find(|&&(_, offset)| is_null(offset)) {
+        return Err(format!("its table has no function for {name}").into());
+    }
+    // SAFETY: as above, and no function is null.
     Ok(unsafe { table.read() })
 }
 

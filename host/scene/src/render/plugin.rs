@@ -70,6 +70,8 @@ impl Plugin {
         capture: bool,
     ) -> Result<(), SceneError> {
         self.size = frame.size;
+        // A renderer need not count, and must not show the last one's figures.
+        frame.tally.take();
         self.host.with_gl(|gl| gl.make_current(frame.size))?;
         let pixels = if capture || self.screen.is_some() {
             pixels.resize(frame.size.pixels(), 0);

@@ -6,6 +6,7 @@ mod queries;
 mod renderers;
 mod specials;
 mod text;
+mod views;
 
 use std::path::Path;
 use std::sync::Arc;

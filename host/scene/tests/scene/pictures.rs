@@ -28,6 +28,9 @@ swirl {
   { clampMap ramp \n tcMod rotate 20 \n tcMod turb 0 0.05 0.1 0.3 \n tcMod stretch sin 1.2 0.1 0 1 \n } }
 slide { cull none \n deformVertexes move 0 0 1 square 0 25 0 0.5 \n deformVertexes normal 0.1 1
   { map $whiteimage \n rgbGen entity } }
+swell { deformVertexes wave 100 square 0 4 0 0.5 \n { map $whiteimage } }
+glow { deformVertexes autosprite \n { map $whiteimage } }
+flame { cull none \n deformVertexes autosprite2 \n { map $whiteimage } }
 sign { deformVertexes text2 \n { map ramp } }
 cinema { { videoMap idlogo.roq } }
 blackout { { map $whiteimage \n rgbGen const ( 0 1 0 ) } \n { videoMap nothing.roq } }
@@ -136,6 +139,47 @@ fn a_model_is_posed_between_two_frames() {
     assert_eq!(difference(&pose(29, 9999, 0.0), &standing), 0);
     let halfway = pose(0, 29, 0.5);
     assert!(difference(&halfway, &standing) > 100 && difference(&halfway, &fallen) > 100);
+}
+
+/// How many columns and rows have anything white.
+fn white_extent(picture: &Screenshot) -> [usize; 2] {
+    let is_white = |x, y| pixel(picture, x, y) == [255; 3];
+    let columns = (0..SIZE.width).filter(|&x| (0..SIZE.height).any(|y| is_white(x, y)));
+    let rows = (0..SIZE.height).filter(|&y| (0..SIZE.width).any(|x| is_white(x, y)));
+    [columns.count(), rows.count()]
+}
+
+#[test]
+fn a_wave_swells_and_shrinks_a_model_along_its_normals() {
+    let (mut scene, _home) = scripted_scene();
+    let model = scene.register_model(b"models/powerups/health/medium_sphere.md3");
+    let mut area = |shader: &[u8], time| {
+        let custom_shader = scene.register_shader(shader);
+        scene.add_entity(&RefEntity { model, custom_shader, ..entity(Vec3::X * 60.0) }).unwrap();
+        let picture = shoot(&mut scene, &without_world(time));
+        picture.rgb.chunks(3).filter(|&pixel| pixel != [0; 3]).count()
+    };
+    // The phase differs over the ball by less than half a turn, so at some moments all of it is out, or in.
+    let areas: Vec<usize> = (0..20).map(|step| area(b"swell", step * 100)).collect();
+    let (plain, least, most) = (area(b"white", 0), areas.iter().min().unwrap(), areas.iter().max().unwrap());
+    assert!(plain > 300 && least * 10 < plain * 8 && most * 10 > plain * 13, "{plain}: {areas:?}");
+}
+
+#[test]
+fn autosprites_turn_to_the_eye_about_their_middle_or_their_long_side() {
+    let (mut scene, _home) = scripted_scene();
+    let mut extent = |shader: &[u8], half_height: f32| {
+        let shader = scene.register_shader(shader);
+        let corner = |[along, up]: [f32; 2]| PolyVert {
+            position: Vec3::new(80.0 + 10.0 * along, 0.0, half_height * up),
+            color: [255; 4],
+            ..PolyVert::default()
+        };
+        scene.add_polygon(shader, &[[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(corner));
+        white_extent(&shoot(&mut scene, &without_world(0)))
+    };
+    // The quad is seen edge on, at a distance where a unit is a pixel.
+    assert_eq!([extent(b"paint", 10.0), extent(b"glow", 10.0), extent(b"flame", 30.0)], [[0, 0], [20, 20], [20, 60]]);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! Loading, replacing and outliving renderers.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use temblor_renderer::table::{Canvas, RendererTable};
+use temblor_renderer::table::Canvas;
 use temblor_renderer::{Frame, Host, Material, Renderer, Result};
-use temblor_scene::{GlContext, Output, OutputError, PixelScreen};
+use temblor_scene::{GlContext, LinkedRenderer, Output, OutputError, PixelScreen};
 
 use crate::pictures::fight;
 use crate::*;
@@ -33,7 +34,7 @@ impl Renderer for Counter {
 }
 
 fn counter() -> RendererSource {
-    source("counter", RendererCode::Linked(RendererTable::of::<Counter>()))
+    source("counter", RendererCode::Linked(LinkedRenderer::of::<Counter>()))
 }
 
 #[test]
@@ -80,9 +81,6 @@ fn a_bad_renderer_is_refused_and_the_old_one_draws_on() {
         let error = scene.replace_renderer(&source("bad", RendererCode::File(file))).unwrap_err().to_string();
         assert!(error.contains(name) && error.contains(cause), "{error}");
     }
-    let future = RendererCode::Linked(RendererTable { version: 99, ..RendererTable::of::<Counter>() });
-    let error = scene.replace_renderer(&source("future", future)).unwrap_err().to_string();
-    assert!(error.starts_with("future: cannot load this renderer: it was built for renderer interface 99"), "{error}");
     let error = scene.replace_renderer(&counter()).unwrap_err();
     assert_eq!(error.to_string(), "the renderer counter failed: it panicked: too many views");
     assert_eq!((difference(&fight(&mut scene, 0), &before), scene.renderer_name()), (0, "gl"));
@@ -140,6 +138,34 @@ fn a_blocked_swap_drops_frames_but_not_their_assets() {
     assert!((3..6).all(|time| scene.end_frame(time).unwrap()));
     scene.finish().unwrap();
     assert_eq!(*window.0.lock().unwrap(), [3, 4, 4, 4]);
+}
+
+#[test]
+fn a_renderer_that_never_answers_is_named_and_does_not_keep_the_program_from_ending() {
+    let (window, settings) = (Window::default(), Settings { longest_wait: Duration::from_secs(2), ..<_>::default() });
+    let mut scene = Scene::new(temblor_fixtures::files(), Box::new(window.clone()), &counter(), settings).unwrap();
+    let get_stuck = |scene: &mut Scene| {
+        let forever = window.0.lock().unwrap();
+        assert!(scene.end_frame(0).unwrap());
+        let error = scene.replace_renderer(&counter()).unwrap_err().to_string();
+        assert!(error.starts_with("the renderer counter has not answered for 2 s"), "{error}");
+        assert!(!scene.end_frame(1).unwrap() && scene.end_frame_with_screenshot(2).is_err());
+        forever
+    };
+    drop(get_stuck(&mut scene));
+    while !scene.end_frame(3).unwrap() {}
+    scene.finish().unwrap();
+    let _forever = get_stuck(&mut scene);
+    drop(scene);
+}
+
+#[test]
+fn one_renderers_figures_are_not_shown_for_the_next() {
+    let mut scene = scene("gl");
+    let calls = |scene: &mut Scene| [0; 3].map(|time| (fight(scene, time), scene.speeds().tally.calls).1)[2];
+    assert!(calls(&mut scene) > 0);
+    scene.replace_renderer(&stock("null")).unwrap();
+    assert_eq!(calls(&mut scene), 0);
 }
 
 #[test]
