@@ -3,6 +3,8 @@
 //! A [`Canvas`] measures in square units, and is at least 640 by 480 of them. A wider or taller window has more units
 //! instead of stretched ones, so a layout hangs from the edges and the middle.
 
+mod crosshair;
+mod named_color;
 pub mod palette;
 mod shapes;
 mod style;
@@ -12,6 +14,7 @@ use temblor_module::abi::ShaderId;
 use temblor_module::text::text;
 use temblor_module::{ClientSide, Host, Rect};
 
+pub use named_color::parse_color;
 pub use style::{Align, Overflow, Style, single_bytes};
 
 /// Red, green, blue and opacity, from 0 to 1.

@@ -10,6 +10,7 @@ pub mod movement;
 pub mod spread;
 pub mod wire;
 
+mod animations;
 mod collision;
 mod entity;
 mod items;
@@ -19,6 +20,7 @@ mod random;
 mod trajectory;
 mod weapons;
 
+pub use animations::{Animations, Clip};
 pub use collision::{Collision, mask};
 pub use entity::Entity;
 pub use items::{Item, ItemId, ItemKind};

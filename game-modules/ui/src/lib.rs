@@ -1,17 +1,29 @@
-//! The stock menus.
+//! The stock menus, for mouse, keyboard and gamepad.
 //!
-//! A page is a list of [`Row`]s, made afresh in each frame. A mod changes those lists and exports [`Ui`] of itself:
+//! A [`Page`] is a list of [`Item`]s, which a function makes afresh in each frame from the cvars and the game data.
+//! Layout, drawing and input follow from that list. A mod declares pages of its own, changes the stock [`pages`], and
+//! exports [`Ui`] of itself:
 //!
 //! ```
-//! use temblor_ui::{Action, Mod, Page, Row, Ui};
+//! use temblor_ui::{Action, Context, Item, Mod, Page, PageId, Scale, Ui, pages};
+//!
+//! const RACE: PageId = PageId::new("Race", race);
+//!
+//! fn race(menus: &Context) -> Page {
+//!     Page::sheet("Race", [
+//!         Item::slider("Laps", menus.setting("race_laps", "3"), Scale::new(1.0, 10.0, 1.0)),
+//!         Item::toggle("Ghost", menus.setting("race_ghost", "1")).help("Shows your best lap beside you."),
+//!         Item::button("Back to the start", Action::Close.then(Action::run(["kill"]))),
+//!     ])
+//! }
 //!
 //! #[derive(Default)]
 //! struct Race;
 //!
 //! impl Mod for Race {
-//!     fn amend_page(_: &Ui<Self>, page: Page, rows: &mut Vec<Row>) {
-//!         if page == Page::InGame {
-//!             rows.insert(1, Row::new("Back to the start", Action::Run("kill".into())));
+//!     fn amend(&self, _: &Context, id: PageId, page: &mut Page) {
+//!         if id == pages::IN_GAME {
+//!             page.insert_after("Resume", Item::button("Race", Action::Open(RACE)));
 //!         }
 //!     }
 //! }
@@ -19,42 +31,46 @@
 //! temblor_module::export_ui!(Ui<Race>);
 //! ```
 
-mod arenas;
-mod connect;
-mod dial;
+pub mod catalog;
+pub mod pages;
+
+mod context;
+mod entry;
 mod input;
+mod kit;
 mod layout;
-mod logo;
-mod pages;
 mod paint;
+mod stack;
 
-use temblor_canvas::Ink;
-use temblor_module::ui::{Host, UiSide};
+use temblor_module::ui::UiSide;
 
-pub use dial::Dial;
-pub use pages::{Action, Page, Row};
+pub use context::Context;
+pub use kit::{Action, Device, Item, Look, Page, PageId, Pick, Scale, Setting};
+pub use paint::Brush;
 
-type Canvas = temblor_canvas::Canvas<UiSide>;
+/// What the menus are drawn on.
+pub type Canvas = temblor_canvas::Canvas<UiSide>;
 
 /// The menus, with the changes of the mod `M`.
 pub struct Ui<M = Stock> {
-    /// The engine.
-    pub host: Host,
-    /// The mod's own state.
-    pub extension: M,
-    ink: Ink,
+    extension: M,
+    context: Context,
+    media: paint::Media,
     /// The open pages, each over the one that led to it.
-    stack: Vec<layout::OpenPage>,
-    arenas: arenas::Arenas,
-    /// In canvas units, once the mouse has moved.
-    cursor: Option<[f32; 2]>,
+    stack: Vec<stack::Open>,
+    input: input::Input,
 }
 
-/// A mod's changes to the menus. Each default is the stock game; the mod's own value is [`Ui::extension`].
+/// A mod's changes to the menus. Each default is the stock game.
 #[expect(unused_variables, reason = "the defaults ignore what they are given")]
 pub trait Mod: Default + 'static {
-    /// Changes the rows of a page. Those of a [`Page::Custom`] start empty.
-    fn amend_page(ui: &Ui<Self>, page: Page, rows: &mut Vec<Row>) {}
+    /// Changes a page each time that it is made.
+    fn amend(&self, menus: &Context, id: PageId, page: &mut Page) {}
+
+    /// The mod's own pages that the command `menu NAME` may open.
+    fn pages(&self) -> Vec<PageId> {
+        Vec::new()
+    }
 }
 
 /// The menus with nothing changed.

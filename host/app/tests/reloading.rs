@@ -122,9 +122,9 @@ fn only_the_user_and_the_menus_pick_and_only_from_the_renderer_folders() {
         assert!(game.has_printed(refusal) && game.cvar("r_activeRenderer") == "null", "{refusal}");
     }
 
-    // Settings, Picture, and then one step to the right on its first row.
-    let (down, enter) = (Key::DOWNARROW, Key::ENTER);
-    [down, enter, down, down, down, down, enter, Key::RIGHTARROW].into_iter().for_each(|key| game.tap(key, ""));
+    // The second in the list that the first line of the video settings opens.
+    game.run("menu video");
+    [Key::ENTER, Key::DOWNARROW, Key::ENTER].into_iter().for_each(|key| game.tap(key, ""));
     game.run("wait; renderer list");
     assert!(game.has_printed("* flat") && game.cvar("r_renderer") == "flat");
 }

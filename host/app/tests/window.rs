@@ -1,37 +1,17 @@
 //! The real program in a real window, played with real key and mouse events.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+#[path = "common/desktop.rs"]
+mod desktop;
 
+use std::process::Command;
+use std::time::Instant;
+
+use desktop::{Desktop, PATIENCE};
 use glam::Vec3;
 use temblor_text::number::floats;
-use tempfile::TempDir;
 
-/// Only a hang takes this long. Nothing is asserted about speed.
-const PATIENCE: Duration = Duration::from_secs(60);
 const DEGREES_A_COUNT: f32 = 5.0 * 0.022;
-
-/// A process that ends with the test.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // Killed outright, Xvfb would leave its socket behind.
-        drop(Command::new("kill").arg(self.0.id().to_string()).stderr(Stdio::null()).status());
-        drop(self.0.wait());
-    }
-}
-
-struct Desktop {
-    game: Process,
-    _server: Process,
-    display: String,
-    lines: Receiver<String>,
-    home: TempDir,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct View {
@@ -41,40 +21,6 @@ struct View {
 }
 
 impl Desktop {
-    fn start(arguments: &str) -> Self {
-        let xvfb = ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp"];
-        let mut server = Process(
-            Command::new("Xvfb").args(xvfb).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"),
-        );
-        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-
-        let (home, mut command) = (TempDir::new().unwrap(), Command::new(env!("CARGO_BIN_EXE_temblor")));
-        command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").stderr(Stdio::piped());
-        command.arg("--home").arg(home.path()).arg("--data").arg(temblor_fixtures::data_folder());
-        let mut game = Process(command.args(arguments.split_whitespace()).args(["+echo", "ready"]).spawn().unwrap());
-        let ((sender, lines), log) = (channel(), BufReader::new(game.0.stderr.take().unwrap()));
-        std::thread::spawn(move || log.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-
-        let desktop = Self { game, _server: server, display, lines, home };
-        desktop.expect("ready");
-        // With no window manager, nobody else gives the focus.
-        desktop.xdotool("search --sync --name ^Temblor$ windowfocus --sync");
-        desktop
-    }
-
-    fn xdotool(&self, script: &str) {
-        assert!(
-            Command::new("xdotool").env("DISPLAY", &self.display).args(script.split(' ')).status().unwrap().success()
-        );
-    }
-
-    /// The next line of the log that contains `text`.
-    #[track_caller]
-    fn expect(&self, text: &str) -> String {
-        let lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
-        lines.inspect(|line| println!("{line}")).find(|line| line.contains(text)).expect(text)
-    }
-
     fn view(&self) -> View {
         self.xdotool("key p");
         let [x, y, z, yaw, pitch] = floats(self.expect(") : ").replace(['(', ')', ':'], ""));

@@ -59,10 +59,15 @@ impl<S: Side> Host<S> {
     }
 
     pub(crate) fn list(&self, folder: &[u8], suffix: &[u8]) -> Vec<BString> {
+        self.list_in_parts(folder, suffix, 1)
+    }
+
+    /// The host counts an entry once, though it has this many strings.
+    pub(crate) fn list_in_parts(&self, folder: &[u8], suffix: &[u8], parts: usize) -> Vec<BString> {
         // Room for the ABI's 4095 names at their longest.
         const SIZE: usize = 4096 * temblor_abi::limits::MAX_PATH;
         let mut names = vec![0_u8; SIZE];
         let count = call!(self, File::List, &Text::new(folder), &Text::new(suffix), names.as_mut_slice(), SIZE);
-        names.split(|&byte| byte == 0).take(count as usize).map(BString::from).collect()
+        names.split(|&byte| byte == 0).take(count as usize * parts).map(BString::from).collect()
     }
 }

@@ -83,6 +83,21 @@ impl Host {
     pub fn list_files(&self, folder: impl AsRef<[u8]>, suffix: impl AsRef<[u8]>) -> Vec<BString> {
         self.list(folder.as_ref(), suffix.as_ref())
     }
+
+    /// The mods that are installed, by folder.
+    pub fn list_mods(&self) -> Vec<InstalledMod> {
+        let strings = self.list_in_parts(b"$modlist", b"", 2);
+        strings.as_chunks().0.iter().cloned().map(|[folder, title]| InstalledMod { folder, title }).collect()
+    }
+}
+
+/// A game that `game_restart` can change to.
+#[derive(Clone, Debug)]
+pub struct InstalledMod {
+    /// What that command takes.
+    pub folder: BString,
+    /// The first line of its `description.txt`, or else its folder.
+    pub title: BString,
 }
 
 #[doc(hidden)]

@@ -1,0 +1,24 @@
+//! The main menu.
+
+use super::{DEMOS, ERROR_CVAR, MODS, PLAYER, QUICK_MATCH, library, player};
+use crate::{Action, Context, Item, Look, Page};
+
+pub(super) fn main(menus: &Context) -> Page {
+    let items = [
+        Item::button("Quick match", Action::Open(QUICK_MATCH)),
+        Item::button("Settings", Action::Open(PLAYER)),
+        Item::button("Demos", Action::Open(DEMOS)),
+        Item::button("Mods", Action::Open(MODS)),
+        quit(),
+    ];
+    Page::new(Look::Front, library::current_game(menus), items).illustrated(player::portrait(menus))
+}
+
+pub(super) fn quit() -> Item {
+    Item::button("Quit", Action::run(["quit"]).after_asking("Quit Temblor?", "Quit"))
+}
+
+pub(super) fn error(menus: &Context) -> Page {
+    let dismiss = Action::call(|menus| menus.host.set_cvar(ERROR_CVAR, "")).then(Action::Back);
+    Page::dialog("Something went wrong", [Item::note(menus.host.cvar(ERROR_CVAR)), Item::button("Close", dismiss)])
+}
