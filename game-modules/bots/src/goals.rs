@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use temblor_abi::{EntityId, EntityState, PlayerState};
-use temblor_rules::wire::{EntityFlags, EntityKind, Stat};
+use temblor_rules::wire::{EntityFlags, EntityKind, FlagStatus, Stat};
 use temblor_rules::{Collision, Entity, Item, ItemId, ItemKind, Player, Random};
 
 use crate::senses::Enemy;
@@ -59,7 +59,9 @@ impl Goals {
             self.next_glance = scene.now + GLANCE;
             let item = self.best_item(scene, TEMPTATION[usize::from(opponent.is_some())]);
             let chase = enemy.filter(|_| !self.has_abandoned(None)).map(|enemy| (None, enemy.origin));
-            self.errand = item.or(chase).map(|(item, place)| match self.errand {
+            let duty = duty(scene).filter(|&(stand, _)| !self.has_abandoned(stand));
+            let errand = if scene.me.carried_flag().is_some() { duty.or(item) } else { item.or(chase).or(duty) };
+            self.errand = errand.map(|(item, place)| match self.errand {
                 Some(errand) if errand.item == item => Errand { place, ..errand },
                 _ => Errand { item, place, nearest: f32::MAX, nearest_at: scene.now },
             });
@@ -117,6 +119,17 @@ impl Goals {
             tempting.into_iter().take(ITEMS_PER_GLANCE).find(|(_, entity)| scene.has_sight_of(entity.pos.base))?;
         Some((Some(entity.number), entity.pos.base))
     }
+}
+
+/// Where the flags call the bot: home with the enemy's, after its own if that lies about, or else to the enemy's.
+fn duty(scene: &Scene<impl Collision>) -> Option<(Option<EntityId>, Vec3)> {
+    let team = scene.me.team();
+    let (own, theirs) = scene.situation.flag(team).zip(scene.situation.flag(team.opponent()))?;
+    Some(match own.status {
+        FlagStatus::Dropped => (Some(own.stand), own.place),
+        _ if scene.me.carried_flag().is_some() => (Some(own.stand), own.home),
+        _ => (Some(theirs.stand), theirs.place),
+    })
 }
 
 /// About 100 for a new weapon.

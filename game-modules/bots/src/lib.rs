@@ -8,6 +8,7 @@ mod goals;
 mod pilot;
 mod probe;
 mod senses;
+mod situation;
 mod skill;
 mod trail;
 
@@ -16,6 +17,7 @@ use temblor_abi::{Bounds, Buttons, EntityState, PlayerState, UserCmd, angles};
 use temblor_rules::movement::Setup;
 use temblor_rules::{Collision, Player, Random};
 
+pub use situation::{Flag, ItemSpot, Situation};
 pub use skill::Skill;
 
 /// One frame as the game shows it to a bot.
@@ -28,8 +30,12 @@ pub struct Scene<'a, W> {
     pub me: &'a PlayerState,
     /// The players and items that the server sends to clients. The bot takes in only those that it sees or hears.
     pub entities: &'a [EntityState],
+    /// What a player knows from the HUD.
+    pub situation: &'a Situation,
     /// What a player knows from having played the map.
     pub zones: &'a [Zone],
+    /// Likewise. Whether an item is there now shows in `entities`.
+    pub items: &'a [ItemSpot],
     /// How the bot's player moves.
     pub setup: Setup<'a>,
     /// What it moves through.

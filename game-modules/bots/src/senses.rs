@@ -4,7 +4,7 @@ use glam::Vec3;
 use temblor_abi::angles::Basis;
 use temblor_abi::{Bounds, Contents, EntityId, EntityState};
 use temblor_rules::wire::{EntityFlags, EntityKind, Powerup};
-use temblor_rules::{Collision, Entity};
+use temblor_rules::{Collision, Entity, Player};
 
 use crate::{Scene, Skill};
 
@@ -56,6 +56,7 @@ impl Senses {
         let living = scene.entities.iter().filter(|entity| {
             entity.entity_kind() == EntityKind::Player
                 && entity.number.0 != me.client_num
+                && !scene.situation.is_on(entity.number, me.team())
                 && !entity.entity_flags().contains(EntityFlags::DEAD)
         });
         // The present enemy counts as nearer, so that a bot finishes a fight.

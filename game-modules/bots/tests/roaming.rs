@@ -3,7 +3,7 @@
 use glam::Vec3;
 use temblor_abi::angles::Basis;
 use temblor_abi::{Bounds, Buttons, Contents, EntityId, EntityState, PlayerState, Trace, UserCmd};
-use temblor_bots::{Bot, Scene, Skill};
+use temblor_bots::{Bot, Scene, Situation, Skill};
 use temblor_rules::movement::{self, Physics, Setup};
 use temblor_rules::wire::Stat;
 use temblor_rules::{Collision, Player, Random, Tables, WeaponId, mask};
@@ -51,8 +51,17 @@ impl Arena {
         let (mut bot, mut me) = (Bot::new(Skill::level(4), Random::new(1)), player_at(start, 0));
         let setup = Setup { physics: Physics::default(), tables: &self.tables, mask: mask::PLAYER, melee_hit: false };
         (1..seconds * 1000 / FRAME).map(move |frame| {
-            let scene =
-                Scene { now: frame * FRAME, frame_time: FRAME, me: &me, entities, zones: &[], setup, world: self };
+            let scene = Scene {
+                now: frame * FRAME,
+                frame_time: FRAME,
+                me: &me,
+                entities,
+                situation: &Situation::default(),
+                zones: &[],
+                items: &[],
+                setup,
+                world: self,
+            };
             let command = bot.think(&scene);
             movement::step(&mut me, command, &setup, self);
             (me, command)

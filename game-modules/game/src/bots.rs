@@ -2,16 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use temblor_bots::{Bot, Scene, Skill, Zone, ZoneEffect};
+use temblor_bots::{Bot, ItemSpot, Scene, Situation, Skill, Zone, ZoneEffect};
 use temblor_module::Cvar;
 use temblor_module::abi::{ClientId, CvarFlags, EntityId, EntityState, ServerFlags};
 use temblor_module::game::{Arrival, Host};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BStr, BString, Info, color, info_blocks, number, plain_text, text};
 
+use temblor_rules::wire::Team;
+
+use crate::admin::Outcome;
 use crate::map::Trigger;
 use crate::objects::Kind;
-use crate::players::Surroundings;
+use crate::players::{Surroundings, parse_team};
 use crate::{Game, Mod, Phase};
 
 /// Milliseconds between one bot's coming or going and the next.
@@ -24,6 +27,7 @@ pub(crate) struct Bots {
     /// Each has a `name` and a `model`.
     characters: Vec<Info>,
     zones: Vec<Zone>,
+    items: Vec<ItemSpot>,
     min_players: Cvar,
     is_dedicated: bool,
     next_seating: i32,
@@ -34,17 +38,30 @@ impl Bots {
         let is_dedicated = number::int(host.cvar("dedicated")) != 0;
         let min_players =
             host.register_cvar("bot_minplayers", if is_dedicated { "0" } else { "2" }, CvarFlags::SERVER_INFO);
+        host.describe_cvar(
+            "bot_minplayers",
+            "Bots fill the match to this many players, and give their places up to people.",
+        );
         let lists = [BString::from("bots.txt")].into_iter().chain(host.list_files("scripts", ".bot"));
         let files = lists.filter_map(|name| host.read_file(text!("scripts/", name)));
         let mut characters: Vec<Info> = files.flat_map(|file| info_blocks(&plain_text(&file))).collect();
         characters.retain(|character| !character.get("name").is_empty());
-        Self { minds: BTreeMap::new(), characters, zones: Vec::new(), min_players, is_dedicated, next_seating: 0 }
+        Self {
+            minds: BTreeMap::new(),
+            characters,
+            zones: Vec::new(),
+            items: Vec::new(),
+            min_players,
+            is_dedicated,
+            next_seating: 0,
+        }
     }
 }
 
 impl<M: Mod> Game<M> {
-    /// Adds a bot of a skill from 1 to 5. With no name it is a character that is not in the match yet.
-    pub fn add_bot(&mut self, name: Option<&BStr>, skill: i32) -> Option<ClientId> {
+    /// Adds a bot of a skill from 1 to 5. With no name it is a character that is not in the match yet, and
+    /// [`Team::Free`] puts it where it is needed.
+    pub fn add_bot(&mut self, name: Option<&BStr>, skill: i32, team: Team) -> Option<ClientId> {
         let id = self.host.allocate_bot()?;
         let same = |a: &[u8], b: &[u8]| color::strip(a).eq_ignore_ascii_case(&color::strip(b));
         let is_absent = |character: &&Info| {
@@ -59,7 +76,12 @@ impl<M: Mod> Game<M> {
             named.map(|character| character.get("name")).or(name).or(stranger.map(|character| character.get("name")));
         let color = (1 + id.number() % 6).to_string();
         let mut info = Info::new(text!("\\skill\\", skill.clamp(1, 5), "\\color1\\", color, "\\color2\\", color));
-        for (key, value) in [("name", name.unwrap_or("Bot".into())), ("model", model), ("headmodel", model)] {
+        for (key, value) in [
+            ("name", name.unwrap_or("Bot".into())),
+            ("model", model),
+            ("headmodel", model),
+            ("team", team.name().into()),
+        ] {
             if let Err(error) = info.set(key, value) {
                 self.host.print(format!("^3{error}\n"));
             }
@@ -70,21 +92,21 @@ impl<M: Mod> Game<M> {
         Some(id)
     }
 
-    pub(crate) fn add_bot_by_command(&mut self, command: &Args) {
+    pub(crate) fn add_bot_by_command(&mut self, command: &Args) -> Outcome {
         let name = command.get(1).filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(b"random"));
+        Info::check(name.unwrap_or_default()).map_err(|error| format!("That is no name for a bot: {error}"))?;
         let skill = command.get(2).map_or(self.settings.bot_skill.int(), number::int);
-        if let Some(Err(error)) = name.map(|name| Info::check(name)) {
-            self.host.print(format!("That is no name for a bot: {error}\n"));
-        } else if self.add_bot(name, skill).is_none() {
-            let slots = self.settings.max_clients.int();
-            self.host.print(format!("All {slots} places are taken. Raise sv_maxclients and start the map again.\n"));
-        }
+        let added = self.add_bot(name, skill, parse_team(command.word(3))?);
+        let slots = self.client_slots();
+        added.ok_or_else(|| format!("All {slots} places are taken. Raise sv_maxclients and start the map again."))?;
+        Ok(())
     }
 
-    pub(crate) fn list_bots(&self) {
+    pub(crate) fn list_bots(&mut self, _: &Args) -> Outcome {
         for character in &self.bots.characters {
             self.host.print(text!(character.get("name"), "^7 (", character.get("model"), ")\n"));
         }
+        Ok(())
     }
 
     pub(crate) fn wake_bot(&mut self, id: ClientId, userinfo: &Info) {
@@ -96,14 +118,14 @@ impl<M: Mod> Game<M> {
         self.bots.minds.remove(&id);
     }
 
-    /// Notes the map's pits, pads and teleporters.
+    /// Notes the map's pits, pads, teleporters and items.
     pub(crate) fn survey_for_bots(&mut self) {
         let zone = |id: EntityId| {
             let entity = Some(&self.entities[id]).filter(|entity| entity.shared.linked.get())?;
             let effect = match self.state.objects.kind(id)? {
                 Kind::Trigger(Trigger::Hurt(_)) => ZoneEffect::Hurt,
                 Kind::Trigger(Trigger::JumpPad) => ZoneEffect::Launch(entity.state.origin2),
-                Kind::Trigger(Trigger::Teleporter) => {
+                Kind::Trigger(Trigger::Teleporter { spectators_only: false }) => {
                     ZoneEffect::Teleport(self.entities[*self.state.objects.targets_of(id).first()?].shared.origin)
                 }
                 _ => return None,
@@ -112,6 +134,10 @@ impl<M: Mod> Game<M> {
             Some(Zone { bounds: entity.shared.world_bounds.grown(-2.0), effect })
         };
         self.bots.zones = self.state.objects.ids().filter_map(zone).collect();
+        let spot = |entity| {
+            Some(ItemSpot { entity, item: self.pickup(entity)?.item, origin: self.entities[entity].shared.origin })
+        };
+        self.bots.items = self.state.objects.ids().filter_map(spot).collect();
     }
 
     pub(crate) fn run_bots(&mut self) {
@@ -119,11 +145,17 @@ impl<M: Mod> Game<M> {
             return;
         }
         self.seat_stand_ins();
-        let bots = self.state.clients.matching(|client| client.is_bot && client.is_playing());
+        let bots = self.state.clients.matching(|client| client.is_bot && client.has_body());
         if bots.is_empty() {
             return;
         }
-        let ids = self.state.clients.playing().into_iter().map(ClientId::entity).chain(self.state.objects.ids());
+        let situation = Situation {
+            mode: self.mode.game_type(),
+            teams: self.state.clients.embodied().into_iter().map(|id| (id, self.team_of(id))).collect(),
+            flags: Team::SIDES.into_iter().filter(|_| self.terms.flags).filter_map(|team| self.flag(team)).collect(),
+        };
+        let noticeable = self.state.clients.matching(|client| client.has_body() && !client.no_target);
+        let ids = noticeable.into_iter().map(ClientId::entity).chain(self.state.objects.ids());
         let sent = |id: &EntityId| {
             let shared = &self.entities[*id].shared;
             shared.linked.get() && !shared.server_flags.contains(ServerFlags::NO_CLIENT)
@@ -137,7 +169,9 @@ impl<M: Mod> Game<M> {
                 frame_time: self.state.now - self.state.previous_frame,
                 me: &self.entities[id],
                 entities: &entities,
+                situation: &situation,
                 zones: &self.bots.zones,
+                items: &self.bots.items,
                 setup: self.movement_setup(id),
                 world: &Surroundings { entities: &self.entities, player: id.entity() },
             });
@@ -146,31 +180,38 @@ impl<M: Mod> Game<M> {
         self.bots.minds.extend(minds);
     }
 
-    /// Keeps the match at `bot_minplayers`. Bots that were asked for by `addbot` stay.
+    /// Keeps the match at `bot_minplayers`, in even teams. Bots that were asked for by `addbot` stay.
     fn seat_stand_ins(&mut self) {
         if self.state.now < self.bots.next_seating {
             return;
         }
         self.bots.next_seating = self.state.now + SEATING_INTERVAL;
         self.bots.min_players.update(&self.host);
-        let humans = self.state.clients.matching(|client| !client.is_bot).len();
-        let mut bots = self.state.clients.matching(|client| client.is_bot);
-        // Clients of the last level are still being carried over in its first frames.
-        if self.state.now < self.state.started_at + 400 || (humans == 0 && !self.bots.is_dedicated) {
+        let clients = &self.state.clients;
+        if self.state.is_settling() || (clients.matching(|client| !client.is_bot).is_empty() && !self.bots.is_dedicated)
+        {
             return;
         }
+        let wants_to_play =
+            |client: &crate::Client| client.seat.team != Team::Spectator || client.seat.ticket.is_some();
+        let mut stand_ins = clients.matching(|client| client.is_bot);
+        stand_ins.retain(|&bot| !self.host.userinfo(bot).get(STAND_IN).is_empty());
+        let people = clients.matching(|client| !client.is_bot && wants_to_play(client)).len();
+        let onlookers = clients.matching(|client| !wants_to_play(client)).len();
         // A dedicated server keeps a place free, or nobody could join to take a bot's.
-        let places = self.settings.max_clients.int() - i32::from(self.bots.is_dedicated);
+        let places = self.client_slots() - i32::from(self.bots.is_dedicated) - onlookers as i32;
         let wanted = self.bots.min_players.int().min(places).max(0) as usize;
-        if humans + bots.len() < wanted {
-            if let Some(id) = self.add_bot(None, self.settings.bot_skill.int()) {
+        if clients.matching(wants_to_play).len() < wanted {
+            if let Some(id) = self.add_bot(None, self.settings.bot_skill.int(), Team::Free) {
                 self.host.set_userinfo(id, &Info::new(text!(self.host.userinfo(id).as_bstr(), "\\", STAND_IN, "\\1")));
             }
-            return;
-        }
-        bots.retain(|&bot| !self.host.userinfo(bot).get(STAND_IN).is_empty());
-        if let Some(&last) = bots.last().filter(|_| humans + bots.len() > wanted) {
+        } else if people + stand_ins.len() > wanted {
+            // The first to go is one from the queue, or else from the larger team.
+            let crowding = |bot: &ClientId| (!clients[*bot].is_playing(), self.team_size(self.team_of(*bot), *bot));
+            let Some(last) = stand_ins.into_iter().max_by_key(crowding) else { return };
             self.host.drop_client(last, "made room");
+        } else if let Some(&bot) = stand_ins.iter().find(|&&bot| self.is_surplus(bot, self.team_of(bot))) {
+            self.take_seat(bot, self.team_of(bot).opponent());
         }
     }
 }

@@ -1,16 +1,17 @@
 //! How clients are told that something happened, and what it looks and sounds like.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::{ClientId, EntityId, EntityState, ServerFlags, SharedEntity};
 use temblor_module::game::Host;
 use temblor_module::text::{BString, text};
-use temblor_rules::wire::{EntityFlags, EntityKind, Event, config};
+use temblor_rules::wire::{EntityFlags, EntityKind, Event, TeamSound, config};
 
 use crate::objects::Kind;
 use crate::{Game, Mod};
 
 /// The names that entities refer to by number.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Assets {
     models: Vec<BString>,
     sounds: Vec<BString>,
@@ -52,6 +53,11 @@ impl<M: Mod> Game<M> {
             entity.shared.server_flags = ServerFlags::BROADCAST;
             describe(&mut entity.state);
         });
+    }
+
+    /// Has every client's announcer say something of the teams.
+    pub fn announce(&mut self, sound: TeamSound) {
+        self.broadcast(Event::GlobalTeamSound, |event| event.event_parm = sound.wire());
     }
 
     /// Makes an event happen to an entity or a player.
@@ -99,7 +105,7 @@ impl<M: Mod> Game<M> {
     /// Clears events that every client has had time to see. The count stays, so that the next one differs.
     pub(crate) fn expire_events(&mut self) {
         let stale = self.state.now - Event::LIFETIME;
-        for client in self.state.clients.playing() {
+        for client in self.state.clients.embodied() {
             if self.state.clients[client].event_at < stale {
                 self.entities[client.entity()].state.event &= Event::SEQUENCE_BITS;
             }

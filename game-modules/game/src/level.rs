@@ -1,15 +1,14 @@
 //! The engine's calls into the game, and the order of a frame.
 
-use temblor_module::abi::{ClientId, CvarFlags, UserCmd};
+use temblor_module::abi::{ClientId, EntityId, UserCmd};
 use temblor_module::game::{Arrival, Entities, Host, LevelStart};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BString, text};
-use temblor_rules::Random;
 use temblor_rules::wire::config;
 
 use crate::bots::Bots;
 use crate::objects::Kind;
-use crate::{Game, Match, Mod, Phase, Settings};
+use crate::{Game, Match, Mod, Phase, Settings, modes};
 
 const LOG_RULE: &str = "------------------------------------------------------------";
 
@@ -17,33 +16,31 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
     fn init(host: &Host, entities: Entities, start: LevelStart) -> Self {
         let settings = Settings::register(host);
         settings.announce(host);
-        let log_name = host.register_cvar("g_log", "games.log", CvarFlags::ARCHIVE);
-        let log_file = host.append_file(log_name.text());
-        if log_file.is_none() && !log_name.text().is_empty() {
-            host.print(text!("^3Cannot write the log ", log_name.text(), " that g_log names.\n"));
+        let log_name = settings.log.text();
+        let log_file = host.append_file(log_name);
+        if log_file.is_none() && !log_name.is_empty() {
+            host.print(text!("^3Cannot write the log ", log_name, " that g_log names.\n"));
         }
-        let state = Match {
-            now: start.time,
-            previous_frame: start.time,
-            started_at: start.time,
-            phase: Phase::Playing,
-            random: Random::new(start.seed.into()),
-            clients: Default::default(),
-            objects: Default::default(),
-            names: Default::default(),
-            remaps: Vec::new(),
-            assets: Default::default(),
-            deaths: 0,
-            corpses: 0,
-        };
-        let (tables, extension, bots) = (M::tables(), M::default(), Bots::new(host));
-        let mut game = Self { host: *host, entities, state, tables, settings, extension, bots, log_file };
+        let mode = modes::choose::<M>(host);
+        let mut tables = M::tables();
+        mode.adjust_tables(&mut tables);
+        modes::Arsenal::of(&settings).adjust_tables(&mut tables);
+        let terms = modes::terms(mode, &settings);
+        let (state, extension, bots) = (Match::new(start), M::default(), Bots::new(host));
+        let mut game = Self { host: *host, entities, state, tables, settings, mode, terms, extension, bots, log_file };
+        game.describe_admin_commands();
+        game.describe_player_commands();
         game.log(LOG_RULE);
         game.log(text!("InitGame: ", host.server_info().as_bstr()));
         host.set_configstring(config::GAME_VERSION, config::VERSION);
         host.set_configstring(config::LEVEL_START_TIME, start.time.to_string());
-        host.set_configstring(config::INTERMISSION, "");
+        host.set_configstring(config::MESSAGE_OF_THE_DAY, crate::messages::harmless(game.settings.motd.text()));
+        // A restart keeps the configstrings.
+        for stale in [config::INTERMISSION, config::WARM_UP, config::VOTE_TIME, config::REMAPS] {
+            host.set_configstring(stale, "");
+        }
         game.spawn_map();
+        game.open_match(start.restart);
         game.rank_players();
         game.survey_for_bots();
         M::level_started(&mut game);
@@ -53,26 +50,25 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
     fn frame(&mut self, host: &Host, now: i32) {
         (self.state.previous_frame, self.state.now) = (self.state.now, now);
         self.settings.update(host);
+        self.terms = modes::terms(self.mode, &self.settings);
         self.expire_events();
         self.run_bots();
-        for id in self.state.objects.ids() {
-            match self.state.objects.get(id).map(|object| object.kind) {
-                Some(Kind::Pickup(pickup)) => self.run_pickup(id, pickup),
-                Some(Kind::Projectile(projectile)) => self.run_projectile(id, projectile),
-                Some(Kind::Mover(_)) => self.run_mover(id),
-                Some(Kind::Corpse(corpse)) => self.run_corpse(id, corpse),
-                Some(Kind::Target(target)) => self.run_target(id, target),
-                _ => {}
-            }
+        self.state.objects.ids().for_each(|id| self.run_object(id));
+        self.run_projectiles();
+        if !matches!(self.state.phase, Phase::Intermission { .. }) {
+            self.fill_seats();
+            self.mode.frame(self);
         }
         M::frame(self);
         self.advance_phase();
-        for player in self.state.clients.playing() {
-            self.end_player_frame(player);
-        }
+        self.count_votes();
+        self.report_to_teams();
+        self.end_player_frames();
+        self.state.frame_ended_at = host.milliseconds();
     }
 
     fn shutdown(&mut self, _: &Host, _restart: bool) {
+        self.save_seats();
         self.log("ShutdownGame:");
         self.log(LOG_RULE);
     }
@@ -94,26 +90,38 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
     }
 
     fn client_command(&mut self, _: &Host, client: ClientId, command: &Args) {
-        if self.state.clients[client].is_playing() && !M::client_command(self, client, command) {
+        if self.state.clients[client].is_in_game() && !M::client_command(self, client, command) {
             self.obey(client, command);
         }
     }
 
     fn client_think(&mut self, _: &Host, client: ClientId, command: UserCmd) {
-        if self.state.clients[client].is_playing() {
+        if self.state.clients[client].is_in_game() {
             self.run_command(client, command);
         }
     }
 
     fn console_command(&mut self, _: &Host, command: &Args) -> bool {
-        if M::console_command(self, command) {
-            return true;
+        M::console_command(self, command) || self.obey_admin(command)
+    }
+}
+
+impl<M: Mod> Game<M> {
+    /// An object moves by its physics, and then acts by its kind. Projectiles have their turn after all others.
+    fn run_object(&mut self, id: EntityId) {
+        if matches!(self.state.objects.kind(id), None | Some(Kind::Projectile(_))) {
+            return;
         }
-        match command.name().to_ascii_lowercase().as_slice() {
-            b"addbot" => self.add_bot_by_command(command),
-            b"botlist" => self.list_bots(),
-            _ => return false,
+        let contact = self.run_physics(id);
+        match self.state.objects.kind(id) {
+            Some(Kind::Pickup(pickup)) => self.run_pickup(id, pickup, contact),
+            Some(Kind::Mover(_)) => self.run_mover(id, contact),
+            Some(Kind::Corpse(corpse)) => self.run_corpse(id, corpse, contact),
+            Some(Kind::Target(target)) => self.run_target(id, target),
+            Some(Kind::Blast(blast)) => self.run_blast(id, blast),
+            Some(Kind::Gate(gate)) => self.run_gate(id, gate),
+            Some(Kind::Prop) => contact.into_iter().for_each(|contact| M::prop_met(self, id, contact)),
+            _ => {}
         }
-        true
     }
 }

@@ -1,4 +1,4 @@
-//! The stock server game: free-for-all deathmatch by OpenArena 0.8.8's rules.
+//! The stock server game: five modes of deathmatch and team play by OpenArena 0.8.8's rules.
 //!
 //! It is a library. A mod implements the hooks of [`Mod`] that it cares about and exports [`Game`] of itself:
 //!
@@ -24,35 +24,42 @@
 //!
 //! Times are the server's, in milliseconds.
 
+pub mod modes;
+
+mod admin;
 mod bots;
 mod combat;
 mod events;
+mod flow;
 mod hooks;
-mod intermission;
 mod items;
 mod level;
 mod map;
 mod messages;
 mod movers;
 mod objects;
+mod physics;
 mod players;
-mod score;
+mod props;
 mod settings;
-mod toss;
 
+use serde::{Deserialize, Serialize};
 use temblor_module::FileWriter;
-use temblor_module::game::{Entities, GameSide, Host};
+use temblor_module::game::{Entities, GameSide, Host, LevelStart};
 use temblor_rules::{Random, Tables};
 
-pub use combat::{Hit, Protection};
+pub use combat::{Hit, Protection, Shot};
+pub use flow::{Award, Phase};
 pub use hooks::{Mod, Stock};
-pub use intermission::Phase;
 pub use map::Keys;
-pub use players::{Client, Clients, Presence};
+pub use modes::{Loadout, Mode, Terms};
+pub use physics::{Contact, Physics};
+pub use players::{Client, Clients, Presence, Seat, Tally, Watch};
+pub use props::Prop;
 pub use settings::Settings;
 
 /// One level of the game, with the changes of the mod `M`.
-pub struct Game<M = Stock> {
+pub struct Game<M: Mod = Stock> {
     /// The engine.
     pub host: Host,
     /// What the engine sees of every entity and player.
@@ -63,6 +70,10 @@ pub struct Game<M = Stock> {
     pub tables: Tables,
     /// The game's cvars, as of this frame.
     pub settings: Settings,
+    /// What is being played.
+    pub mode: &'static dyn Mode<M>,
+    /// What the mode and the cvars come to, as of this frame.
+    pub terms: Terms,
     /// The mod's own state.
     pub extension: M,
     bots: bots::Bots,
@@ -70,7 +81,7 @@ pub struct Game<M = Stock> {
 }
 
 /// The state of a match, as plain data.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Match {
     /// The time of the latest frame.
     pub now: i32,
@@ -84,8 +95,14 @@ pub struct Match {
     pub random: Random,
     /// Who is here.
     pub clients: Clients,
+    /// Red's and blue's.
+    pub team_scores: [i32; 2],
+    /// For a mode that is played in rounds.
+    pub round: modes::Round,
+    poll: Option<flow::Poll>,
     objects: objects::Objects,
     names: map::Names,
+    locations: Vec<map::Location>,
     /// Those in force, each with when it was made.
     remaps: Vec<(map::Remap, i32)>,
     assets: events::Assets,
@@ -93,4 +110,59 @@ pub struct Match {
     deaths: usize,
     /// Picks the next corpse slot.
     corpses: i32,
+    next_team_report: i32,
+    /// The host's clock at the end of the latest frame.
+    frame_ended_at: i32,
+}
+
+impl Match {
+    fn new(start: LevelStart) -> Self {
+        Self {
+            now: start.time,
+            previous_frame: start.time,
+            started_at: start.time,
+            phase: Phase::Playing,
+            random: Random::new(start.seed.into()),
+            clients: Clients::default(),
+            team_scores: [0; 2],
+            round: Default::default(),
+            poll: None,
+            objects: Default::default(),
+            names: Default::default(),
+            locations: Vec::new(),
+            remaps: Vec::new(),
+            assets: Default::default(),
+            deaths: 0,
+            corpses: 0,
+            next_team_report: 0,
+            frame_ended_at: 0,
+        }
+    }
+
+    /// Whether the level is so young that the clients of the last one may not have been brought in yet.
+    fn is_settling(&self) -> bool {
+        self.now < self.started_at + 400
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use temblor_module::abi::{ClientId, EntityId};
+    use temblor_rules::wire::Persistent;
+
+    use super::*;
+
+    #[test]
+    fn a_saved_match_goes_on_where_it_stood() {
+        let mut state = Match::new(LevelStart { time: 100, seed: 7, restart: false });
+        let client = ClientId::new(5).unwrap();
+        state.clients[client].name = b"J\xfcrgen".into();
+        state.clients[client].tally[Persistent::Score] = 3;
+        state.objects.put(EntityId(80), objects::Kind::Corner { speed: 50.0, wait: 9 });
+        state.random.unit();
+
+        let mut loaded: Match = serde_json::from_slice(&serde_json::to_vec(&state).unwrap()).unwrap();
+        assert_eq!(format!("{loaded:?}"), format!("{state:?}"));
+        assert_eq!(loaded.random.unit(), state.random.unit());
+    }
 }

@@ -1,9 +1,12 @@
 //! Text for players and for the log.
 
 use temblor_module::abi::ClientId;
-use temblor_module::text::{BString, text};
+use temblor_module::text::{BString, ByteSlice, text};
 
 use crate::{Game, Mod};
+
+/// Leaves room for the command's name and quotes.
+const LONGEST_NOTICE: usize = 1000;
 
 impl<M: Mod> Game<M> {
     /// Writes a line on one player's console.
@@ -14,6 +17,14 @@ impl<M: Mod> Game<M> {
     /// Writes a line on every player's console.
     pub fn tell_all(&self, line: impl AsRef<[u8]>) {
         self.host.broadcast(text!("print \"", harmless(line), "\n\""));
+    }
+
+    /// Shows text in the middle of one player's screen. It may have several lines.
+    pub fn show_notice(&self, client: ClientId, notice: impl AsRef<[u8]>) {
+        let lines: Vec<_> = notice.as_ref().lines().map(harmless).collect();
+        let mut notice = bstr::join("\n", lines);
+        notice.truncate(LONGEST_NOTICE);
+        self.host.send(client, text!("cp \"", notice, "\""));
     }
 
     /// Writes a line of `games.log`, after the time.

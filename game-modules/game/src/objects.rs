@@ -1,15 +1,16 @@
 //! What the game knows of each entity that is not a player.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::limits::MAX_CLIENTS;
-use temblor_module::abi::{EntityId, Trajectory};
+use temblor_module::abi::{Contents, EntityId, Trajectory};
 use temblor_rules::Motion;
 
 use crate::combat::{Corpse, Projectile};
-use crate::items::Pickup;
+use crate::items::{Blast, Gate, Pickup};
 use crate::map::{Name, Remap, SpawnPoint, Target, Trigger};
 use crate::movers::Mover;
-use crate::{Game, Mod};
+use crate::{Game, Mod, Physics};
 
 /// The numbers after the clients' are kept for corpses.
 pub(crate) const FIRST_CORPSE: i32 = MAX_CLIENTS as i32;
@@ -18,9 +19,12 @@ const FIRST_FREE: usize = (FIRST_CORPSE + CORPSE_SLOTS) as usize;
 /// A number is left unused this long, so that clients do not blend one entity into the next.
 const SLOT_REST: i32 = 1000;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Object {
     pub kind: Kind,
+    pub physics: Physics,
+    /// What its physics collides with.
+    pub mask: Contents,
     /// What others call it.
     pub name: Option<Name>,
     /// What it calls those that it acts on.
@@ -33,7 +37,7 @@ pub(crate) struct Object {
     pub event_at: Option<i32>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Kind {
     /// Only a position, for others to aim at.
     Marker,
@@ -53,15 +57,19 @@ pub(crate) enum Kind {
     Mover(Mover),
     Trigger(Trigger),
     Target(Target),
+    Blast(Blast),
+    Gate(Gate),
+    /// A mod's own, or a `misc_prop`.
+    Prop,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Slot {
     Free { from: i32 },
     Used(Object),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Objects(Vec<Slot>);
 
 impl Objects {
@@ -113,7 +121,16 @@ impl Objects {
     pub(crate) fn put(&mut self, id: EntityId, kind: Kind) {
         let index = id.0 as usize;
         self.0.resize(self.0.len().max(index + 1), Slot::Free { from: i32::MIN });
-        self.0[index] = Slot::Used(Object { kind, name: None, target: None, remap: None, leader: id, event_at: None });
+        self.0[index] = Slot::Used(Object {
+            kind,
+            physics: Physics::Fixed,
+            mask: Contents::SOLID,
+            name: None,
+            target: None,
+            remap: None,
+            leader: id,
+            event_at: None,
+        });
     }
 
     /// A rested number, else a new one, else any that is free.
@@ -136,13 +153,15 @@ impl<M: Mod> Game<M> {
         Some(id)
     }
 
-    pub(crate) fn remove(&mut self, id: EntityId) {
+    /// Takes anything but a player out of the level.
+    pub fn remove(&mut self, id: EntityId) {
+        if self.state.objects.get(id).is_none() {
+            return;
+        }
         // No client has seen what is removed while the level loads.
         let rest = if self.state.now == self.state.started_at { 0 } else { SLOT_REST };
         self.entities.reset(id);
-        if let Some(slot) = self.state.objects.0.get_mut(id.0 as usize) {
-            *slot = Slot::Free { from: self.state.now + rest };
-        }
+        self.state.objects.0[id.0 as usize] = Slot::Free { from: self.state.now + rest };
     }
 
     /// Stops an entity at a point. It is not linked anew.

@@ -71,9 +71,7 @@ impl Tables {
     pub fn is_in_play(&self, kind: ItemKind) -> bool {
         match kind {
             ItemKind::Weapon(weapon) | ItemKind::Ammo(weapon) => self.attack(weapon).is_some(),
-            ItemKind::Armor | ItemKind::Health | ItemKind::BonusHealth | ItemKind::Powerup(_) => true,
-            ItemKind::Holdable(holdable) => matches!(holdable, Holdable::Teleporter | Holdable::Medkit),
-            ItemKind::Rune(_) | ItemKind::Flag(_) | ItemKind::Objective => false,
+            _ => kind != ItemKind::Objective,
         }
     }
 }

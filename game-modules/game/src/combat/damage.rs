@@ -7,24 +7,27 @@ use temblor_rules::wire::{DmFlags, Event, MeansOfDeath, MoveFlags, Persistent, P
 
 use crate::movers::Mover;
 use crate::objects::Kind;
-use crate::{Game, Hit, Mod, Phase, Protection};
+use crate::{Game, Hit, Mod, Protection};
 
 /// A death by the map this soon after being knocked about is the doing of whoever did it.
 const PUSH_CREDIT: i32 = 5000;
 
 impl<M: Mod> Game<M> {
-    /// Hurts a player or a corpse, or sets off a door or a button that can be shot. Anything else ignores it.
+    /// Hurts a player, a corpse or a solid prop, or sets off a door or a button that can be shot. Anything else ignores it.
     pub fn damage(&mut self, victim: EntityId, hit: Hit) {
-        if self.state.phase != Phase::Playing || !self.is_damageable(victim) {
+        if !self.state.phase.is_live() || !self.is_damageable(victim) {
             return;
         }
         match (victim.client(), self.state.objects.kind(victim)) {
+            // Only a mine that is stuck to the player gets inside the shield.
+            (Some(player), _) if self.is_invulnerable(player) && hit.means != MeansOfDeath::Juiced => {}
             (Some(player), _) => {
                 if let Some(hit) = M::adjust_hit(self, player, self.with_culprit(player, hit)) {
                     self.damage_player(player, hit);
                 }
             }
             (_, Some(Kind::Corpse(corpse))) => self.damage_corpse(victim, corpse, hit.damage),
+            (_, Some(Kind::Prop)) => M::prop_damaged(self, victim, hit),
             _ => self.shoot_mover(victim, hit.attacker),
         }
     }
@@ -39,8 +42,13 @@ impl<M: Mod> Game<M> {
         !shared.brush_model.get() && shared.contents.intersects(Contents::BODY | Contents::CORPSE)
     }
 
-    pub(super) fn is_living_opponent(&self, id: EntityId, of: Option<ClientId>) -> bool {
-        id.client().is_some_and(|player| Some(player) != of && self.entities[player].is_alive())
+    pub(crate) fn is_living_opponent(&self, id: EntityId, of: Option<ClientId>) -> bool {
+        id.client().is_some_and(|player| self.is_alive(player) && of.is_none_or(|of| self.are_enemies(of, player)))
+    }
+
+    /// Who dealt a hit, if that was an enemy of its victim.
+    pub fn enemy_behind(&self, hit: Hit, victim: ClientId) -> Option<ClientId> {
+        hit.attacker.filter(|&attacker| self.are_enemies(attacker, victim))
     }
 
     fn with_culprit(&self, victim: ClientId, hit: Hit) -> Hit {
@@ -50,13 +58,14 @@ impl<M: Mod> Game<M> {
                 && self.settings.award_pushing.is_on()
                 && self.state.now - time < PUSH_CREDIT
                 && self.state.clients[pusher].is_playing()
+                && self.are_enemies(pusher, victim)
         });
         Hit { attacker: hit.attacker.or(pusher.map(|(pusher, _)| pusher)), ..hit }
     }
 
     fn damage_player(&mut self, victim: ClientId, hit: Hit) {
-        let enemy = hit.attacker.filter(|&attacker| attacker != victim);
-        let handicap = enemy.map_or(100, |enemy| self.entities[enemy].stat(Stat::MaxHealth));
+        let (other, enemy) = (hit.attacker.filter(|&attacker| attacker != victim), self.enemy_behind(hit, victim));
+        let handicap = other.map_or(100, |other| self.state.clients[other].max_health);
         let mut damage = hit.damage.saturating_mul(handicap) / 100;
         // Knockback comes before every protection, which is why a rocket jump goes so high.
         if let Some(direction) = hit.direction {
@@ -77,19 +86,20 @@ impl<M: Mod> Game<M> {
             }
         }
         let before = self.entities[victim];
-        if let Some(enemy) = enemy.filter(|_| before.is_alive()) {
-            *self.entities[enemy].persistent_mut(Persistent::Hits) += 1;
-            *self.entities[enemy].persistent_mut(Persistent::VictimCondition) =
-                before.health() << 8 | before.stat(Stat::Armor);
+        if let Some(other) = other.filter(|_| before.is_alive()) {
+            let tally = &mut self.state.clients[other].tally;
+            tally[Persistent::Hits] += if enemy.is_some() { 1 } else { -1 };
+            tally[Persistent::VictimCondition] = before.health() << 8 | before.stat(Stat::Armor);
         }
         let damage = if hit.attacker == Some(victim) { damage / 2 } else { damage }.max(1);
-        let body = &mut self.entities[victim];
-        let health_lost = wound(body, damage, hit.means);
-        *body.persistent_mut(Persistent::Attacker) = hit.attacker.map_or(EntityId::WORLD, ClientId::entity).0;
-        let life = &mut self.state.clients[victim].life;
+        let health_lost = wound(&mut self.entities[victim], damage, hit.means);
+        let client = &mut self.state.clients[victim];
+        client.tally[Persistent::Attacker] = hit.attacker.map_or(EntityId::WORLD, ClientId::entity).0;
+        let life = &mut client.life;
         (life.wounds, life.wound_direction) = (life.wounds.saturating_add(damage), hit.direction);
 
         if before.is_alive() {
+            self.mode.wounded(self, victim, hit);
             M::wounded(self, victim, hit, health_lost);
             if !self.entities[victim].is_alive() {
                 self.kill(victim, hit);
@@ -103,7 +113,11 @@ impl<M: Mod> Game<M> {
 
     fn is_shielded(&self, victim: ClientId, hit: Hit) -> bool {
         let client = &self.state.clients[victim];
+        let spares_friends =
+            !self.settings.friendly_fire.is_on() && !matches!(hit.means, MeansOfDeath::Crush | MeansOfDeath::Kamikaze);
         client.god
+            || self.mode.shields(self, victim, hit)
+            || (spares_friends && hit.attacker.is_some_and(|attacker| self.are_team_mates(attacker, victim)))
             || (hit.direction.is_some() && self.state.now < client.life.protected_until)
             || (hit.attacker == Some(victim) && self.settings.flags().contains(DmFlags::NO_SELF_DAMAGE))
     }

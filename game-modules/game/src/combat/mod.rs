@@ -3,18 +3,23 @@
 mod damage;
 mod death;
 mod fire;
+mod lag;
 mod missiles;
+mod shield;
+mod sticky;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::ClientId;
 use temblor_rules::wire::MeansOfDeath;
 
 pub(crate) use death::Corpse;
-pub(crate) use fire::Shot;
+pub use fire::Shot;
+pub(crate) use lag::Trail;
 pub(crate) use missiles::Projectile;
 
 /// Damage on its way to a victim.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     /// `None` is the world.
     pub attacker: Option<ClientId>,
@@ -29,13 +34,13 @@ pub struct Hit {
 }
 
 /// What can stop a [`Hit`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Protection {
-    /// God mode and spawn protection stop it, and the battle suit halves it.
+    /// Being a team-mate, god mode and spawn protection stop it, and the battle suit halves it.
     Applies,
     /// The battle suit stops it too.
     SuitIsEnough,
-    /// Nothing stops it.
+    /// None of those stops it.
     Ignored,
 }
 

@@ -1,8 +1,10 @@
 //! The text of a map's entities.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::angles::Basis;
 use temblor_module::text::{BStr, BString, ByteSlice, number};
+use temblor_rules::wire::{GameType, Team};
 
 /// One entity as the map describes it. Keys ignore case, and numbers are read leniently.
 #[derive(Clone, Debug, Default)]
@@ -77,9 +79,14 @@ impl Keys {
         }
     }
 
-    pub(crate) fn belongs_in_free_for_all(&self) -> bool {
-        let lists_it = |key| self.get(key).map(|modes| modes.contains_str("ffa"));
-        self.int("notfree", 0) == 0
+    /// The team that `spawnflags` keep it for: 1 is red, and 2 blue.
+    pub(crate) fn team(&self) -> Option<Team> {
+        Team::SIDES.into_iter().zip([1, 2]).find(|&(_, bit)| self.flag(bit)).map(|(team, _)| team)
+    }
+
+    pub(crate) fn belongs_in(&self, game_type: GameType) -> bool {
+        let lists_it = |key| self.get(key).map(|modes| modes.contains_str(game_type.keyword()));
+        self.int(if game_type.has_teams() { "notteam" } else { "notfree" }, 0) == 0
             && self.int("notq3a", 0) == 0
             && lists_it("gametype") != Some(false)
             && lists_it("!gametype") != Some(true)
@@ -87,10 +94,10 @@ impl Keys {
 }
 
 /// A name that entities use for each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Name(usize);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Names(Vec<BString>);
 
 impl Names {
@@ -125,9 +132,11 @@ mod tests {
 
     #[test]
     fn filters_leave_entities_out() {
-        let kept = ["gametype \"ctf, ffa\"", "gametype tourney", "!gametype ffa", "notfree 1", "notteam 1"]
-            .map(|filter| parse(&format!("{{ {filter} }}")).unwrap().unwrap().belongs_in_free_for_all());
-        assert_eq!(kept, [true, false, false, false, true]);
+        let filters = ["gametype \"ctf, ffa\"", "gametype tourney", "!gametype ffa", "notfree 1", "notteam 1"];
+        let kept = |mode| filters.map(|filter| parse(&format!("{{ {filter} }}")).unwrap().unwrap().belongs_in(mode));
+        assert_eq!(kept(GameType::FreeForAll), [true, false, false, false, true]);
+        assert_eq!(kept(GameType::Tournament), [false, false, true, false, true]);
+        assert_eq!(kept(GameType::CaptureTheFlag), [true, false, true, true, false]);
     }
 
     #[test]

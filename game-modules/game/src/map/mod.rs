@@ -1,15 +1,18 @@
 //! From a map's entity text to a running level.
 
 mod keys;
+mod lasers;
+mod places;
 mod portals;
 mod remaps;
+mod speakers;
 mod targets;
 mod triggers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use temblor_module::abi::EntityId;
-use temblor_module::text::{ByteSlice, text};
+use temblor_module::text::{BString, ByteSlice, text};
 use temblor_rules::wire::config;
 
 use crate::messages::harmless;
@@ -17,6 +20,7 @@ use crate::objects::Kind;
 use crate::{Game, Mod};
 pub use keys::Keys;
 pub(crate) use keys::{Name, Names};
+pub(crate) use places::{Location, SpawnPoint};
 pub(crate) use remaps::Remap;
 pub(crate) use targets::Target;
 pub(crate) use triggers::Trigger;
@@ -24,15 +28,8 @@ pub(crate) use triggers::Trigger;
 /// Clients expect this to be sound 1.
 pub(crate) const BURNING_SOUND: &str = "sound/player/fry.wav";
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SpawnPoint {
-    /// It belongs to a team game, and is used only on maps that have few others.
-    pub borrowed: bool,
-    /// The local player starts here.
-    pub initial: bool,
-    pub for_bots: bool,
-    pub for_humans: bool,
-}
+/// A classname, and what makes a blank entity one of that class. `None` leaves the entity out of the level.
+pub(crate) type Class<M> = (&'static str, fn(&mut Game<M>, EntityId, &Keys) -> Option<Kind>);
 
 /// Seconds, as maps give them, in milliseconds.
 pub(crate) fn milliseconds(seconds: f32) -> i32 {
@@ -43,33 +40,58 @@ pub(crate) fn milliseconds(seconds: f32) -> i32 {
 impl<M: Mod> Game<M> {
     pub(crate) fn spawn_map(&mut self) {
         self.sound_index(BURNING_SOUND);
-        let host = self.host;
-        let mut tokens = std::iter::from_fn(|| host.entity_token());
-        let mut spawned = Vec::new();
-        for index in 0.. {
-            let keys = match Keys::parse(&mut tokens) {
-                Ok(Some(keys)) => keys,
-                Ok(None) => break,
-                Err(fault) => self.refuse_map(&format!("entity {index} {fault}")),
-            };
+        self.host.set_configstring(config::LOCATIONS, "unknown");
+        let (mut spawned, mut left_out, mut unknown) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for keys in self.read_entities() {
             if keys.classname().eq_ignore_ascii_case(b"worldspawn") {
                 self.describe_world(&keys);
-            } else if keys.belongs_in_free_for_all() && !M::spawn_entity(self, &keys) {
-                spawned.extend(self.spawn_entity(&keys).map(|id| (id, keys)));
+            } else if !keys.belongs_in(self.mode.game_type()) {
+                left_out.push(keys);
+            } else if !M::spawn_entity(self, &keys) {
+                match self.spawn_entity(&keys) {
+                    Ok(id) => spawned.extend(id.map(|id| (id, keys))),
+                    Err(classname) => drop(unknown.insert(classname)),
+                }
             }
         }
-        self.form_groups(&spawned);
-        for (id, keys) in &spawned {
-            self.connect_entity(*id, keys);
+        // A map that keeps all its spawn points for other modes can still be played.
+        if !self.has_spawn_point() {
+            left_out.iter().filter(|keys| Self::is_spawn_point(keys)).for_each(|keys| drop(self.spawn_entity(keys)));
         }
-        self.announce_items();
-        if self.state.objects.matching(|object| matches!(object.kind, Kind::SpawnPoint(_))).is_empty() {
+        if !self.has_spawn_point() {
             self.refuse_map("there is no info_player_deathmatch to start at");
         }
+        if !unknown.is_empty() {
+            self.host.print(text!(self.map_path(), ": skipped unknown classes: ", bstr::join(" ", unknown), "\n"));
+        }
+        self.form_groups(&spawned);
+        spawned.iter().for_each(|(id, keys)| self.connect_entity(*id, keys));
+        self.announce_items();
+    }
+
+    fn read_entities(&self) -> Vec<Keys> {
+        let mut tokens = std::iter::from_fn(|| self.host.entity_token());
+        let read = |index| {
+            Keys::parse(&mut tokens).unwrap_or_else(|fault| self.refuse_map(&format!("entity {index} {fault}")))
+        };
+        (0..).map_while(read).collect()
+    }
+
+    fn has_spawn_point(&self) -> bool {
+        !self.state.objects.matching(|object| matches!(object.kind, Kind::SpawnPoint(_))).is_empty()
+    }
+
+    fn map_path(&self) -> BString {
+        text!("maps/", self.host.cvar("mapname"), ".bsp")
     }
 
     fn refuse_map(&self, fault: &str) -> ! {
-        self.host.abort(text!("maps/", self.host.cvar("mapname"), ".bsp: ", fault))
+        self.host.abort(text!(self.map_path(), ": ", fault))
+    }
+
+    /// Reports a fault of the map that play can go on with.
+    pub fn warn_of_map(&self, fault: impl AsRef<[u8]>) {
+        self.host.print(text!("^3", self.map_path(), ": ", fault.as_ref(), "\n"));
     }
 
     fn describe_world(&mut self, keys: &Keys) {
@@ -80,49 +102,30 @@ impl<M: Mod> Game<M> {
         self.settings.update(&self.host);
     }
 
-    fn spawn_entity(&mut self, keys: &Keys) -> Option<EntityId> {
-        let class = keys.classname().to_ascii_lowercase();
-        let class = class.to_str().ok()?;
-        let is_aimed_at = keys.get("targetname").is_some();
-        if matches!(class, "light" | "misc_model" | "func_group" | "info_null") {
-            return None;
+    /// The error is a classname that nothing knows.
+    fn spawn_entity(&mut self, keys: &Keys) -> Result<Option<EntityId>, BString> {
+        let classes = [Self::SPAWN_POINTS, Self::PLACES, Self::MOVERS, Self::TRIGGERS, Self::TARGETS];
+        let class = classes.into_iter().flatten().find(|(name, _)| keys.classname() == name);
+        let item = self.tables.numbered_items().find(|(_, item)| keys.classname() == item.classname).map(|(id, _)| id);
+        if class.is_none() && item.is_none() {
+            return Err(harmless(keys.classname()));
         }
         let Some(id) = self.create(Kind::Marker, keys.vector("origin").unwrap_or_default()) else {
             self.refuse_map("it has more entities than the 950 that fit in a level")
         };
         self.entities[id].shared.angles = keys.angles();
-        let spawn_point = |borrowed| {
-            let [for_bots, for_humans] = ["nobots", "nohumans"].map(|key| keys.int(key, 0) == 0);
-            Some(Kind::SpawnPoint(SpawnPoint { borrowed, initial: keys.flag(1), for_bots, for_humans }))
+        let kind = match item {
+            Some(item) => self.spawn_item(id, item, keys),
+            None => class.and_then(|(_, spawn)| spawn(self, id, keys)),
         };
-        let item = self.tables.numbered_items().find(|(_, item)| item.classname.eq_ignore_ascii_case(class));
-        let kind = match (class, item) {
-            (_, Some((item, _))) => self.spawn_item(id, item, keys),
-            ("info_player_deathmatch" | "info_player_start", _) => spawn_point(false),
-            ("team_ctf_redspawn" | "team_ctf_bluespawn" | "team_ctf_redplayer" | "team_ctf_blueplayer", _) => {
-                spawn_point(true)
-            }
-            ("info_player_intermission", _) => Some(Kind::Viewpoint),
-            ("path_corner", _) => {
-                Some(Kind::Corner { speed: keys.float("speed", 0.0), wait: milliseconds(keys.float("wait", 0.0)) })
-            }
-            ("misc_portal_surface", _) => Some(Kind::Marker),
-            _ => self
-                .spawn_mover(id, class, keys)
-                .or_else(|| self.spawn_trigger(id, class, keys))
-                .or_else(|| self.spawn_target(id, class, keys))
-                .or_else(|| self.spawn_camera(id, class, keys))
-                .or(is_aimed_at.then_some(Kind::Marker)),
-        };
-        let Some(kind) = kind else {
+        let Some((kind, object)) = kind.zip(self.state.objects.get_mut(id)) else {
             self.remove(id);
-            return None;
+            return Ok(None);
         };
-        let object = self.state.objects.get_mut(id)?;
         let [name, target] = ["targetname", "target"].map(|key| self.state.names.of(keys.get(key)));
         (object.kind, object.name, object.target) = (kind, name, target);
         object.remap = Remap::from_keys(keys, &mut self.state.names);
-        Some(id)
+        Ok(Some(id))
     }
 
     /// Puts movers, and items, that have the same `team` under the first of them, which answers to their name.
@@ -131,7 +134,12 @@ impl<M: Mod> Game<M> {
         for (id, keys) in spawned {
             let team = self.state.names.of(keys.get("team"));
             let (Some(team), Some(member)) = (team, self.state.objects.get_mut(*id)) else { continue };
-            member.leader = *leaders.entry((team, matches!(member.kind, Kind::Mover(_)))).or_insert(*id);
+            let is_mover = match member.kind {
+                Kind::Mover(_) => true,
+                Kind::Pickup(_) => false,
+                _ => continue,
+            };
+            member.leader = *leaders.entry((team, is_mover)).or_insert(*id);
             let (leader, name) = (member.leader, member.name.take());
             if let Some(leader) = self.state.objects.get_mut(leader) {
                 leader.name = name.or(leader.name);
@@ -145,6 +153,7 @@ impl<M: Mod> Game<M> {
             Some(Kind::Pickup(pickup)) => self.settle_item(id, pickup),
             Some(Kind::Mover(mover)) => self.connect_mover(id, mover),
             Some(Kind::Trigger(Trigger::JumpPad)) => self.aim_jump_pad(id),
+            Some(Kind::Prop) => self.connect_map_prop(id, keys),
             Some(Kind::Marker) if keys.classname() == "misc_portal_surface" => self.connect_portal(id),
             _ => {}
         }

@@ -8,15 +8,13 @@ use crate::{Game, Keys, Mod};
 
 impl<M: Mod> Game<M> {
     /// A camera keeps its settings in the fields where its surface will send them.
-    pub(super) fn spawn_camera(&mut self, id: EntityId, class: &str, keys: &Keys) -> Option<Kind> {
+    pub(super) fn spawn_camera(&mut self, id: EntityId, keys: &Keys) -> Option<Kind> {
         let camera = &mut self.entities[id].state;
-        (class == "misc_portal_camera").then(|| {
-            camera.event_parm = direction_to_byte(keys.direction());
-            camera.frame = [(1, 25), (2, 75)].into_iter().find(|&(bit, _)| keys.flag(bit)).map_or(0, |(_, spin)| spin);
-            camera.powerups = (!keys.flag(4)).into();
-            camera.client_num = (keys.float("roll", 0.0) * 256.0 / 360.0) as i32 & 255;
-            Kind::Marker
-        })
+        camera.event_parm = direction_to_byte(keys.direction());
+        camera.frame = [(1, 25), (2, 75)].into_iter().find(|&(bit, _)| keys.flag(bit)).map_or(0, |(_, spin)| spin);
+        camera.powerups = (!keys.flag(4)).into();
+        camera.client_num = (keys.float("roll", 0.0) * 256.0 / 360.0) as i32 & 255;
+        Some(Kind::Marker)
     }
 
     pub(super) fn connect_portal(&mut self, id: EntityId) {

@@ -1,5 +1,6 @@
 //! Entities that change a material for everyone when they fire their targets.
 
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::EntityId;
 use temblor_module::abi::limits::MAX_STRING;
 use temblor_module::text::text;
@@ -10,7 +11,7 @@ use crate::messages::harmless;
 use crate::{Game, Keys, Mod};
 
 /// Draws one material in place of another.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Remap {
     old: Name,
     new: Name,

@@ -1,48 +1,48 @@
 //! Entities that act when another one fires them.
 
 use glam::Vec3;
-use temblor_module::abi::{ClientId, EntityId, ServerFlags};
-use temblor_module::text::{ByteSlice, text};
-use temblor_rules::wire::{EntityKind, Event, MeansOfDeath};
-use temblor_rules::{Attack, Player, WeaponId};
+use serde::{Deserialize, Serialize};
+use temblor_module::abi::{ClientId, EntityId};
+use temblor_module::text::ByteSlice;
+use temblor_rules::WeaponId;
+use temblor_rules::wire::{Event, MeansOfDeath, Powerup, Team};
 
-use super::milliseconds;
+use super::lasers::Laser;
+use super::speakers::Speaker;
 use super::triggers::launch_velocity;
-use crate::combat::Shot;
+use super::{Class, Name, milliseconds};
 use crate::objects::Kind;
-use crate::{Game, Hit, Keys, Mod};
+use crate::{Game, Hit, Keys, Mod, Shot};
 
 /// A map can wire its targets in a circle, so one firing sets off no more than this many others.
 const LONGEST_CHAIN: usize = 256;
 const PUSH_SOUND_INTERVAL: i32 = 1500;
+/// What runs from the start waits this long for the level to settle.
+const FIRST_FIRING: i32 = 300;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Target {
     /// Sets the activator's velocity, aimed at its own target if it has one.
     Push {
         velocity: Vec3,
         sound: Option<i32>,
-        quiet_until: i32,
     },
     Teleporter,
-    Speaker {
-        sound: i32,
-        manner: Playback,
-    },
     Give,
     RemovePowerups,
     Kill,
     Score(i32),
+    Speaker(Speaker),
+    Laser(Laser),
+    Print {
+        message: Name,
+        audience: Audience,
+    },
     Relay {
         only_one: bool,
+        only_for: Option<Team>,
     },
-    /// Fires its targets after `wait` seconds, and if it `repeats`, again and again until it is next used.
-    Timer {
-        wait: f32,
-        variation: f32,
-        repeats: bool,
-        due: Option<(i32, Option<ClientId>)>,
-    },
+    Timer(Timer),
     /// `spread` is the sine of the greatest error.
     Shooter {
         weapon: WeaponId,
@@ -51,87 +51,87 @@ pub(crate) enum Target {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Playback {
-    Looped,
-    OnActivator,
-    Everywhere,
-    Here,
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Audience {
+    Everyone,
+    Activator,
+    Teams { red: bool, blue: bool },
+}
+
+/// Fires its targets after `wait` seconds, and if it `repeats`, again and again until it is next used.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Timer {
+    wait: f32,
+    variation: f32,
+    repeats: bool,
+    due: Option<i32>,
+    activator: Option<ClientId>,
+}
+
+impl From<Target> for Option<Kind> {
+    fn from(target: Target) -> Self {
+        Some(Kind::Target(target))
+    }
 }
 
 impl<M: Mod> Game<M> {
-    pub(super) fn spawn_target(&mut self, id: EntityId, class: &str, keys: &Keys) -> Option<Kind> {
-        let shooter = |weapon| Target::Shooter {
-            weapon,
-            direction: keys.direction(),
-            spread: keys.nonzero("random", 1.0).to_radians().sin(),
-        };
-        let soon = Some((self.state.now + 300, None));
-        Some(Kind::Target(match class {
-            "target_push" => Target::Push {
-                velocity: keys.direction() * keys.nonzero("speed", 1000.0),
-                sound: keys.flag(1).then(|| self.sound_index("sound/world/jumppad.wav")),
-                quiet_until: 0,
-            },
-            "target_teleporter" => Target::Teleporter,
-            "target_speaker" => self.spawn_speaker(id, keys)?,
-            "target_give" => Target::Give,
-            "target_remove_powerups" => Target::RemovePowerups,
-            "target_kill" => Target::Kill,
-            "target_score" => Target::Score(keys.nonzero("count", 1.0) as i32),
-            "target_relay" if !keys.flag(1 | 2) => Target::Relay { only_one: keys.flag(4) },
-            "target_delay" => {
-                let wait = keys.nonzero("delay", keys.nonzero("wait", 1.0));
-                Target::Timer { wait, variation: keys.float("random", 0.0), repeats: false, due: None }
-            }
-            "func_timer" => {
-                let due = soon.filter(|_| keys.flag(1));
-                Target::Timer {
-                    wait: keys.float("wait", 1.0),
-                    variation: keys.float("random", 1.0),
-                    repeats: true,
-                    due,
-                }
-            }
-            "trigger_always" => Target::Timer { wait: 0.0, variation: 0.0, repeats: false, due: soon },
-            "shooter_rocket" => shooter(WeaponId::ROCKET_LAUNCHER),
-            "shooter_grenade" => shooter(WeaponId::GRENADE_LAUNCHER),
-            "shooter_plasma" => shooter(WeaponId::PLASMA_GUN),
-            _ => return None,
-        }))
-    }
+    pub(super) const TARGETS: &[Class<M>] = &[
+        ("target_teleporter", |_, _, _| Target::Teleporter.into()),
+        ("target_give", |_, _, _| Target::Give.into()),
+        ("target_remove_powerups", |_, _, _| Target::RemovePowerups.into()),
+        ("target_kill", |_, _, _| Target::Kill.into()),
+        ("target_score", |_, _, keys| Target::Score(keys.nonzero("count", 1.0) as i32).into()),
+        ("target_relay", |_, _, keys| Target::Relay { only_one: keys.flag(4), only_for: keys.team() }.into()),
+        ("target_push", |game, _, keys| {
+            let sound = keys.flag(1).then(|| game.sound_index("sound/world/jumppad.wav"));
+            Target::Push { velocity: keys.direction() * keys.nonzero("speed", 1000.0), sound }.into()
+        }),
+        ("target_print", |game, _, keys| {
+            let audience = match () {
+                () if keys.flag(4) => Audience::Activator,
+                () if keys.flag(1 | 2) => Audience::Teams { red: keys.flag(1), blue: keys.flag(2) },
+                () => Audience::Everyone,
+            };
+            Target::Print { message: game.state.names.of(keys.get("message"))?, audience }.into()
+        }),
+        ("target_delay", |_, _, keys| {
+            let wait = keys.nonzero("delay", keys.nonzero("wait", 1.0));
+            Target::Timer(Timer { wait, variation: keys.float("random", 0.0), ..Timer::default() }).into()
+        }),
+        ("func_timer", |game, _, keys| {
+            let [wait, variation] = ["wait", "random"].map(|key| keys.float(key, 1.0));
+            let due = keys.flag(1).then_some(game.state.now + FIRST_FIRING);
+            Target::Timer(Timer { wait, variation, repeats: true, due, activator: None }).into()
+        }),
+        ("trigger_always", |game, _, _| {
+            Target::Timer(Timer { due: Some(game.state.now + FIRST_FIRING), ..Timer::default() }).into()
+        }),
+        ("target_speaker", Self::spawn_speaker),
+        ("target_laser", Self::spawn_laser),
+        ("shooter_rocket", |game, id, keys| game.spawn_shooter(id, keys, WeaponId::ROCKET_LAUNCHER)),
+        ("shooter_grenade", |game, id, keys| game.spawn_shooter(id, keys, WeaponId::GRENADE_LAUNCHER)),
+        ("shooter_plasma", |game, id, keys| game.spawn_shooter(id, keys, WeaponId::PLASMA_GUN)),
+    ];
 
-    fn spawn_speaker(&mut self, id: EntityId, keys: &Keys) -> Option<Target> {
-        let noise = keys.get("noise")?;
-        let has_extension = noise.rsplit_str("/").next().is_some_and(|name| name.contains(&b'.'));
-        let sound = self.sound_index(text!(noise, if has_extension { "" } else { ".wav" }));
-        let manner = match () {
-            () if keys.flag(1 | 2) => Playback::Looped,
-            () if keys.flag(8) || noise.starts_with(b"*") => Playback::OnActivator,
-            () if keys.flag(4) => Playback::Everywhere,
-            () => Playback::Here,
-        };
-        let speaker = &mut self.entities[id];
-        (speaker.state.kind, speaker.state.event_parm) = (EntityKind::Speaker.wire(), sound);
-        // Clients repeat the sound by themselves, from these two in tenths of a second.
-        [speaker.state.frame, speaker.state.client_num] =
-            ["wait", "random"].map(|key| (keys.float(key, 0.0) * 10.0) as i32);
-        speaker.state.loop_sound = if keys.flag(1) { sound } else { 0 };
-        speaker.shared.server_flags.set(ServerFlags::BROADCAST, keys.flag(4));
+    fn spawn_shooter(&mut self, id: EntityId, keys: &Keys, weapon: WeaponId) -> Option<Kind> {
+        self.entities[id].state.weapon = weapon.wire().into();
         self.entities.link(id);
-        Some(Target::Speaker { sound, manner })
+        Target::Shooter { weapon, direction: keys.direction(), spread: keys.nonzero("random", 1.0).to_radians().sin() }
+            .into()
     }
 
     /// Uses every entity that `id` targets.
     pub(crate) fn fire_targets(&mut self, id: EntityId, activator: Option<ClientId>) {
+        let activator = activator.filter(|&player| self.state.clients[player].has_body());
         self.apply_remap_of(id);
         let mut chain = self.state.objects.targets_of(id);
         let mut next = 0;
         while let Some(&id) = chain.get(next).filter(|_| next < LONGEST_CHAIN) {
             next += 1;
             match self.state.objects.kind(id) {
-                Some(Kind::Target(Target::Relay { only_one: true })) => chain.extend(self.pick_target(id)),
-                Some(Kind::Target(Target::Relay { only_one: false })) => {
+                Some(Kind::Target(Target::Relay { only_for, .. })) if !self.passes(activator, only_for) => {}
+                Some(Kind::Target(Target::Relay { only_one: true, .. })) => chain.extend(self.pick_target(id)),
+                Some(Kind::Target(Target::Relay { only_one: false, .. })) => {
                     self.apply_remap_of(id);
                     chain.extend(self.state.objects.targets_of(id))
                 }
@@ -144,83 +144,91 @@ impl<M: Mod> Game<M> {
         }
     }
 
+    /// Whether something that is kept for one team works for an activator.
+    pub(super) fn passes(&self, activator: Option<ClientId>, only_for: Option<Team>) -> bool {
+        activator.zip(only_for).is_none_or(|(player, team)| self.team_of(player) == team)
+    }
+
     pub(crate) fn run_target(&mut self, id: EntityId, target: Target) {
-        if let Target::Timer { wait, variation, repeats, due: Some((time, activator)) } = target
-            && time <= self.state.now
-        {
-            let due = repeats.then(|| (self.after(wait, variation), activator));
-            self.state.objects.set_kind(id, Kind::Target(Target::Timer { wait, variation, repeats, due }));
-            self.fire_targets(id, activator.filter(|&player| self.state.clients[player].is_playing()));
+        match target {
+            Target::Timer(timer) if timer.due.is_some_and(|time| time <= self.state.now) => {
+                let due = timer.repeats.then(|| self.next_firing(timer));
+                self.state.objects.set_kind(id, Kind::Target(Target::Timer(Timer { due, ..timer })));
+                self.fire_targets(id, timer.activator);
+            }
+            Target::Laser(laser) => self.run_laser(id, laser),
+            _ => {}
         }
     }
 
-    fn after(&mut self, seconds: f32, variation: f32) -> i32 {
-        self.state.now + milliseconds(seconds + variation * self.state.random.signed())
+    fn next_firing(&mut self, timer: Timer) -> i32 {
+        self.state.now + milliseconds(timer.wait + timer.variation * self.state.random.signed())
     }
 
     fn use_target(&mut self, id: EntityId, target: Target, activator: Option<ClientId>) {
-        match target {
-            Target::Speaker { sound, manner } => self.play(id, sound, manner, activator),
-            Target::Timer { wait, variation, repeats, due } => {
-                let due = match due {
-                    Some(_) if repeats => None,
-                    None if repeats => Some((self.state.now, activator)),
-                    _ => Some((self.after(wait, variation), activator)),
-                };
-                self.state.objects.set_kind(id, Kind::Target(Target::Timer { wait, variation, repeats, due }));
+        match (target, activator.filter(|&player| self.is_alive(player))) {
+            (Target::Speaker(speaker), _) => self.play(id, speaker, activator),
+            (Target::Laser(laser), _) => self.toggle_laser(id, laser, activator),
+            (Target::Print { message, audience }, _) => self.print_for(audience, message, activator),
+            (Target::Timer(timer), _) => {
+                let due =
+                    if timer.repeats { timer.due.xor(Some(self.state.now)) } else { Some(self.next_firing(timer)) };
+                self.state.objects.set_kind(id, Kind::Target(Target::Timer(Timer { due, activator, ..timer })));
             }
-            Target::Shooter { weapon, direction, spread } => {
-                let muzzle = self.entities[id].shared.origin;
-                let aimed =
-                    self.pick_target(id).and_then(|mark| (self.entities[mark].shared.origin - muzzle).try_normalize());
-                let direction = aimed.unwrap_or(direction) + spread * self.state.random.vector();
-                if let Some(Attack::Missile(missile)) = self.tables.attack(weapon) {
-                    self.launch(&Shot::from_map(weapon, muzzle, direction), missile);
-                }
-            }
-            _ => {
-                if let Some(player) = activator.filter(|&player| self.entities[player].is_alive()) {
-                    self.act_on_player(id, target, player);
-                }
-            }
-        }
-    }
-
-    fn act_on_player(&mut self, id: EntityId, target: Target, player: ClientId) {
-        match target {
-            Target::Push { velocity, sound, quiet_until } => {
-                let (start, gravity) = (self.entities[id].shared.origin, self.settings.gravity.float());
-                let aimed = self
-                    .pick_target(id)
-                    .and_then(|apex| launch_velocity(start, self.entities[apex].shared.origin, gravity));
-                self.entities[player].velocity = aimed.unwrap_or(velocity);
-                if let Some(index) = sound.filter(|_| quiet_until <= self.state.now) {
-                    let quiet_until = self.state.now + PUSH_SOUND_INTERVAL;
-                    self.state.objects.set_kind(id, Kind::Target(Target::Push { velocity, sound, quiet_until }));
-                    self.attach(player.entity(), Event::GeneralSound, index);
-                }
-            }
-            Target::Teleporter => self.teleport_to_target(id, player),
-            Target::Give => {
+            (Target::Shooter { weapon, direction, spread }, _) => self.shoot(id, weapon, direction, spread),
+            (Target::Relay { .. }, _) | (_, None) => {}
+            (Target::Push { velocity, sound }, Some(player)) => self.throw(id, player, velocity, sound),
+            (Target::Teleporter, Some(player)) => self.teleport_to_target(id, player),
+            (Target::Give, Some(player)) => {
                 for gift in self.state.objects.targets_of(id) {
-                    if let Some(Kind::Pickup(pickup)) = self.state.objects.kind(gift) {
+                    if let Some(pickup) = self.pickup(gift) {
                         self.give_item(player, pickup.item, pickup.quantity);
                     }
                 }
             }
-            Target::RemovePowerups => self.entities[player].powerups.fill(0),
-            Target::Kill => self.damage(player.entity(), Hit::fatal(None, MeansOfDeath::Telefrag)),
-            Target::Score(points) => self.add_score(player, points),
-            Target::Speaker { .. } | Target::Relay { .. } | Target::Timer { .. } | Target::Shooter { .. } => {}
+            // Runes, which come after the flags, stay.
+            (Target::RemovePowerups, Some(player)) => self.entities[player].powerups[..Powerup::Scout as usize].fill(0),
+            (Target::Kill, Some(player)) => self.damage(player.entity(), Hit::fatal(None, MeansOfDeath::Telefrag)),
+            (Target::Score(points), Some(player)) => self.add_score(player, points, self.entities[player].origin),
         }
     }
 
-    fn play(&mut self, speaker: EntityId, sound: i32, manner: Playback, activator: Option<ClientId>) {
-        match (manner, activator) {
-            (Playback::Looped, _) => self.entities[speaker].state.loop_sound ^= sound,
-            (Playback::OnActivator, Some(player)) => self.attach(player.entity(), Event::GeneralSound, sound),
-            (Playback::Everywhere, _) => self.attach(speaker, Event::GlobalSound, sound),
-            (Playback::Here | Playback::OnActivator, _) => self.attach(speaker, Event::GeneralSound, sound),
+    fn print_for(&self, audience: Audience, message: Name, activator: Option<ClientId>) {
+        let message = self.state.names.text(message).replace("\\n", "\n");
+        let is_addressed = |&client: &ClientId| match audience {
+            Audience::Everyone => true,
+            Audience::Activator => Some(client) == activator,
+            Audience::Teams { red, blue } => self.team_of(client).side().is_some_and(|side| [red, blue][side]),
+        };
+        self.state
+            .clients
+            .in_game()
+            .into_iter()
+            .filter(is_addressed)
+            .for_each(|client| self.show_notice(client, &message));
+    }
+
+    fn shoot(&mut self, id: EntityId, weapon: WeaponId, direction: Vec3, spread: f32) {
+        let muzzle = self.entities[id].shared.origin;
+        let aimed = self.pick_target(id).and_then(|mark| (self.entities[mark].shared.origin - muzzle).try_normalize());
+        let direction = aimed.unwrap_or(direction);
+        let (across, up) = direction.any_orthonormal_pair();
+        let error = spread * (across * self.state.random.signed() + up * self.state.random.signed());
+        if let Some(attack) = self.tables.attack(weapon) {
+            self.discharge(&Shot::from_map(weapon, muzzle, direction + error), attack);
+            self.attach(id, Event::FireWeapon, 0);
+        }
+    }
+
+    fn throw(&mut self, id: EntityId, player: ClientId, velocity: Vec3, sound: Option<i32>) {
+        let (start, gravity) = (self.entities[id].shared.origin, self.settings.gravity.float());
+        let aimed =
+            self.pick_target(id).and_then(|apex| launch_velocity(start, self.entities[apex].shared.origin, gravity));
+        self.entities[player].velocity = aimed.unwrap_or(velocity);
+        let life = &mut self.state.clients[player].life;
+        if let Some(sound) = sound.filter(|_| life.next_push_sound <= self.state.now) {
+            life.next_push_sound = self.state.now + PUSH_SOUND_INTERVAL;
+            self.attach(player.entity(), Event::GeneralSound, sound);
         }
     }
 }

@@ -1,28 +1,27 @@
 //! Volumes that act on the players who enter them.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::{Bounds, ClientId, Contents, EntityId, ServerFlags};
-use temblor_rules::wire::{EntityKind, Event, MeansOfDeath};
+use temblor_rules::movement::STANDING;
+use temblor_rules::wire::{EntityKind, Event, MeansOfDeath, Team};
 use temblor_rules::{Player, within_reach};
 
-use super::milliseconds;
+use super::{Class, milliseconds};
 use crate::objects::Kind;
 use crate::{Game, Hit, Keys, Mod, Protection};
 
 /// Whatever a player can touch lies within this of their origin.
 const TOUCH_RANGE: Vec3 = Vec3::new(40.0, 40.0, 52.0);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Trigger {
-    /// Fires its targets, and then rests for `wait` seconds or, if that is not positive, for good.
-    Switch {
-        wait: f32,
-        variation: f32,
-        ready_at: i32,
-    },
+    Switch(Switch),
     /// Its velocity is in the entity's `origin2`, where clients predict with it.
     JumpPad,
-    Teleporter,
+    Teleporter {
+        spectators_only: bool,
+    },
     Hurt(Hurt),
     /// Calls a door or a lift.
     Approach {
@@ -30,7 +29,16 @@ pub(crate) enum Trigger {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
+/// Fires its targets, and then rests for `wait` seconds or, if that is not positive, for good.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Switch {
+    wait: f32,
+    variation: f32,
+    ready_at: i32,
+    only_for: Option<Team>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Hurt {
     damage: i32,
     interval: i32,
@@ -46,35 +54,42 @@ pub(super) fn launch_velocity(start: Vec3, apex: Vec3, gravity: f32) -> Option<V
 }
 
 impl<M: Mod> Game<M> {
-    pub(super) fn spawn_trigger(&mut self, id: EntityId, class: &str, keys: &Keys) -> Option<Kind> {
-        let (trigger, predicted_as) = match class {
-            // Flags 1 and 2 keep a switch for one team, and flag 1 a teleporter for spectators.
-            "trigger_multiple" if !keys.flag(1 | 2) => (
-                Trigger::Switch { wait: keys.float("wait", 0.5), variation: keys.float("random", 0.0), ready_at: 0 },
-                None,
-            ),
-            "trigger_push" => (Trigger::JumpPad, Some(EntityKind::PushTrigger)),
-            "trigger_teleport" if !keys.flag(1) => (Trigger::Teleporter, Some(EntityKind::TeleportTrigger)),
-            "trigger_hurt" => {
-                let hurt = Hurt {
-                    damage: keys.nonzero("dmg", 5.0) as i32,
-                    interval: if keys.flag(16) { 1000 } else { 100 },
-                    ready_at: 0,
-                    sound: (!keys.flag(4)).then(|| self.sound_index("sound/world/electro.wav")),
-                    protection: if keys.flag(8) { Protection::Ignored } else { Protection::Applies },
-                };
-                (Trigger::Hurt(hurt), None)
-            }
-            _ => return None,
-        };
+    pub(super) const TRIGGERS: &[Class<M>] = &[
+        ("trigger_multiple", |game, id, keys| {
+            let (wait, variation) = (keys.float("wait", 0.5), keys.float("random", 0.0));
+            game.spawn_trigger(
+                id,
+                keys,
+                Trigger::Switch(Switch { wait, variation, ready_at: 0, only_for: keys.team() }),
+            )
+        }),
+        ("trigger_push", |game, id, keys| game.spawn_trigger(id, keys, Trigger::JumpPad)),
+        ("trigger_teleport", |game, id, keys| {
+            game.spawn_trigger(id, keys, Trigger::Teleporter { spectators_only: keys.flag(1) })
+        }),
+        ("trigger_hurt", |game, id, keys| {
+            let hurt = Hurt {
+                damage: keys.nonzero("dmg", 5.0) as i32,
+                interval: if keys.flag(16) { 1000 } else { 100 },
+                ready_at: 0,
+                sound: (!keys.flag(4)).then(|| game.sound_index("sound/world/electro.wav")),
+                protection: if keys.flag(8) { Protection::Ignored } else { Protection::Applies },
+            };
+            game.spawn_trigger(id, keys, Trigger::Hurt(hurt))
+        }),
+    ];
+
+    fn spawn_trigger(&mut self, id: EntityId, keys: &Keys, trigger: Trigger) -> Option<Kind> {
         self.take_brush_model(id, keys)?;
         let entity = &mut self.entities[id];
         entity.shared.contents = Contents::TRIGGER;
-        match predicted_as {
-            Some(kind) => entity.state.kind = kind.wire(),
-            None => entity.shared.server_flags = ServerFlags::NO_CLIENT,
+        // Clients are sent only those that they predict.
+        match trigger {
+            Trigger::JumpPad => entity.state.kind = EntityKind::PushTrigger.wire(),
+            Trigger::Teleporter { spectators_only: false } => entity.state.kind = EntityKind::TeleportTrigger.wire(),
+            _ => entity.shared.server_flags = ServerFlags::NO_CLIENT,
         }
-        if class == "trigger_hurt" && keys.flag(1) {
+        if matches!(trigger, Trigger::Hurt(_)) && keys.flag(1) {
             self.entities.unlink(id);
         }
         Some(Kind::Trigger(trigger))
@@ -109,20 +124,40 @@ impl<M: Mod> Game<M> {
                 Some(Kind::Trigger(trigger)) if self.entities.touches(body, id) => {
                     self.touch_trigger(id, trigger, player)
                 }
+                Some(Kind::Gate(gate)) if self.entities.touches(body, id) => self.touch_gate(gate, player),
+                Some(Kind::Prop) if self.entities[id].shared.world_bounds.touches(body) => {
+                    M::prop_touched(self, id, player)
+                }
                 _ => {}
             }
         }
         self.entities[player].leave_jump_pad();
     }
 
+    /// A spectator uses teleporters, and slips through doors without opening them.
+    pub(crate) fn touch_as_ghost(&mut self, ghost: ClientId) {
+        let space = STANDING.moved(self.entities[ghost].origin);
+        for id in self.entities.in_box(space) {
+            match self.state.objects.kind(id) {
+                Some(Kind::Trigger(Trigger::Teleporter { .. })) if self.entities.touches(space, id) => {
+                    return self.teleport_to_target(id, ghost);
+                }
+                Some(Kind::Trigger(Trigger::Approach { mover })) => {
+                    self.slip_through(mover, self.entities[id].shared.bounds, ghost);
+                }
+                _ => {}
+            }
+        }
+    }
+
     fn touch_trigger(&mut self, id: EntityId, trigger: Trigger, player: ClientId) {
         match trigger {
-            Trigger::Switch { .. } => self.use_trigger(id, trigger, Some(player)),
+            Trigger::Switch(_) => self.use_trigger(id, trigger, Some(player)),
             Trigger::JumpPad => {
                 let pad = self.entities[id].state;
                 self.entities[player].touch_jump_pad(&pad);
             }
-            Trigger::Teleporter => self.teleport_to_target(id, player),
+            Trigger::Teleporter { spectators_only: false } => self.teleport_to_target(id, player),
             Trigger::Hurt(hurt) if hurt.ready_at <= self.state.now => {
                 let rested = Hurt { ready_at: self.state.now + hurt.interval, ..hurt };
                 self.state.objects.set_kind(id, Kind::Trigger(Trigger::Hurt(rested)));
@@ -134,17 +169,17 @@ impl<M: Mod> Game<M> {
                 let hit = Hit { protection: hurt.protection, ..Hit::by_world(hurt.damage, MeansOfDeath::TriggerHurt) };
                 self.damage(player.entity(), hit);
             }
-            Trigger::Hurt(_) => {}
+            Trigger::Hurt(_) | Trigger::Teleporter { spectators_only: true } => {}
             Trigger::Approach { mover } => self.approach_mover(mover, player),
         }
     }
 
     pub(super) fn use_trigger(&mut self, id: EntityId, trigger: Trigger, activator: Option<ClientId>) {
         match trigger {
-            Trigger::Switch { wait, variation, ready_at } if ready_at <= self.state.now => {
-                let rest = milliseconds(wait + variation * self.state.random.signed()).max(1);
-                let ready_at = if wait > 0.0 { self.state.now + rest } else { i32::MAX };
-                self.state.objects.set_kind(id, Kind::Trigger(Trigger::Switch { wait, variation, ready_at }));
+            Trigger::Switch(switch) if switch.ready_at <= self.state.now && self.passes(activator, switch.only_for) => {
+                let rest = milliseconds(switch.wait + switch.variation * self.state.random.signed()).max(1);
+                let ready_at = if switch.wait > 0.0 { self.state.now + rest } else { i32::MAX };
+                self.state.objects.set_kind(id, Kind::Trigger(Trigger::Switch(Switch { ready_at, ..switch })));
                 self.fire_targets(id, activator);
             }
             Trigger::Hurt(_) if self.entities[id].shared.linked.get() => self.entities.unlink(id),

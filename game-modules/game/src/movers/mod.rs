@@ -6,20 +6,21 @@ mod travel;
 use std::f32::consts::TAU;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::{Bounds, ClientId, EntityId, Trajectory, TrajectoryKind};
 use temblor_rules::Motion;
 use temblor_rules::wire::EntityKind;
 
-use crate::map::milliseconds;
+use crate::map::{Class, milliseconds};
 use crate::objects::Kind;
-use crate::{Game, Keys, Mod};
+use crate::{Game, Keys, Mod, Physics};
 
 /// How near a player must come for a door to open.
 const DOOR_APPROACH: f32 = 120.0;
 /// How far onto a lift a player must step.
 const LIFT_INSET: f32 = 33.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Mover {
     /// Its trajectories say it all.
     Steady,
@@ -32,7 +33,7 @@ pub(crate) enum Mover {
 }
 
 /// Goes between two places when it is used.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Shuttle {
     role: Role,
     home: Vec3,
@@ -46,20 +47,22 @@ pub(crate) struct Shuttle {
     /// It does not turn back for them.
     crushes: bool,
     pub shootable: bool,
+    /// It is a door whose home is its open position.
+    starts_open: bool,
     start_sound: i32,
     stop_sound: Option<i32>,
     stage: Stage,
     activator: Option<ClientId>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Role {
     Door,
     Lift,
     Button,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Stage {
     Home,
     Leaving,
@@ -67,20 +70,29 @@ enum Stage {
     Returning,
 }
 
+impl Shuttle {
+    /// Whether it closes the area portal that it stands in.
+    fn is_shut(&self) -> bool {
+        if self.starts_open { matches!(self.stage, Stage::Away { .. }) } else { self.stage == Stage::Home }
+    }
+}
+
 impl<M: Mod> Game<M> {
-    pub(crate) fn spawn_mover(&mut self, id: EntityId, class: &str, keys: &Keys) -> Option<Kind> {
-        let build: fn(&mut Self, EntityId, &Keys) -> Mover = match class {
-            "func_door" => |game, id, keys| game.shuttle(id, keys, Role::Door),
-            "func_plat" => |game, id, keys| game.shuttle(id, keys, Role::Lift),
-            "func_button" => |game, id, keys| game.shuttle(id, keys, Role::Button),
-            "func_train" => |_, _, keys| Mover::Train { speed: keys.nonzero("speed", 100.0), heading_for: None },
-            "func_static" => |_, _, _| Mover::Steady,
-            "func_bobbing" => Self::bobbing,
-            "func_rotating" => Self::rotating,
-            "func_pendulum" => Self::pendulum,
-            _ => return None,
-        };
+    #[rustfmt::skip]
+    pub(crate) const MOVERS: &[Class<M>] = &[
+        ("func_door", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Door))),
+        ("func_plat", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Lift))),
+        ("func_button", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Button))),
+        ("func_train", |game, id, keys| game.spawn_mover(id, keys, |_| Mover::Train { speed: keys.nonzero("speed", 100.0), heading_for: None })),
+        ("func_static", |game, id, keys| game.spawn_mover(id, keys, |_| Mover::Steady)),
+        ("func_bobbing", |game, id, keys| game.spawn_mover(id, keys, |game| game.bobbing(id, keys))),
+        ("func_rotating", |game, id, keys| game.spawn_mover(id, keys, |game| game.rotating(id, keys))),
+        ("func_pendulum", |game, id, keys| game.spawn_mover(id, keys, |game| game.pendulum(id, keys))),
+    ];
+
+    fn spawn_mover(&mut self, id: EntityId, keys: &Keys, build: impl FnOnce(&mut Self) -> Mover) -> Option<Kind> {
         self.take_brush_model(id, keys)?;
+        self.set_physics(id, Physics::Push, Vec3::ZERO);
         let model = keys.get("model2").map_or(0, |name| self.model_index(name));
         let sound = keys.get("noise").map_or(0, |name| self.sound_index(name));
         let state = &mut self.entities[id].state;
@@ -90,7 +102,7 @@ impl<M: Mod> Game<M> {
                 (keys.vector("color").unwrap_or(Vec3::ONE) * 255.0).to_array().map(|part| part as u8);
             state.constant_light = i32::from_le_bytes([red, green, blue, (keys.float("light", 100.0) / 4.0) as u8]);
         }
-        let mover = build(self, id, keys);
+        let mover = build(self);
         self.entities.link(id);
         Some(Kind::Mover(mover))
     }
@@ -119,6 +131,7 @@ impl<M: Mod> Game<M> {
             damage: if role == Role::Button { 0 } else { keys.int("dmg", 2) },
             crushes: role == Role::Door && keys.flag(4),
             shootable: role != Role::Lift && keys.int("health", 0) != 0,
+            starts_open: role == Role::Door && keys.flag(1),
             start_sound: sound(start),
             stop_sound: stop.map(sound),
             stage: Stage::Home,
@@ -152,7 +165,18 @@ impl<M: Mod> Game<M> {
 
     /// Starts a train, or gives a door or a lift that nothing else calls a trigger of its own.
     pub(crate) fn connect_mover(&mut self, id: EntityId, mover: Mover) {
-        let is_free = self.state.objects.get(id).is_some_and(|object| object.leader == id && object.name.is_none());
+        let leads = self.state.objects.get(id).is_some_and(|object| object.leader == id);
+        let is_free = leads && self.state.objects.get(id).is_some_and(|object| object.name.is_none());
+        if let Mover::Shuttle(Shuttle { starts_open: true, home, away, .. }) = mover
+            && leads
+        {
+            // The host finds the portal by where the door is.
+            self.rest_at(id, away);
+            self.entities.link(id);
+            self.entities.adjust_area_portal(id, true);
+            self.rest_at(id, home);
+            self.entities.link(id);
+        }
         match mover {
             Mover::Train { speed, .. } => {
                 if let Some(first) = self.pick_target(id) {

@@ -17,15 +17,25 @@ struct Pushed {
 }
 
 impl<M: Mod> Game<M> {
+    /// The group that `id` leads, which may be only itself. A follower leads nothing.
+    pub(super) fn led_by(&self, id: EntityId) -> Vec<EntityId> {
+        self.state.objects.matching(|object| object.leader == id)
+    }
+
     /// Moves a group to where it should be now. If something is in the way, nothing moves and the group loses the frame.
-    pub(super) fn push_group(&mut self, group: &[EntityId]) -> Result<(), EntityId> {
+    pub(crate) fn push(&mut self, leader: EntityId) -> Result<(), EntityId> {
+        let mut group = self.led_by(leader);
+        group.retain(|&part| {
+            let state = &self.entities[part].state;
+            [state.pos.kind, state.apos.kind] != [TrajectoryKind::STATIONARY; 2]
+        });
         let mut pushed = Vec::new();
         let outcome = group.iter().try_for_each(|&part| self.push_with(part, &mut pushed));
         if outcome.is_err() {
             for Pushed { id, origin, turned } in pushed.into_iter().rev() {
                 self.shift(id, origin, -turned);
             }
-            for &part in group {
+            for part in group {
                 let state = &mut self.entities[part].state;
                 for path in [&mut state.pos, &mut state.apos] {
                     path.time += self.state.now - self.state.previous_frame;
@@ -79,14 +89,16 @@ impl<M: Mod> Game<M> {
         [state.pos.kind, state.apos.kind].contains(&TrajectoryKind::SINE)
     }
 
-    /// Where a player, an item or a corpse is. Nothing else is pushed.
+    /// Where a player or a loose object is. Nothing else is pushed, nor is a grenade, which would stop a door.
     fn loose_origin(&self, id: EntityId) -> Option<Vec3> {
-        match (id.client(), self.state.objects.kind(id)) {
+        match (id.client(), self.state.objects.get(id)) {
             (Some(player), _) => {
                 let has_body = !self.state.clients[player].noclip && !self.entities[id].shared.contents.is_empty();
                 has_body.then(|| self.entities[player].origin)
             }
-            (_, Some(Kind::Pickup(_) | Kind::Corpse(_))) => Some(self.entities[id].shared.origin),
+            (_, Some(object)) if object.physics.is_loose() && !matches!(object.kind, Kind::Projectile(_)) => {
+                Some(self.entities[id].shared.origin)
+            }
             _ => None,
         }
     }

@@ -1,41 +1,38 @@
 //! When movers start, stop and turn back.
 
 use glam::Vec3;
-use temblor_module::abi::{ClientId, EntityId, Trajectory, TrajectoryKind};
-use temblor_rules::Motion;
-use temblor_rules::wire::{Event, MeansOfDeath};
+use temblor_module::abi::{Bounds, ClientId, EntityId, Trajectory, TrajectoryKind};
+use temblor_rules::movement::STANDING;
+use temblor_rules::wire::{EntityFlags, Event, MeansOfDeath};
+use temblor_rules::{Motion, mask};
 
-use super::{Mover, Role, Shuttle, Stage};
+use super::{DOOR_APPROACH, Mover, Role, Shuttle, Stage};
 use crate::map::milliseconds;
 use crate::objects::Kind;
-use crate::{Game, Hit, Mod};
+use crate::{Contact, Game, Hit, Mod};
 
 /// A mover that is used between frames starts with the next one.
 const START_DELAY: i32 = 50;
 
+/// A spectator's origin this near a shut door is put on its other side.
+const SLIP_DISTANCE: f32 = 36.0;
+
 impl<M: Mod> Game<M> {
-    /// Moves the whole group that `id` leads.
-    pub(crate) fn run_mover(&mut self, id: EntityId) {
-        let (now, state) = (self.state.now, &self.entities[id].state);
-        if self.state.objects.get(id).is_none_or(|object| object.leader != id) {
-            return;
-        }
-        let is_still = [state.pos.kind, state.apos.kind] == [TrajectoryKind::STATIONARY; 2];
-        if is_still && self.shuttle_at(id).is_none_or(|shuttle| shuttle.stage == Stage::Home) {
-            return;
-        }
-        let group = self.state.objects.group_of(id);
-        if let Err(obstacle) = self.push_group(&group) {
+    /// Acts on how far the group that `id` leads has got.
+    pub(crate) fn run_mover(&mut self, id: EntityId, contact: Option<Contact>) {
+        let now = self.state.now;
+        if let Some(Contact::Blocked(obstacle)) = contact {
             return self.meet_obstacle(id, obstacle);
         }
-        for &part in &group {
+        for part in self.led_by(id) {
             let pos = self.entities[part].state.pos;
             if pos.kind == TrajectoryKind::LINEAR_STOP && now >= pos.time + pos.duration {
-                self.arrive(part, &group);
+                self.arrive(part, id);
             }
         }
         if let Some(Shuttle { stage: Stage::Away { since }, wait: wait @ 0.., .. }) = self.shuttle_at(id)
             && now >= since + wait
+            && !self.led_by(id).is_empty()
         {
             self.send_group(id, Stage::Returning, now);
         }
@@ -46,10 +43,7 @@ impl<M: Mod> Game<M> {
         let (Some(shuttle), now) = (self.shuttle_at(id), self.state.now) else { return };
         self.change_shuttle(id, |shuttle| shuttle.activator = activator);
         match shuttle.stage {
-            Stage::Home => {
-                self.entities.adjust_area_portal(id, true);
-                self.send_group(id, Stage::Leaving, now + START_DELAY);
-            }
+            Stage::Home => self.send_group(id, Stage::Leaving, now + START_DELAY),
             Stage::Away { .. } => self.change_shuttle(id, |shuttle| shuttle.stage = Stage::Away { since: now }),
             Stage::Leaving => self.send_group(id, Stage::Returning, now),
             Stage::Returning => self.send_group(id, Stage::Leaving, now),
@@ -61,6 +55,23 @@ impl<M: Mod> Game<M> {
         let Some(Shuttle { role, stage, .. }) = self.shuttle_at(id) else { return };
         if stage == Stage::Home || (role == Role::Door && stage != Stage::Leaving) {
             self.use_mover(id, Some(player));
+        }
+    }
+
+    /// A spectator is within `approach`, the trigger of a door or a lift.
+    pub(crate) fn slip_through(&mut self, id: EntityId, approach: Bounds, ghost: ClientId) {
+        if !self.shuttle_at(id).is_some_and(|door| door.role == Role::Door && door.is_shut()) {
+            return;
+        }
+        let (door, body) = (self.entities[id].shared.world_bounds, self.entities[ghost]);
+        let axis = (door.max - door.min).min_position();
+        let reach = (approach.max - approach.min)[axis] / 2.0 - DOOR_APPROACH + SLIP_DISTANCE;
+        let offset = (body.origin - approach.center())[axis];
+        let beyond = body.origin - Vec3::AXES[axis] * (offset + offset.signum() * (reach + 1.0));
+        let fits = || !self.entities.trace(beyond, beyond, STANDING, ghost.entity(), mask::GHOST).start_solid.get();
+        if offset.abs() < reach && offset * body.velocity[axis] <= 0.0 && fits() {
+            self.entities[ghost].origin = beyond;
+            self.entities[ghost].flags ^= EntityFlags::TELEPORTED.bits();
         }
     }
 
@@ -109,7 +120,10 @@ impl<M: Mod> Game<M> {
 
     /// Sends every part of a group one way, from wherever it is at the time `start`.
     fn send_group(&mut self, leader: EntityId, stage: Stage, start: i32) {
-        for part in self.state.objects.group_of(leader) {
+        if self.shuttle_at(leader).is_some_and(|shuttle| shuttle.is_shut()) {
+            self.entities.adjust_area_portal(leader, true);
+        }
+        for part in self.led_by(leader) {
             let Some(Shuttle { home, away, duration, start_sound, .. }) = self.shuttle_at(part) else { continue };
             let (from, to) = if stage == Stage::Leaving { (home, away) } else { (away, home) };
             let covered = self.entities[part].shared.origin.distance(from) / from.distance(to).max(0.001);
@@ -123,7 +137,7 @@ impl<M: Mod> Game<M> {
         }
     }
 
-    fn arrive(&mut self, id: EntityId, group: &[EntityId]) {
+    fn arrive(&mut self, id: EntityId, leader: EntityId) {
         let shuttle = match self.state.objects.kind(id) {
             Some(Kind::Mover(Mover::Train { speed, heading_for: Some(corner) })) => {
                 return self.leave_corner(id, speed, corner);
@@ -140,10 +154,11 @@ impl<M: Mod> Game<M> {
         if let Some(sound) = shuttle.stop_sound {
             self.attach(id, Event::GeneralSound, sound);
         }
-        if leaving {
-            self.fire_targets(id, shuttle.activator.filter(|&player| self.state.clients[player].is_playing()));
-        } else if id == group[0] {
+        if id == leader && (Shuttle { stage, ..shuttle }).is_shut() {
             self.entities.adjust_area_portal(id, false);
+        }
+        if leaving {
+            self.fire_targets(id, shuttle.activator);
         }
     }
 
@@ -151,7 +166,7 @@ impl<M: Mod> Game<M> {
         let Some(shuttle) = self.shuttle_at(id) else { return };
         if obstacle.client().is_none() {
             self.emit(Event::ItemPop, self.entities[obstacle].shared.origin, |_| {});
-            return self.remove(obstacle);
+            return self.destroy(obstacle);
         }
         if shuttle.damage > 0 {
             self.damage(obstacle, Hit::by_world(shuttle.damage, MeansOfDeath::Crush));

@@ -4,15 +4,15 @@ use glam::Vec3;
 use temblor_module::abi::{Bounds, Buttons, ClientId, Contents, EntityId, Trace, UserCmd};
 use temblor_module::game::Entities;
 use temblor_rules::movement::{self, Setup};
-use temblor_rules::wire::{DmFlags, Event, Holdable, MeansOfDeath, MoveType, Powerup, Stat};
+use temblor_rules::wire::{DmFlags, Event, Holdable, MeansOfDeath, MoveFlags, MoveType, Powerup};
 use temblor_rules::{Collision, Player, mask};
 
-use super::spawn::FRESH_BONUS;
 use crate::{Game, Hit, Mod, Phase, Protection};
 
 /// How far a command's time may lie behind the server's, and ahead of it.
 const LAG_ALLOWED: (i32, i32) = (1000, 200);
-const HASTE: f32 = 1.3;
+/// What running speed is multiplied by. Only the first that a player has counts.
+const SPEED_UPS: [(Powerup, f32); 2] = [(Powerup::Scout, 1.5), (Powerup::Haste, 1.3)];
 
 /// The level as one player collides with it.
 pub(crate) struct Surroundings<'a> {
@@ -34,37 +34,54 @@ impl<M: Mod> Game<M> {
     pub(crate) fn run_command(&mut self, id: ClientId, mut command: UserCmd) {
         let now = self.state.now;
         let time = command.server_time.clamp(now - LAG_ALLOWED.0, now + LAG_ALLOWED.1);
-        command.server_time = self.settings.physics().align(time);
-        let previous = std::mem::replace(&mut self.state.clients[id].command, command);
+        command.server_time = self.settings.movement().align(time);
+        let client = &mut self.state.clients[id];
+        let pressed = command.buttons - client.command.buttons;
+        (client.command, client.heard_at) = (command, now);
+        let go_on = Buttons::ATTACK | Buttons::USE_HOLDABLE;
+        if matches!(self.state.phase, Phase::Intermission { .. }) {
+            client.ready |= pressed.intersects(go_on);
+            self.entities[id].command_time = command.server_time;
+            return;
+        }
+        if !client.has_body() {
+            return self.run_watcher(id, command, pressed);
+        }
         let elapsed = command.server_time - self.entities[id].command_time;
         if elapsed <= 0 {
             return;
         }
-        let go_on = Buttons::ATTACK | Buttons::USE_HOLDABLE;
-        if matches!(self.state.phase, Phase::Intermission { .. }) {
-            self.state.clients[id].ready |= (command.buttons - previous.buttons).intersects(go_on);
-            self.entities[id].command_time = command.server_time;
-            return;
+        if std::mem::take(&mut client.life.cheers) {
+            command.buttons |= Buttons::GESTURE;
         }
         self.move_player(id, command);
         if self.entities[id].is_alive() {
             return self.pass_time(id, elapsed.min(LAG_ALLOWED.1));
         }
         let (waited, patience) = (now - self.state.clients[id].life.respawn_at, self.settings.force_respawn.int());
-        if waited > 0 && (command.buttons.intersects(go_on) || (patience > 0 && waited / 1000 >= patience)) {
+        let is_due = command.buttons.intersects(go_on) || (patience > 0 && waited / 1000 >= patience);
+        if waited > 0 && is_due && self.mode.allows_spawning(self) {
             self.respawn(id);
         }
     }
 
     pub(crate) fn movement_setup(&self, id: ClientId) -> Setup<'_> {
         let mask = if self.state.clients[id].is_bot { mask::PLAYER | Contents::BOT_CLIP } else { mask::PLAYER };
-        Setup { physics: self.settings.physics(), tables: &self.tables, mask, melee_hit: false }
+        Setup { physics: self.settings.movement(), tables: &self.tables, mask, melee_hit: false }
     }
 
-    fn move_player(&mut self, id: ClientId, command: UserCmd) {
-        let body = &self.entities[id];
-        let swings = command.buttons.contains(Buttons::ATTACK) && !command.buttons.contains(Buttons::TALK);
-        let melee_hit = swings && body.is_alive() && body.weapon_time <= 0 && self.try_melee(id);
+    pub(super) fn move_player(&mut self, id: ClientId, command: UserCmd) {
+        let holds_fire = self.mode.holds_fire(self);
+        let body = &mut self.entities[id];
+        body.set_move_flags(MoveFlags::ROUND_WARMUP, holds_fire);
+        let attacks = command.buttons.contains(Buttons::ATTACK) && !command.buttons.contains(Buttons::TALK);
+        let can_strike =
+            body.weapon_time <= 0 && !body.move_flags().intersects(MoveFlags::RESPAWNED | MoveFlags::ROUND_WARMUP);
+        let melee_hit = attacks && can_strike && body.is_alive() && self.try_melee(id);
+        if !attacks || !self.tables.is_hook(self.entities[id].held()) {
+            self.release_hook(id);
+        }
+        self.expand_shield(id);
 
         let mut body = self.entities[id];
         let move_type = match self.state.clients[id].noclip {
@@ -74,7 +91,8 @@ impl<M: Mod> Game<M> {
         };
         body.pm_type = move_type.wire();
         body.gravity = self.settings.gravity.int();
-        body.speed = (self.settings.speed.float() * if body.has(Powerup::Haste) { HASTE } else { 1.0 }) as i32;
+        let speed_up = SPEED_UPS.into_iter().find(|&(powerup, _)| body.has(powerup)).map_or(1.0, |(_, factor)| factor);
+        body.speed = (self.settings.speed.float() * speed_up) as i32;
         let first_event = body.event_sequence;
         let world = Surroundings { entities: &self.entities, player: id.entity() };
         let outcome = movement::step(&mut body, command, &Setup { melee_hit, ..self.movement_setup(id) }, &world);
@@ -107,18 +125,7 @@ impl<M: Mod> Game<M> {
                 self.damage(id.entity(), fall(if event == Event::FallFar { 10 } else { 5 }));
             }
             (Some(Event::FireWeapon), _) => self.fire(id),
-            (_, Some(Holdable::Medkit)) if self.entities[id].is_alive() => {
-                *self.entities[id].stat_mut(Stat::Health) = self.entities[id].stat(Stat::MaxHealth) + FRESH_BONUS;
-            }
-            (_, Some(Holdable::Teleporter)) => {
-                if let Some(spot) = self.choose_spawn_point(id) {
-                    self.teleport(
-                        id,
-                        self.entities[spot].shared.origin + Vec3::Z * 9.0,
-                        self.entities[spot].shared.angles,
-                    );
-                }
-            }
+            (_, Some(holdable)) if self.entities[id].is_alive() => self.use_holdable(id, holdable),
             _ => {}
         }
     }

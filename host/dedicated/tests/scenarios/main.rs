@@ -1,0 +1,15 @@
+//! The stock game's rules, as clients see them: the real wasm module, in the real server, over the real protocol.
+
+mod arena;
+mod puppet;
+mod rig;
+
+mod entities;
+mod flow;
+mod items;
+mod maps;
+mod modes;
+mod movers;
+mod people;
+mod physics;
+mod weapons;

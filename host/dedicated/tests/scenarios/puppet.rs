@@ -1,0 +1,150 @@
+//! A client with no screen, whose hands a test moves.
+
+use temblor_abi::{EntityState, PlayerState, SnapshotFlags, UserCmd};
+use temblor_net::{Address, Datagram};
+use temblor_protocol::{
+    Channel, ClientHeader, ClientMessage, Commands, Configstrings, Inbox, PROTOCOL, Role, Snapshot, connectionless,
+    scramble_for_client, scramble_for_server,
+};
+use temblor_rules::wire::{EntityKind, Event};
+use temblor_text::command::Args;
+use temblor_text::{Info, number};
+
+pub(crate) struct Puppet {
+    /// Sent in every frame.
+    pub(crate) input: UserCmd,
+    /// How far its commands' times are behind the server's.
+    pub(crate) lag: i32,
+    /// Sends nothing.
+    pub(crate) is_silent: bool,
+    /// The latest.
+    pub(crate) snapshot: Snapshot,
+    /// Every server command so far.
+    pub(crate) heard: Vec<String>,
+    /// Every event so far, with the entity that carried it. The puppet's own have only a parameter.
+    pub(crate) events: Vec<(Event, EntityState)>,
+    pub(crate) configstrings: Configstrings,
+    pub(crate) address: Address,
+    userinfo: String,
+    challenge: Option<i32>,
+    channel: Option<Channel>,
+    inbox: Inbox,
+    commands: Commands,
+}
+
+impl Puppet {
+    pub(crate) fn new(port: u16, userinfo: &str) -> Self {
+        let (input, snapshot, heard, events, configstrings, inbox, commands) = Default::default();
+        let (address, userinfo, challenge, channel) = (Address::Loopback(port), userinfo.into(), None, None);
+        let (lag, is_silent) = (0, false);
+        Self {
+            input,
+            lag,
+            is_silent,
+            snapshot,
+            heard,
+            events,
+            configstrings,
+            address,
+            userinfo,
+            challenge,
+            channel,
+            inbox,
+            commands,
+        }
+    }
+
+    pub(crate) fn queue(&mut self, command: &str) {
+        self.commands.push(command.as_bytes()).unwrap();
+    }
+
+    pub(crate) fn has_heard(&self, text: &str) -> bool {
+        self.heard.iter().any(|command| command.contains(text))
+    }
+
+    /// The latest server command of a name.
+    #[track_caller]
+    pub(crate) fn last(&self, name: &str) -> &str {
+        self.heard.iter().rfind(|command| command.split(' ').next() == Some(name)).expect(name)
+    }
+
+    /// The entities that have carried an event.
+    pub(crate) fn saw(&self, wanted: Event) -> Vec<EntityState> {
+        self.events.iter().filter(|(event, _)| *event == wanted).map(|&(_, entity)| entity).collect()
+    }
+
+    pub(crate) fn transmit(&mut self) -> Vec<Datagram> {
+        let mut sent = Vec::new();
+        match (self.challenge, &mut self.channel) {
+            _ if self.is_silent => {}
+            (None, _) => sent.push(connectionless::plain("getchallenge")),
+            (Some(challenge), None) => {
+                let info = format!("\\protocol\\{PROTOCOL}\\qport\\1\\challenge\\{challenge}{}", self.userinfo);
+                sent.push(connectionless::connect(&Info::new(info)));
+            }
+            (Some(challenge), Some(channel)) => {
+                let server_id = number::int(self.configstrings.info(Configstrings::SYSTEM_INFO).get("sv_serverid"));
+                let header = ClientHeader {
+                    server_id,
+                    message_ack: channel.last_received(),
+                    command_ack: self.inbox.commands.latest(),
+                };
+                let user_cmds = vec![UserCmd { server_time: self.snapshot.server_time - self.lag, ..self.input }];
+                let feed = self.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.checksum_feed);
+                let wants_delta = self.inbox.snapshot(header.message_ack).is_some();
+                let message = ClientMessage { user_cmds, wants_delta, ..ClientMessage::new(header, &self.commands) };
+                let mut bytes = message.write(feed, &self.inbox.commands);
+                scramble_for_server(&mut bytes, challenge, &self.inbox.commands).unwrap();
+                channel.send(&bytes, |bytes| sent.push(bytes));
+            }
+        }
+        sent.into_iter().map(|bytes| Datagram { peer: self.address, bytes }).collect()
+    }
+
+    pub(crate) fn receive(&mut self, datagram: &[u8]) {
+        if let Some(packet) = connectionless::parse(datagram) {
+            self.challenge = Some(number::int(packet.command.word(1)));
+            self.channel = packet.command.is("connectResponse").then(|| Channel::new(Role::Client { qport: 1 }));
+            return;
+        }
+        let channel = self.channel.as_mut().unwrap();
+        let Some(mut message) = channel.receive(datagram) else { return };
+        scramble_for_client(&mut message, self.challenge.unwrap(), channel.last_received(), &self.commands).unwrap();
+        let received = self.inbox.read(channel.last_received(), &message).unwrap();
+        self.commands.acknowledge(received.command_ack).unwrap();
+        if let Some(gamestate) = self.inbox.gamestate.as_ref().filter(|_| received.gamestate) {
+            (self.configstrings, self.snapshot) = (gamestate.configstrings.clone(), Snapshot::default());
+        }
+        for command in received.commands {
+            let words = Args::parse(&command);
+            if words.is("cs") {
+                self.configstrings.set(number::int(words.word(1)) as usize, words.word(2)).unwrap();
+            }
+            self.heard.push(command.to_string());
+        }
+        let fresh =
+            self.inbox.latest().filter(|new| received.snapshot && !new.flags.contains(SnapshotFlags::NOT_ACTIVE));
+        if let Some(snapshot) = fresh.cloned() {
+            let before = std::mem::replace(&mut self.snapshot, snapshot);
+            let found = self.snapshot.entities.iter().filter_map(|&entity| Some((new_event(entity, &before)?, entity)));
+            let numbered = found.chain(own_events(&before.player, &self.snapshot.player));
+            self.events.extend(numbered.filter_map(|(event, entity)| Some((Event::from_wire(event & 255)?, entity))));
+        }
+    }
+}
+
+fn new_event(entity: EntityState, before: &Snapshot) -> Option<i32> {
+    let old = before.entities.iter().find(|old| old.number == entity.number);
+    match entity.kind - EntityKind::Event.wire() {
+        event @ 1.. => old.is_none().then_some(event),
+        _ => Some(entity.event).filter(|&event| old.is_none_or(|old| old.event != event)),
+    }
+}
+
+fn own_events(before: &PlayerState, now: &PlayerState) -> Vec<(i32, EntityState)> {
+    let slots = (before.event_sequence.max(now.event_sequence - 2)..now.event_sequence).map(|count| count as usize & 1);
+    let external =
+        Some((now.external_event, now.external_event_parm)).filter(|_| before.external_event != now.external_event);
+    let events = slots.map(|slot| (now.events[slot], now.event_parms[slot])).chain(external);
+    events.map(|(event, event_parm)| (event, EntityState { event_parm, ..EntityState::default() })).collect()
+}
