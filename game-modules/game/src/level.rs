@@ -51,6 +51,7 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
         (self.state.previous_frame, self.state.now) = (self.state.now, now);
         self.settings.update(host);
         self.terms = modes::terms(self.mode, &self.settings);
+        self.read_changed_userinfo();
         self.expire_events();
         self.run_bots();
         self.state.objects.ids().for_each(|id| self.run_object(id));
@@ -82,7 +83,7 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
     }
 
     fn client_userinfo_changed(&mut self, _: &Host, client: ClientId) {
-        self.read_userinfo(client);
+        self.state.clients[client].has_news = true;
     }
 
     fn client_disconnect(&mut self, _: &Host, client: ClientId) {

@@ -12,7 +12,7 @@
 //!
 //! impl Mod for Vampire {
 //!     fn wounded(game: &mut Game<Self>, victim: ClientId, hit: Hit, health_lost: i32) {
-//!         let drinker = hit.attacker.filter(|&attacker| attacker != victim && game.entities[attacker].is_alive());
+//!         let drinker = hit.attacker.filter(|&attacker| attacker != victim && game.is_alive(attacker));
 //!         if let Some(drinker) = drinker {
 //!             *game.entities[drinker].stat_mut(Stat::Health) += health_lost / 2;
 //!         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-use temblor_module::abi::{Bounds, ClientId, Contents, EntityId, SurfaceFlags, Trace};
+use temblor_module::abi::{Bounds, ClientId, Contents, EntityId, ServerFlags, SurfaceFlags, Trace};
 use temblor_rules::spread::Scatter;
 use temblor_rules::wire::{EntityFlags, EntityKind, Event, direction_to_byte};
 use temblor_rules::{Entity, Flight, Missile, Motion, Splash, WeaponId, mask};
@@ -144,6 +144,7 @@ impl<M: Mod> Game<M> {
         self.state.objects.set_kind(id, Kind::Event);
         self.rest_at(id, place);
         self.set_physics(id, Physics::Fixed, Vec3::ZERO);
+        self.entities[id].shared.server_flags = ServerFlags::empty();
         let state = &mut self.entities[id].state;
         (state.kind, state.other_entity, state.loop_sound) = (EntityKind::General.wire(), impact.entity, 0);
         self.attach(id, self.impact_event(impact), direction_to_byte(impact.plane.normal));

@@ -71,7 +71,7 @@ impl<M: Mod> Game<M> {
     pub(crate) fn release_hook(&mut self, player: ClientId) {
         if std::mem::take(&mut self.state.clients[player].life.hook_out) {
             self.entities[player].set_move_flags(MoveFlags::GRAPPLE_PULL, false);
-            self.remove_projectiles(|hook| hook.flight == Flight::Tethered && hook.hit.attacker == Some(player));
+            self.remove_projectiles(|hook, _| hook.flight == Flight::Tethered && hook.hit.attacker == Some(player));
         }
     }
 
@@ -115,21 +115,25 @@ impl<M: Mod> Game<M> {
             );
             return self.remove(id);
         }
-        (self.entities[id].shared.origin, self.entities[id].shared.server_flags) = (origin, ServerFlags::empty());
+        self.entities[id].shared.origin = origin;
         self.explode_in_place(id, mine);
     }
 
-    /// Takes away a player's missiles, mines and hook.
+    /// Takes away a player's missiles, mines and hook, and the mines that are stuck to them.
     pub(crate) fn remove_projectiles_of(&mut self, player: ClientId) {
-        self.remove_projectiles(|projectile| projectile.hit.attacker == Some(player));
+        self.remove_projectiles(|projectile, host| {
+            projectile.hit.attacker == Some(player) || (projectile.flight == Flight::Sticky && host == Some(player))
+        });
     }
 
-    fn remove_projectiles(&mut self, unwanted: impl Fn(&Projectile) -> bool) {
-        for id in self.state.objects.matching(|object| matches!(&object.kind, Kind::Projectile(one) if unwanted(one))) {
-            if let Some(victim) = self.host_of(id) {
-                self.entities[victim].set_entity_flags(EntityFlags::TICKING, false);
+    /// The test is also told whom each is stuck to.
+    fn remove_projectiles(&mut self, unwanted: impl Fn(Projectile, Option<ClientId>) -> bool) {
+        for id in self.state.objects.ids() {
+            let host = self.host_of(id);
+            if matches!(self.state.objects.kind(id), Some(Kind::Projectile(projectile)) if unwanted(projectile, host)) {
+                host.into_iter().for_each(|victim| self.entities[victim].set_entity_flags(EntityFlags::TICKING, false));
+                self.remove(id);
             }
-            self.remove(id);
         }
     }
 }

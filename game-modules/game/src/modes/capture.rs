@@ -11,6 +11,7 @@ use temblor_module::text::{BString, text};
 use temblor_rules::wire::{FlagStatus, GameType, Persistent, PlayerEvents, Team, TeamSound, config};
 use temblor_rules::{ItemKind, Player};
 
+use super::shouted;
 use crate::{Award, Game, Hit, Mod, Mode, Settings, Terms};
 
 const CAPTURE_POINTS: i32 = 5;
@@ -200,8 +201,4 @@ impl<M: Mod> Game<M> {
         self.tell_all(text!(name, "^7 ", deed));
         self.log(text!(format!("CTF: {player} {} {}: ", team.wire(), report as i32), name, " ", deed));
     }
-}
-
-fn shouted(team: Team) -> String {
-    team.name().to_uppercase()
 }

@@ -8,6 +8,7 @@ use temblor_module::abi::ClientId;
 use temblor_rules::wire::{GameType, MeansOfDeath, Team};
 use temblor_rules::{Player, WeaponId};
 
+use super::shouted;
 use crate::map::milliseconds;
 use crate::{Game, Hit, Loadout, Mod, Mode, Phase, Settings, Terms};
 
@@ -164,9 +165,10 @@ impl<M: Mod> Game<M> {
             () => return,
         };
         if let Some(&(lead, code, reason)) = tests.iter().find(|(lead, ..)| lead.is_ne()) {
-            let (winner, name) = if lead == Ordering::Greater { (Team::Red, "Red") } else { (Team::Blue, "Blue") };
-            self.log(format!("ELIMINATION: {number} {} {code}: {name} wins round {number} {reason}!", winner.wire()));
-            self.tell_all(format!("{name} wins round {number}."));
+            let winner = if lead == Ordering::Greater { Team::Red } else { Team::Blue };
+            let news = format!("{} wins round {number}", shouted(winner));
+            self.log(format!("ELIMINATION: {number} {} {code}: {news} {reason}!", winner.wire()));
+            self.tell_all(format!("{news}."));
             self.score_for_team(winner);
         } else {
             self.log(format!("ELIMINATION: {number} -1 4: Round {number} ended in a draw!"));

@@ -1,4 +1,32 @@
 //! What is being played. Each mode is one [`Mode`], and the rest of the game asks it instead of knowing it.
+//!
+//! A mod can add modes, or put its own in the place of one. This is free-for-all with shotguns:
+//!
+//! ```
+//! use temblor_game::{Loadout, Mod, Mode, Settings, Terms, modes};
+//! use temblor_rules::{WeaponId, wire::GameType};
+//!
+//! struct Buckshot;
+//!
+//! impl<M: Mod> Mode<M> for Buckshot {
+//!     fn game_type(&self) -> GameType {
+//!         GameType::FreeForAll
+//!     }
+//!
+//!     fn terms(&self, settings: &Settings) -> Terms {
+//!         Terms { loadout: Loadout::of(&[(WeaponId::SHOTGUN, 999)]), pickups: false, ..Terms::usual(settings) }
+//!     }
+//! }
+//!
+//! #[derive(Default)]
+//! struct Shotguns;
+//!
+//! impl Mod for Shotguns {
+//!     fn modes() -> Vec<&'static dyn Mode<Self>> {
+//!         vec![&Buckshot, &modes::CaptureTheFlag]
+//!     }
+//! }
+//! ```
 
 mod arsenal;
 mod capture;
@@ -7,7 +35,7 @@ mod elimination;
 
 use temblor_module::abi::{ClientId, CvarFlags, EntityId};
 use temblor_module::game::Host;
-use temblor_rules::wire::GameType;
+use temblor_rules::wire::{GameType, Team};
 use temblor_rules::{Tables, WeaponId};
 
 use crate::{Game, Hit, Mod, Settings};
@@ -148,6 +176,11 @@ impl Loadout {
     pub fn has(&self, weapon: WeaponId) -> bool {
         self.rounds[weapon.index()] != 0
     }
+}
+
+/// A team's name as messages and the log have it.
+fn shouted(team: Team) -> String {
+    team.name().to_uppercase()
 }
 
 /// The five stock modes.

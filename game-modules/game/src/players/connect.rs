@@ -96,11 +96,13 @@ impl<M: Mod> Game<M> {
         }
     }
 
-    pub(crate) fn read_userinfo(&mut self, id: ClientId) {
+    pub(crate) fn read_changed_userinfo(&mut self) {
+        self.state.clients.matching(|client| client.has_news).into_iter().for_each(|id| self.read_userinfo(id));
+    }
+
+    fn read_userinfo(&mut self, id: ClientId) {
         let (info, now, client) = (self.host.userinfo(id), self.state.now, &mut self.state.clients[id]);
-        if client.presence == Presence::Absent {
-            return;
-        }
+        client.has_news = false;
         client.max_health =
             Some(number::int(info.get("handicap"))).filter(|health| (1..=100).contains(health)).unwrap_or(100);
         client.predicts_items = number::int(info.get("cg_predictItems")) != 0;

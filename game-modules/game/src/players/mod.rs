@@ -69,6 +69,8 @@ pub struct Client {
     pub(crate) is_host: bool,
     /// It was here in the last level.
     pub(crate) is_carried_over: bool,
+    /// Its userinfo has changed, and is read in the next frame: at any rate faster, it could flood every other client.
+    pub(crate) has_news: bool,
     pub(crate) max_health: i32,
     pub(crate) predicts_items: bool,
     /// `cg_delag`, and `cg_cmdTimeNudge`.

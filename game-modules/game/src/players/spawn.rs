@@ -84,6 +84,8 @@ impl<M: Mod> Game<M> {
 
     /// A player state with nothing in it but what must run on from the last.
     pub(super) fn renew_state(&mut self, id: ClientId, origin: Vec3, angles: Vec3) {
+        self.release_hook(id);
+        self.return_rune(id);
         let (now, old, client) = (self.state.now, self.entities[id], &mut self.state.clients[id]);
         (client.life, client.trail) = (Life { air_until: now + BREATH, ..Life::default() }, Default::default());
         client.tally[Persistent::SpawnCount] += 1;
@@ -167,7 +169,7 @@ impl<M: Mod> Game<M> {
     /// A spawn point, and the origin to take at it.
     pub(crate) fn choose_spawn_point(&mut self, id: ClientId) -> Option<(EntityId, Vec3)> {
         let client = &self.state.clients[id];
-        let is_first = client.tally[Persistent::Deaths] == 0;
+        let is_first = client.tally[Persistent::Deaths] == 0 && !self.is_alive(id);
         let base = if self.terms.bases { client.seat.team } else { Team::Free };
         let point = |spot| match self.state.objects.kind(spot)? {
             Kind::SpawnPoint(point) => Some((spot, point)),

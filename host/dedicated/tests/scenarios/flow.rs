@@ -86,6 +86,14 @@ fn the_intermission_ends_when_all_are_ready_and_the_rotation_goes_on() {
 }
 
 #[test]
+fn a_rotation_may_be_longer_than_a_cvars_copy() {
+    let mut rig = Rig::idle();
+    rig.admin(&format!("set g_mapRotation \"{}oa_dm1 oa_dm2\"; map oa_dm1; skipmap", "wrackdm17 ".repeat(60)));
+    rig.wait(100);
+    assert_eq!(rig.cvar("mapname"), "oa_dm2");
+}
+
+#[test]
 fn a_vote_passes_by_a_majority_and_takes_effect_three_seconds_later() {
     let mut rig = Rig::new(&Arena::new(), "", 3);
     rig.send(ANN, "callvote fraglimit 7");

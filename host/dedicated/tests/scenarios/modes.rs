@@ -261,7 +261,7 @@ fn elimination_is_played_in_rounds_to_its_limit() {
     [BOB, DAN].into_iter().for_each(|who| rig.send(who, "kill"));
     assert_intermission_follows(&mut rig);
     rig.assert_logged(&[
-        "ELIMINATION: 2 1 1: Red wins round 2 by eleminating the enemy team!",
+        "ELIMINATION: 2 1 1: RED wins round 2 by eleminating the enemy team!",
         "Exit: Capturelimit hit.",
     ]);
 }
@@ -275,8 +275,8 @@ fn a_round_that_runs_out_goes_to_the_survivors_and_then_to_their_health() {
         rig.wait(5000);
     }
     rig.assert_logged(&[
-        "Blue wins round 1 due to more survivors!",
-        "Red wins round 2 due to more health left!",
+        "BLUE wins round 1 due to more survivors!",
+        "RED wins round 2 due to more health left!",
         "Round 3 ended in a draw!",
     ]);
 }

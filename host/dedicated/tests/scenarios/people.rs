@@ -93,7 +93,12 @@ fn floods_of_chat_and_of_names_are_held_back() {
     let mut rig = Rig::new(&Arena::new(), "", 1);
     rig.send(ANN, &["say spam"; 9].join("; "));
     assert_eq!(rig.log().matches("say: Ann: spam").count(), 5);
-    rig.send(ANN, "userinfo \"\\name\\Anna\"; userinfo \"\\name\\Annie\"");
+    rig.send(
+        ANN,
+        &Vec::from_iter((0..20).map(|color| format!("userinfo \"\\name\\Anna\\color1\\{color}\""))).join("; "),
+    );
+    assert_eq!((rig.about(ANN, "c1"), rig.log().matches("ClientUserinfoChanged").count()), ("19".into(), 2));
+    rig.send(ANN, "userinfo \"\\name\\Annie\"");
     assert!(rig.about(ANN, "n") == "Anna" && rig.puppets[ANN].has_heard("once in ten seconds"));
     rig.admin("say closing soon");
     assert_eq!(rig.puppets[ANN].last("chat"), "chat \"server\x19: ^3closing soon\"");
@@ -111,6 +116,18 @@ fn cheats_need_devmap() {
     rig.send(ANN, "noclip; give all; god; notarget; setviewpos 0 0 0 0");
     assert_eq!(rig.puppets[ANN].heard.iter().filter(|line| line.contains("is a cheat")).count(), 5);
     assert_eq!((rig.player(ANN).move_type(), rig.condition(ANN)[1]), (MoveType::Normal, 0));
+}
+
+#[test]
+fn a_full_server_keeps_its_clients_through_a_shuffle_and_an_intermission() {
+    let mut rig = Rig::new(&Arena::new(), "g_gametype=8 g_teamAutoJoin=1 sv_maxclients=64", 1);
+    (1..64).for_each(|slot| rig.join(&format!("\\name\\Player{slot}")));
+    rig.admin("shuffle");
+    rig.until(9000, |rig| rig.log().split("InitGame").nth(2).is_some_and(|level| level.contains("has started")));
+    rig.admin("endgamenow");
+    rig.wait(1200);
+    assert!((0..64).all(|who| rig.player(who).move_type() == MoveType::Intermission));
+    assert!(!rig.log().contains("ClientDisconnect") && rig.puppets[ANN].last("scores").len() > 900);
 }
 
 #[test]
