@@ -13,7 +13,7 @@ cvar_table! {
         host_name: "sv_hostname" = "Temblor", SERVER_INFO | ARCHIVE;
         /// Slots for players and bots, from 1 to 64.
         max_clients: "sv_maxclients" = "8", SERVER_INFO | LATCH;
-        /// The game's mode; 0 is free-for-all.
+        /// The mode: 0 free-for-all, 1 tournament, 3 team deathmatch, 4 capture the flag, 8 elimination.
         game_type: "g_gametype" = "0", SERVER_INFO | LATCH;
         /// Game frames a second, from 10 to 125.
         fps: "sv_fps" = "20", SYSTEM_INFO;
