@@ -1,17 +1,21 @@
 //! Where the view is, and how it sways.
 
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
 use temblor_module::abi::angles::{self, Basis};
-use temblor_module::abi::{Bounds, Contents, PlayerState, RefDef};
+use temblor_module::abi::{Bounds, Contents, PlayerState, RefDef, ViewFlags};
 use temblor_rules::wire::{DmFlags, MoveFlags, MoveType, Stat};
-use temblor_rules::{Collision, Player, mask};
+use temblor_rules::{Collision, Player};
 
+use crate::snapshots::teleports;
 use crate::{Cgame, Mod};
 
 const ZOOM_TIME: f32 = 150.0;
-const CHASE_DISTANCE: f32 = 100.0;
+/// The degrees of view that a player may choose.
+const FOV: (f32, f32) = (1.0, 160.0);
+/// Under water the view stretches and shrinks by this share, once in this many milliseconds.
+const WARP: (f32, i32) = (0.012, 2500);
 
 /// A disturbance that swells for `rise` milliseconds and dies away in `fall` more.
 #[derive(Clone, Copy, Default)]
@@ -82,7 +86,7 @@ impl<M: Mod> Cgame<M> {
         self.camera.is_outside =
             !is_over && !player.is_spectator() && (self.settings.third_person.is_on() || !player.is_alive());
         let drop = std::mem::replace(&mut self.camera.view_height, player.view_height) - player.view_height;
-        if drop != 0 && self.previous_frame < now {
+        if drop != 0 && drop != -player.view_height {
             self.camera.stance = Jolt::new(self.camera.stance.at(now) + drop as f32, now, 0.0, 100.0);
         }
         let (origin, angles) = match () {
@@ -90,26 +94,50 @@ impl<M: Mod> Cgame<M> {
             () if self.camera.is_outside => self.chase_view(),
             () => self.eye_view(),
         };
-        let in_water = self.surroundings(self.viewer()).contents(origin).intersects(mask::LIQUID);
-        let (fov_x, fov_y) = field_of_view(self.zoomed_fov(), width as f32 / height as f32);
-        let ripple = if in_water { (now % 2500) as f32 / 2500.0 * 2.0 * PI } else { 0.0 }.sin();
-        let (axes, area_mask) = (Basis::new(angles).axes(), self.timeline.current.area_mask);
-        let (fov_x, fov_y) = (fov_x * (1.0 + 0.01 * ripple), fov_y * (1.0 - 0.01 * ripple));
-        self.camera.view =
-            RefDef { width, height, fov_x, fov_y, origin, axes, time: now, area_mask, ..RefDef::default() };
-        self.camera.angles = angles;
+        let in_water = self.is_wet(origin);
+        let (fov_x, fov_y) = field_of_view(self.zoomed_fov(is_over), width as f32 / height as f32);
+        let warp = if in_water { WARP.0 * (TAU * (now % WARP.1) as f32 / WARP.1 as f32).sin() } else { 0.0 };
+        let (fov_x, fov_y, axes) = (fov_x * (1.0 + warp), fov_y * (1.0 - warp), Basis::new(angles).axes());
+        let mut view = RefDef { width, height, fov_x, fov_y, origin, axes, time: now, ..RefDef::default() };
+        // Beyond a foreseen teleport, the areas that the server has closed off are the ones in sight.
+        if !teleports(player.flags, self.timeline.current.player.flags) {
+            view.area_mask = self.timeline.current.area_mask;
+        }
+        if self.prediction.touched.is_in_limbo {
+            view.flags = ViewFlags::NO_WORLD | ViewFlags::HYPERSPACE;
+        }
+        (self.camera.view, self.camera.angles) = (M::view(self, view), angles);
         if self.viewer().index().is_some() {
-            self.host.set_listener(self.viewer(), origin, axes, in_water);
+            self.host.set_listener(self.viewer(), self.camera.view.origin, self.camera.view.axes, in_water);
         }
     }
 
-    fn zoomed_fov(&mut self) -> f32 {
+    /// The view of this frame.
+    pub fn view(&self) -> &RefDef {
+        &self.camera.view
+    }
+
+    /// Whether a point looks no further away than `distance`, zoom included.
+    pub(crate) fn is_within(&self, distance: f32, point: Vec3) -> bool {
+        point.distance(self.camera.view.origin) * self.camera.mouse_scale <= distance
+    }
+
+    /// The degrees of view when not zoomed.
+    pub(crate) fn wide_fov(&self) -> f32 {
+        if self.level.dm_flags().contains(DmFlags::FIXED_FOV) {
+            90.0
+        } else {
+            self.settings.fov.float().clamp(FOV.0, FOV.1)
+        }
+    }
+
+    fn zoomed_fov(&mut self, is_over: bool) -> f32 {
+        let wide = if is_over { 90.0 } else { self.wide_fov() };
+        let can_zoom = !is_over && (self.player.is_alive() || self.player.is_spectator());
         let camera = &mut self.camera;
-        let direction = if camera.zooming && self.player.is_alive() { 1.0 } else { -1.0 };
+        let direction = if camera.zooming && can_zoom { 1.0 } else { -1.0 };
         camera.zoom = (camera.zoom + direction * (self.now - self.previous_frame) as f32 / ZOOM_TIME).clamp(0.0, 1.0);
-        let is_fixed = DmFlags::from_bits_retain(self.level.setting("dmflags")).contains(DmFlags::FIXED_FOV);
-        let wide = if is_fixed { 90.0 } else { self.settings.fov.float().clamp(1.0, 160.0) };
-        let fov = wide + (self.settings.zoom_fov.float().clamp(1.0, 160.0) - wide) * camera.zoom;
+        let fov = wide + (self.settings.zoom_fov.float().clamp(FOV.0, FOV.1) - wide) * camera.zoom;
         camera.mouse_scale = fov / wide;
         fov
     }
@@ -117,12 +145,12 @@ impl<M: Mod> Cgame<M> {
     fn eye_view(&self) -> (Vec3, Vec3) {
         let (player, camera, now) = (&self.player, &self.camera, self.now);
         let (speed, (swing, foot)) = (player.velocity.truncate().length(), stride(player));
-        let sway = self.settings.bob.float().clamp(0.0, 2.0);
+        let sway = if player.is_spectator() { 0.0 } else { self.settings.bob.float().clamp(0.0, 2.0) };
         let stoop = if player.move_flags().contains(MoveFlags::DUCKED) { 3.0 } else { 1.0 };
-        let nod = 0.001 * swing * speed.max(200.0) * stoop;
+        let nod = 0.002 * swing * speed.max(200.0) * stoop;
         let facing = Basis::new(player.view_angles);
         let lean =
-            Vec3::new(0.001 * player.velocity.dot(facing.forward), 0.0, 0.003 * player.velocity.dot(facing.right));
+            Vec3::new(0.002 * player.velocity.dot(facing.forward), 0.0, 0.005 * player.velocity.dot(facing.right));
         let angles = player.view_angles
             + sway * (lean + Vec3::new(nod, 0.0, nod * foot))
             + camera.kick.1 * camera.kick.0.at(now);
@@ -136,14 +164,15 @@ impl<M: Mod> Cgame<M> {
     fn chase_view(&self) -> (Vec3, Vec3) {
         let player = &self.player;
         let angles = if player.is_alive() {
-            player.view_angles
+            player.view_angles + Vec3::Y * self.settings.third_person_angle.float()
         } else {
             Vec3::new(20.0, player.stat(Stat::DeadYaw) as f32, 0.0)
         };
         let pivot = player.origin
             + self.prediction.correction(self.now)
             + Vec3::Z * if player.is_alive() { 24.0 } else { 10.0 };
-        let wanted = pivot - Basis::new(angles).forward * CHASE_DISTANCE + Vec3::Z * 16.0;
+        let range = if player.is_alive() { self.settings.third_person_range.float().clamp(0.0, 1000.0) } else { 100.0 };
+        let wanted = pivot - Basis::new(angles).forward * range + Vec3::Z * 16.0;
         let room = self.surroundings(self.viewer()).trace(pivot, wanted, Bounds::POINT.grown(5.0), Contents::SOLID);
         (room.end, angles.map(angles::wrap))
     }

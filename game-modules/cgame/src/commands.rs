@@ -1,6 +1,8 @@
 //! Commands from the console and from the server.
 
-use temblor_module::text::command::Args;
+use temblor_module::abi::ClientId;
+use temblor_module::cgame::Cgame as _;
+use temblor_module::text::command::{Args, quoted};
 use temblor_module::text::{ByteSlice, number, text};
 use temblor_rules::{Player, WeaponId};
 
@@ -8,35 +10,55 @@ use crate::media::sound;
 use crate::{Cgame, Mod};
 
 /// The game's own commands, which the console passes on to the server.
-const FORWARDED: [&str; 8] = ["say", "kill", "give", "god", "noclip", "setviewpos", "addbot", "botlist"];
+#[rustfmt::skip]
+const FORWARDED: [&str; 18] = [
+    "say", "say_team", "tell", "team", "follow", "follownext", "followprev", "ready", "callvote", "vote", "kill",
+    "give", "god", "notarget", "noclip", "setviewpos", "addbot", "botlist",
+];
+/// Servers put this byte around the names in chat, where a player cannot.
+const NAME_MARK: &str = "\x19";
 
-type Action<M> = fn(&mut Cgame<M>, &Args);
+/// A console command: its name, its arguments and its help, and what it does.
+type Command<M> = (&'static str, &'static str, &'static str, fn(&mut Cgame<M>, &Args));
 
 impl<M: Mod> Cgame<M> {
-    const COMMANDS: [(&str, Action<M>); 10] = [
-        ("+scores", |cgame, _| cgame.hud.scoreboard.held = true),
-        ("-scores", |cgame, _| cgame.hud.scoreboard.held = false),
-        ("+zoom", |cgame, _| cgame.camera.zooming = true),
-        ("-zoom", |cgame, _| cgame.camera.zooming = false),
-        ("weapon", |cgame, command| cgame.select(WeaponId::from_wire(number::int(command.word(1))))),
-        ("weapnext", |cgame, _| cgame.cycle_weapons(WeaponId::all())),
-        ("weapprev", |cgame, _| cgame.cycle_weapons(WeaponId::all().rev())),
-        ("sizeup", |cgame, _| cgame.widen_view(-5.0)),
-        ("sizedown", |cgame, _| cgame.widen_view(5.0)),
-        ("viewpos", Self::print_view_position),
+    #[rustfmt::skip]
+    const COMMANDS: [Command<M>; 14] = [
+        ("+scores", "", "Shows the scoreboard while its key is held.", |cgame, _| cgame.hud.scoreboard.held = true),
+        ("-scores", "", "", |cgame, _| cgame.hud.scoreboard.held = false),
+        ("+acc", "", "Shows the scoreboard, with your accuracy for each weapon.", |cgame, _| cgame.hud.scoreboard.held = true),
+        ("-acc", "", "", |cgame, _| cgame.hud.scoreboard.held = false),
+        ("+zoom", "", "Zooms in while its key is held.", |cgame, _| cgame.camera.zooming = true),
+        ("-zoom", "", "", |cgame, _| cgame.camera.zooming = false),
+        ("weapon", "NUMBER", "Changes to a weapon: 1 is the gauntlet, and 9 the BFG.",
+            |cgame, command| cgame.select(WeaponId::from_wire(number::int(command.word(1))))),
+        ("weapnext", "", "Changes to the next loaded weapon.", |cgame, _| cgame.cycle_weapons(WeaponId::all())),
+        ("weapprev", "", "Changes to the previous loaded weapon.", |cgame, _| cgame.cycle_weapons(WeaponId::all().rev())),
+        ("sizeup", "", "Narrows the view by five degrees.", |cgame, _| cgame.widen_view(-5.0)),
+        ("sizedown", "", "Widens the view by five degrees.", |cgame, _| cgame.widen_view(5.0)),
+        ("viewpos", "", "Prints where your eyes are, and their yaw and pitch.", Self::print_view_position),
+        ("tell_target", "TEXT", "Says something to the player under the crosshair alone.",
+            |cgame, command| cgame.tell(cgame.crosshair_player(), command)),
+        ("tell_attacker", "TEXT", "Says something to the player who last hurt you alone.",
+            |cgame, command| cgame.tell(cgame.last_attacker(), command)),
     ];
 
     pub(crate) fn offer_commands(&self) {
-        for name in Self::COMMANDS.map(|(name, _)| name).into_iter().chain(FORWARDED) {
+        FORWARDED.iter().for_each(|name| self.host.add_command(name));
+        for (name, arguments, help, _) in Self::COMMANDS {
             self.host.add_command(name);
+            if !help.is_empty() {
+                self.host.describe_command(name, arguments, help);
+            }
         }
     }
 
     pub(crate) fn obey_console(&mut self, command: &Args) -> bool {
-        Self::COMMANDS.into_iter().find(|(name, _)| command.is(name)).map(|(_, action)| action(self, command)).is_some()
+        let known = Self::COMMANDS.into_iter().find(|(name, ..)| command.is(name));
+        known.map(|(.., action)| action(self, command)).is_some()
     }
 
-    /// Commands for game modes that this client does not show are dropped.
+    /// Commands for what this client does not show, such as other modes' objectives, are dropped.
     pub(crate) fn obey_server(&mut self, command: &Args) {
         if M::server_command(self, command) {
             return;
@@ -44,24 +66,37 @@ impl<M: Mod> Cgame<M> {
         let words = command.word(1);
         match command.name().as_bytes() {
             b"cs" => self.refresh_configstring(number::int(words) as usize),
-            b"print" => self.host.print(words),
-            b"cp" => self.hud.announce(words.lines().map(Into::into).collect(), self.now),
+            b"print" => {
+                self.log(words);
+                self.hud.add_news(words, self.now);
+            }
+            b"cp" => self.hud.announce(words, self.now),
+            b"chat" if self.settings.team_chat_only.is_on() => {}
             b"chat" | b"tchat" => {
-                self.host.print(text!(words.replace("\x19", ""), "\n"));
+                let line = words.replace(NAME_MARK, "");
+                self.log(text!(line, "\n"));
+                self.hud.add_chat(&line, self.now);
                 self.media.play_local(sound::TALK);
             }
-            b"scores" => self.hud.scoreboard.read(command),
             b"remapShader" => self.host.remap_shader(words, command.word(2), number::float(command.word(3))),
-            b"map_restart" => {
-                (self.effects, self.marks) = Default::default();
-                self.host.clear_all_loops();
-                self.feedback.restart();
-            }
-            _ => {}
+            b"map_restart" => self.restart(),
+            _ => self.standings.read(command, self.level.game_type),
         }
     }
 
-    pub(crate) fn select(&mut self, weapon: WeaponId) {
+    /// Writes to the console what the HUD shows in a way of its own.
+    pub(crate) fn log(&self, text: impl AsRef<[u8]>) {
+        self.host.print(text);
+    }
+
+    fn restart(&mut self) {
+        (self.effects, self.marks, self.feedback, self.standings.scores) = Default::default();
+        self.host.clear_all_loops();
+        self.hud.restart();
+        self.announcer.restart();
+    }
+
+    fn select(&mut self, weapon: WeaponId) {
         if self.player.owns(weapon) {
             self.selected = weapon;
         }
@@ -84,5 +119,12 @@ impl<M: Mod> Cgame<M> {
     fn print_view_position(&mut self, _: &Args) {
         let ([x, y, z], [pitch, yaw, _]) = (self.player.eye().to_array(), self.player.view_angles.to_array());
         self.host.print(format!("({x:.2} {y:.2} {z:.2}) : {yaw:.2} {pitch:.2}\n"));
+    }
+
+    fn tell(&self, listener: Option<ClientId>, command: &Args) {
+        match listener {
+            Some(listener) => self.host.send(text!("tell ", listener.number(), " ", quoted(command.joined_from(1)))),
+            None => self.host.print("There is nobody to tell.\n"),
+        }
     }
 }

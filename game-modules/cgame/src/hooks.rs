@@ -1,10 +1,10 @@
 //! Where a mod changes what is seen and heard.
 
-use temblor_module::abi::{EntityState, Vec3};
+use temblor_module::abi::{EntityState, RefDef, Vec3};
 use temblor_module::text::command::Args;
 use temblor_rules::{Tables, WeaponId};
 
-use crate::{Canvas, Cgame, WeaponLook};
+use crate::{Canvas, Cgame, Element, WeaponLook};
 
 /// A mod's changes to the client. Each default is the stock game; the mod's own value is [`Cgame::extension`].
 #[expect(unused_variables, reason = "the defaults ignore what they are given")]
@@ -19,8 +19,24 @@ pub trait Mod: Default + 'static {
         WeaponLook::stock(weapon)
     }
 
+    /// The level has loaded, behind the loading screen: the time to register cvars, commands and assets.
+    fn loaded(cgame: &mut Cgame<Self>) {}
+
+    /// The server has changed a configstring, which [`Level::string`](crate::Level::string) gives.
+    fn configstring(cgame: &mut Cgame<Self>, index: usize) {}
+
     /// Takes over an event of an entity at `origin`, and answers whether it did.
     fn event(cgame: &mut Cgame<Self>, event: i32, entity: &EntityState, origin: Vec3) -> bool {
+        false
+    }
+
+    /// The view to draw, given the stock one.
+    fn view(cgame: &mut Cgame<Self>, view: RefDef) -> RefDef {
+        view
+    }
+
+    /// Takes over adding an entity to the scene where it is now, and answers whether it did.
+    fn entity(cgame: &mut Cgame<Self>, entity: &EntityState, origin: Vec3, angles: Vec3) -> bool {
         false
     }
 
@@ -30,6 +46,11 @@ pub trait Mod: Default + 'static {
     /// Draws over the scene.
     fn draw_hud(cgame: &mut Cgame<Self>, canvas: &Canvas) {
         cgame.draw_stock_hud(canvas);
+    }
+
+    /// Draws one part of the stock HUD, at the times when it shows.
+    fn draw_element(cgame: &mut Cgame<Self>, canvas: &Canvas, element: Element) {
+        cgame.draw_stock_element(canvas, element);
     }
 
     /// Takes over a command from the server, and answers whether it did.

@@ -1,24 +1,25 @@
-//! What the configstrings say of the level, and loading it.
+//! What the configstrings say of the level.
 
 use temblor_module::abi::limits::MAX_CLIENTS;
-use temblor_module::abi::{Bounds, ClientId, EntityId, GameState, ModelId, SoundChannel, SoundId};
+use temblor_module::abi::{Bounds, ClientId, EntityId, EntityState, GameState, ModelId, SoundChannel, SoundId};
 use temblor_module::cgame::Host;
 use temblor_module::text::{BString, ByteSlice, Info, Tokens, number, text};
-use temblor_rules::ItemKind;
-use temblor_rules::wire::config;
+use temblor_rules::wire::{DmFlags, GameType, Team, config};
 
-use crate::hud::LoadingScreen;
-use crate::media::{model, shader, sound};
-use crate::players::Profile;
-use crate::{Cgame, Mod};
+use crate::players::Character;
+use crate::{Cgame, Mod, Profile};
 
-pub(crate) struct Level {
-    strings: Box<GameState>,
+/// The map, the mode and the players.
+pub struct Level {
     /// The player's own slot, whoever is being watched.
     pub own: ClientId,
+    /// The server's public cvars.
     pub server_info: Info,
-    pub profiles: Vec<Option<Profile>>,
-    inline_models: Vec<InlineModel>,
+    /// The mode. One that this client does not know is shown as a free-for-all.
+    pub game_type: GameType,
+    pub(crate) profiles: [Option<Profile>; MAX_CLIENTS],
+    pub(crate) inline_models: Vec<InlineModel>,
+    strings: Box<GameState>,
     models: [Option<ModelId>; config::ASSET_SLOTS],
     sounds: [Option<SoundId>; config::ASSET_SLOTS],
 }
@@ -30,40 +31,106 @@ pub(crate) struct InlineModel {
     pub bounds: Option<Bounds>,
 }
 
+/// The time before a match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum WarmUp {
+    /// For players to join, or to be ready.
+    Waiting,
+    Until(i32),
+}
+
 impl Level {
     pub(crate) fn new(host: &Host, own: ClientId) -> Self {
-        let strings = host.game_state();
-        let version = strings.get(config::GAME_VERSION);
-        // Demos from before OpenArena had a version of its own carry Quake III's.
-        if version != config::VERSION.as_bytes() && version != b"baseq3-1" {
-            host.abort(text!("The server's game is \"", version, "\", and this client plays ", config::VERSION, "."));
-        }
-        Self {
+        let mut level = Self {
             own,
-            server_info: Info::new(strings.get(config::SERVER_INFO)),
-            strings,
-            profiles: (0..MAX_CLIENTS).map(|_| None).collect(),
+            server_info: Info::default(),
+            game_type: GameType::FreeForAll,
+            profiles: [const { None }; _],
             inline_models: Vec::new(),
+            strings: host.game_state(),
             models: [None; _],
             sounds: [None; _],
-        }
+        };
+        level.apply(host, config::SERVER_INFO);
+        level
     }
 
-    pub(crate) fn string(&self, index: usize) -> &[u8] {
+    /// A configstring.
+    pub fn string(&self, index: usize) -> &[u8] {
         self.strings.get(index)
     }
 
+    /// The number in one.
+    pub fn number(&self, index: usize) -> i32 {
+        number::int(self.string(index))
+    }
+
     /// A number from the server info.
-    pub(crate) fn setting(&self, key: &str) -> i32 {
+    pub fn setting(&self, key: &str) -> i32 {
         number::int(self.server_info.get(key))
     }
 
-    pub(crate) fn started_at(&self) -> i32 {
-        number::int(self.string(config::LEVEL_START_TIME))
+    /// Whether the match has ended.
+    pub fn is_over(&self) -> bool {
+        self.number(config::INTERMISSION) != 0
     }
 
-    pub(crate) fn is_over(&self) -> bool {
-        number::int(self.string(config::INTERMISSION)) != 0
+    /// Whether the mode is played in rounds, with no coming back from the dead.
+    pub fn has_rounds(&self) -> bool {
+        matches!(self.game_type, GameType::Elimination | GameType::FlagElimination | GameType::LastManStanding)
+    }
+
+    /// Whoever is in a slot.
+    pub fn profile(&self, client: ClientId) -> Option<&Profile> {
+        self.profiles[client.index()].as_ref()
+    }
+
+    /// Everyone on the server.
+    pub fn players(&self) -> impl Iterator<Item = (ClientId, &Profile)> {
+        ClientId::all().filter_map(|client| Some((client, self.profile(client)?)))
+    }
+
+    /// A player's name, with its colour codes.
+    pub fn name(&self, client: ClientId) -> BString {
+        self.profile(client).map_or("someone".into(), |profile| profile.name.clone())
+    }
+
+    /// A player's team. An empty slot is a spectator.
+    pub fn team(&self, client: ClientId) -> Team {
+        self.profile(client).map_or(Team::Spectator, |profile| profile.team)
+    }
+
+    /// The player that a body, or an event, belongs to.
+    pub(crate) fn owner(&self, entity: &EntityState) -> Option<&Profile> {
+        self.profile(ClientId::new(entity.client_num)?)
+    }
+
+    pub(crate) fn character(&self, entity: &EntityState) -> Option<&Character> {
+        self.owner(entity)?.character.as_deref()
+    }
+
+    pub(crate) fn dm_flags(&self) -> DmFlags {
+        DmFlags::from_bits_retain(self.setting("dmflags"))
+    }
+
+    pub(crate) fn warm_up(&self) -> Option<WarmUp> {
+        match self.number(config::WARM_UP) {
+            0 => None,
+            ..0 => Some(WarmUp::Waiting),
+            time => Some(WarmUp::Until(time)),
+        }
+    }
+
+    /// When the time limit falls, if there is one.
+    pub(crate) fn ends_at(&self) -> Option<i32> {
+        let minutes = Some(self.setting("timelimit").min(10_000)).filter(|&minutes| minutes > 0)?;
+        Some(self.number(config::LEVEL_START_TIME).saturating_add(minutes * 60_000))
+    }
+
+    /// The score that ends the match, if any does.
+    pub(crate) fn score_limit(&self) -> Option<i32> {
+        let key = if self.game_type.counts_captures() { "capturelimit" } else { "fraglimit" };
+        Some(self.setting(key)).filter(|&limit| limit > 0)
     }
 
     /// The map's own title, or its name.
@@ -72,104 +139,42 @@ impl Level {
         if message.is_empty() { self.server_info.get("mapname").into() } else { message.into() }
     }
 
-    pub(crate) fn profile(&self, client: i32) -> Option<&Profile> {
-        self.profiles[ClientId::new(client)?.index()].as_ref()
-    }
-
-    pub(crate) fn name(&self, client: i32) -> BString {
-        self.profile(client).map_or("someone".into(), |profile| profile.name.clone())
+    /// The mode and its limits, in a line.
+    pub(crate) fn summary(&self) -> BString {
+        let switches = [("g_instantgib", "Instagib"), ("g_rockets", "All rockets")];
+        let minutes = Some(self.setting("timelimit")).filter(|&minutes| minutes > 0);
+        let mut parts = vec![text!(self.game_type.name())];
+        parts.extend(switches.into_iter().filter(|(key, _)| self.setting(key) != 0).map(|(_, name)| text!(name)));
+        parts.extend(self.score_limit().map(|limit| text!("First to ", limit)));
+        parts.extend(minutes.map(|minutes| text!(minutes, " min")));
+        dotted(&parts)
     }
 
     pub(crate) fn inline_model(&self, index: i32) -> Option<InlineModel> {
         self.inline_models.get(usize::try_from(index).ok()?.checked_sub(1)?).copied()
     }
 
-    pub(crate) fn model(&self, index: i32) -> Option<ModelId> {
+    /// The model that an entity means by an index.
+    pub fn model(&self, index: i32) -> Option<ModelId> {
         *self.models.get(usize::try_from(index).ok()?)?
     }
 
-    /// The sound that an entity means by an index. A name that begins with `*` is in the voice of the player `speaker`.
-    pub(crate) fn sound(&self, index: i32, speaker: i32) -> Option<SoundId> {
-        let index = usize::try_from(index).ok().filter(|&index| index < config::ASSET_SLOTS)?;
-        match self.string(config::SOUNDS + index).strip_prefix(b"*") {
-            Some(cry) => self.profile(speaker)?.voice.cry(cry.strip_suffix(b".wav").unwrap_or(cry)),
-            None => self.sounds[index],
-        }
-    }
-}
-
-impl<M: Mod> Cgame<M> {
-    pub(crate) fn load_level(&mut self) {
-        let (host, screen) = (self.host, self.loading_screen());
-        let progress = |share: f32, step: &'static str| {
-            let screen = screen.clone();
-            host.show_loading_screen(move |host| screen.draw(host, share, step));
-        };
-        progress(0.0, "Map");
-        let path = text!("maps/", self.level.server_info.get("mapname"), ".bsp");
-        host.load_collision_map(&path);
-        host.load_world(&path);
-        let inline_model = |index| {
-            let model = host.register_model(text!("*", index));
-            let bounds = model.map(|model| host.model_bounds(model)).filter(|bounds| bounds.min != bounds.max);
-            InlineModel { model, bounds }
-        };
-        self.level.inline_models = (1..host.inline_model_count()).map(inline_model).collect();
-
-        progress(0.5, "Effects");
-        self.preload_effects();
-        progress(0.65, "Weapons and items");
-        self.preload_items();
-        progress(0.85, "Players");
-        (config::MODELS..config::PLAYERS + MAX_CLIENTS)
-            .chain([config::MUSIC, config::REMAPS])
-            .for_each(|index| self.apply_configstring(index));
-        self.hud.loading = Some(screen);
+    /// The sound that an entity means by an index. A name that begins with `*` is in the voice of `speaker`.
+    pub fn sound(&self, index: i32, speaker: EntityId) -> Option<SoundId> {
+        let index = usize::try_from(index).ok().filter(|index| (1..config::ASSET_SLOTS).contains(index))?;
+        let Some(cry) = self.string(config::SOUNDS + index).strip_prefix(b"*") else { return self.sounds[index] };
+        self.profile(speaker.client()?)?.character.as_ref()?.voice.cry(cry.strip_suffix(b".wav").unwrap_or(cry))
     }
 
-    fn loading_screen(&self) -> LoadingScreen {
-        LoadingScreen::new(&self.host, self.hud.ink, self.level.server_info.get("mapname"), self.level.title())
-    }
-
-    fn preload_effects(&self) {
-        for name in sound::ALL.iter().copied().chain(crate::events::sounds()) {
-            self.media.sound(name);
-        }
-        for name in shader::ALL {
-            self.media.shader(name);
-        }
-        for name in model::ALL.iter().chain(&crate::scene::GIBS) {
-            self.media.model(name);
-        }
-    }
-
-    fn preload_items(&self) {
-        let in_level = self.level.string(config::ITEMS);
-        for (_, item) in self.tables.numbered_items().filter(|(id, _)| in_level.get(id.0 as usize) == Some(&b'1')) {
-            for name in item.models {
-                self.media.model(name);
-            }
-            self.media.icon(item.icon);
-            self.media.sound(item.sound);
-            if let (ItemKind::Weapon(weapon), Some(name)) = (item.kind, item.models.first()) {
-                self.media.gun(name);
-                self.look(weapon).preload(&self.media);
-            }
-        }
-    }
-
-    /// The server has changed a configstring.
-    pub(crate) fn refresh_configstring(&mut self, index: usize) {
-        self.level.strings = self.host.game_state();
-        self.apply_configstring(index);
-    }
-
-    fn apply_configstring(&mut self, index: usize) {
-        let (host, level) = (&self.host, &mut self.level);
-        let text = level.strings.get(index);
+    /// Acts on what a configstring says now.
+    pub(crate) fn apply(&mut self, host: &Host, index: usize) {
+        let text = self.strings.get(index);
         let asset = Some(text).filter(|name| !name.is_empty() && !name.starts_with(b"*"));
         match index {
-            config::SERVER_INFO => level.server_info = Info::new(text),
+            config::SERVER_INFO => {
+                self.server_info = Info::new(text);
+                self.game_type = GameType::from_wire(self.setting("g_gametype")).unwrap_or(GameType::FreeForAll);
+            }
             config::MUSIC => {
                 let mut tracks = Tokens::new(text);
                 match tracks.next() {
@@ -184,22 +189,40 @@ impl<M: Mod> Cgame<M> {
                 }
             }
             config::MODELS..config::SOUNDS => {
-                level.models[index - config::MODELS] = asset.and_then(|name| host.register_model(name))
+                self.models[index - config::MODELS] = asset.and_then(|name| host.register_model(name))
             }
             config::SOUNDS..config::PLAYERS => {
-                level.sounds[index - config::SOUNDS] = asset.and_then(|name| host.register_sound(name))
+                self.sounds[index - config::SOUNDS] = asset.and_then(|name| host.register_sound(name))
             }
-            _ => {
-                if let Some(slot) = index.checked_sub(config::PLAYERS).and_then(|client| level.profiles.get_mut(client))
-                {
-                    *slot = (!text.is_empty()).then(|| Profile::load(host, &Info::new(text)));
-                }
+            config::PLAYERS..config::LOCATIONS => {
+                self.profiles[index - config::PLAYERS] = (!text.is_empty()).then(|| Profile::parse(&Info::new(text)))
             }
+            _ => {}
         }
+    }
+}
+
+/// Phrases in a row, with dots between them.
+pub(crate) fn dotted(phrases: &[BString]) -> BString {
+    phrases.iter().map(|phrase| phrase.as_slice()).collect::<Vec<_>>().join(&b"  \xb7  "[..]).into()
+}
+
+impl<M: Mod> Cgame<M> {
+    /// The server has changed a configstring.
+    pub(crate) fn refresh_configstring(&mut self, index: usize) {
+        self.level.strings = self.host.game_state();
+        self.level.apply(&self.host, index);
+        if (config::PLAYERS..config::LOCATIONS).contains(&index) {
+            self.wardrobe.refit();
+            self.dress_players();
+            self.standings.is_stale = true;
+        }
+        self.announce_change(index);
+        M::configstring(self, index);
     }
 
     /// Plays the sound that an entity means by an index.
-    pub(crate) fn play_indexed(&self, index: i32, source: EntityId, speaker: i32) {
+    pub(crate) fn play_indexed(&self, index: i32, source: EntityId, speaker: EntityId) {
         if let Some(sound) = self.level.sound(index, speaker) {
             self.host.start_sound(sound, source, SoundChannel::VOICE, None);
         }

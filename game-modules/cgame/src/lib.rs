@@ -1,26 +1,40 @@
 //! The stock client game: prediction, presentation and HUD.
 //!
-//! It is a library. A mod implements the hooks of [`Mod`] that it cares about and exports [`Cgame`] of itself:
+//! It is a library. A mod implements the hooks of [`Mod`] that it cares about and exports [`Cgame`] of itself. This
+//! one has a speedometer in place of the weapon bar, and a puff of smoke at each jump:
 //!
 //! ```
-//! use temblor_cgame::{Canvas, Cgame, Mod};
+//! use temblor_cgame::{Canvas, Cgame, Effect, Element, Fade, Mod, sprite_at};
+//! use temblor_module::abi::{EntityState, Vec3};
+//! use temblor_rules::wire::Event;
 //!
 //! #[derive(Default)]
-//! struct Speedometer;
+//! struct Racer;
 //!
-//! impl Mod for Speedometer {
-//!     fn draw_hud(cgame: &mut Cgame<Self>, canvas: &Canvas) {
-//!         cgame.draw_stock_hud(canvas);
+//! impl Mod for Racer {
+//!     fn draw_element(cgame: &mut Cgame<Self>, canvas: &Canvas, element: Element) {
+//!         if element != Element::Weapons {
+//!             return cgame.draw_stock_element(canvas, element);
+//!         }
 //!         let speed = cgame.player.velocity.truncate().length();
-//!         canvas.number(16.0, canvas.height / 2.0, 20.0, speed as i32, [1.0; 4]);
+//!         canvas.number(canvas.width / 2.0, canvas.height - 40.0, 20.0, speed as i32, [1.0; 4]);
+//!     }
+//!
+//!     fn event(cgame: &mut Cgame<Self>, event: i32, _: &EntityState, origin: Vec3) -> bool {
+//!         if let Some(smoke) = cgame.media.shader("smokePuff").filter(|_| event == Event::Jump.wire()) {
+//!             let puff = Effect::still(sprite_at(smoke, origin, 8.0), cgame.now, 500);
+//!             cgame.effects.add(puff.growing(24.0).fading(Fade::Alpha));
+//!         }
+//!         false
 //!     }
 //! }
 //!
-//! temblor_module::export_cgame!(Cgame<Speedometer>);
+//! temblor_module::export_cgame!(Cgame<Racer>);
 //! ```
 //!
 //! Times are the server's, in milliseconds.
 
+mod announcer;
 mod arsenal;
 mod camera;
 mod commands;
@@ -30,6 +44,7 @@ mod frame;
 mod hooks;
 mod hud;
 mod level;
+mod loading;
 mod media;
 mod obituary;
 mod players;
@@ -38,15 +53,23 @@ mod scene;
 mod settings;
 mod snapshots;
 mod solids;
+mod standings;
+mod teleporters;
 
 use temblor_module::abi::PlayerState;
 use temblor_module::cgame::{CgameSide, Host};
 use temblor_rules::{Random, Tables, WeaponId};
 
-pub use arsenal::{Burst, Impact, Projectile, WeaponLook};
+pub use announcer::Announcer;
+pub use arsenal::{Brass, Burst, Impact, Projectile, Trail, WeaponLook};
 pub use hooks::{Mod, Stock};
+pub use hud::{Element, Hud};
+pub use level::Level;
 pub use media::Media;
+pub use players::Profile;
+pub use scene::{Decal, Effect, Effects, Fade, Form, Ribbon, axes_along, model_at, sprite_at};
 pub use settings::Settings;
+pub use standings::{Mate, Score, Standings};
 
 /// The window, for one frame.
 pub type Canvas = temblor_canvas::Canvas<CgameSide>;
@@ -65,21 +88,32 @@ pub struct Cgame<M = Stock> {
     pub media: Media,
     /// cgame's cvars, as of this frame.
     pub settings: Settings,
+    /// The map, the mode and the players.
+    pub level: Level,
+    /// Scores, rounds and team-mates.
+    pub standings: Standings,
+    /// Smoke, sparks and the like.
+    pub effects: Effects,
+    /// The voice that calls the match.
+    pub announcer: Announcer,
+    /// What is on show over the scene for a while.
+    pub hud: Hud,
+    /// Chance, for looks only.
+    pub random: Random,
     /// The mod's own state.
     pub extension: M,
     /// The moment drawn before this one.
     previous_frame: i32,
+    is_demo: bool,
+    ink: temblor_canvas::Ink,
     /// The weapon that user commands ask for.
     selected: WeaponId,
     looks: [WeaponLook; WeaponId::COUNT],
-    random: Random,
-    level: level::Level,
+    wardrobe: players::Wardrobe,
     timeline: snapshots::Timeline,
     prediction: predict::Prediction,
     solids: solids::Solids,
     camera: camera::Camera,
-    effects: scene::Effects,
     marks: scene::Marks,
     feedback: feedback::Feedback,
-    hud: hud::Hud,
 }

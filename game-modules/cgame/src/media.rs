@@ -16,39 +16,35 @@ macro_rules! names {
         }
     };
 }
+pub(crate) use names;
 
 names!(sound {
     HIT = "feedback/hit",
+    HIT_MATE = "feedback/hit_teammate",
     TALK = "player/talk",
     LOW_AMMO = "weapons/noammo",
     QUAD_SHOT = "items/damage3",
     WEARING_OFF = "items/wearoff",
     POWERUP_TAKEN = "items/n_health",
     MEDKIT = "items/use_medkit",
+    SHIELD = "items/invul_activate",
     NOTHING_TO_USE = "items/use_nothing",
     FLYING = "items/flight",
-    GURGLE = "player/gurp1",
-    FIGHT = "feedback/fight",
-    TOOK_LEAD = "feedback/takenlead",
-    TIED_LEAD = "feedback/tiedlead",
-    LOST_LEAD = "feedback/lostlead",
-    ONE_FRAG = "feedback/1_frag",
-    TWO_FRAGS = "feedback/2_frags",
-    THREE_FRAGS = "feedback/3_frags",
-    ONE_MINUTE = "feedback/1_minute",
-    FIVE_MINUTES = "feedback/5_minute",
-    SUDDEN_DEATH = "feedback/sudden_death",
-    IMPRESSIVE = "feedback/impressive",
-    EXCELLENT = "feedback/excellent",
-    HUMILIATION = "feedback/humiliation",
+    TICKING = "weapons/proxmine/wstbtick",
+    MINE_ON_STONE = "weapons/proxmine/wstbimpd",
+    MINE_ON_METAL = "weapons/proxmine/wstbimpm",
+    MINE_ON_FLESH = "weapons/proxmine/wstbimpl",
 });
 
 names!(shader {
     SMOKE = "smokePuff",
+    HASTE_SMOKE = "hasteSmokePuff",
     BUBBLE = "waterBubble",
+    WAKE = "wake",
     BLOOD = "bloodExplosion",
     BLOOD_TRAIL = "bloodTrail",
     BLOOD_MARK = "bloodMark",
+    BLOOD_ON_SCREEN = "viewBloodBlend",
     SHADOW = "markShadow",
     TRACER = "gfx/misc/tracer",
     RAIL_CORE = "railCore",
@@ -61,10 +57,16 @@ names!(shader {
     SUIT = "powerups/battleSuit",
     SUIT_WEAPON = "powerups/battleWeapon",
     REGENERATION = "powerups/regen",
+    BRIGHT = "overloadCrystal",
+    DISCONNECTED = "disconnected",
     TALKING = "sprites/balloon3",
+    FRIEND = "sprites/foe",
     IMPRESSIVE = "medal_impressive",
     EXCELLENT = "medal_excellent",
     GAUNTLET = "medal_gauntlet",
+    DEFEND = "medal_defend",
+    ASSIST = "medal_assist",
+    CAPTURE = "medal_capture",
 });
 
 names!(model {
@@ -72,13 +74,22 @@ names!(model {
     HANDS = "weapons2/shotgun/shotgun_hand",
 });
 
+names!(picture {
+    NO_CONNECTION = "gfx/2d/net",
+    HEALTH = "icons/iconh_yellow",
+    ARMOR = "icons/iconr_yellow",
+    SKULL = "icons/skull_red",
+});
+
 struct Cache<T>(RefCell<BTreeMap<&'static str, Option<T>>>);
 
-impl<T: Copy> Cache<T> {
-    fn new() -> Self {
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
         Self(RefCell::default())
     }
+}
 
+impl<T: Copy> Cache<T> {
     fn get(&self, name: &'static str, register: impl FnOnce() -> Option<T>) -> Option<T> {
         *self.0.borrow_mut().entry(name).or_insert_with(|| if name.is_empty() { None } else { register() })
     }
@@ -100,14 +111,15 @@ pub struct Media {
     models: Cache<ModelId>,
     shaders: Cache<ShaderId>,
     icons: Cache<ShaderId>,
+    sprites: Cache<ShaderId>,
+    pictures: Cache<ShaderId>,
     guns: Cache<GunModels>,
 }
 
 impl Media {
     pub(crate) fn new(host: &Host) -> Self {
-        let (sounds, models, shaders, icons, guns) =
-            (Cache::new(), Cache::new(), Cache::new(), Cache::new(), Cache::new());
-        Self { host: *host, sounds, models, shaders, icons, guns }
+        let (sounds, models, shaders, icons, sprites, pictures, guns) = Default::default();
+        Self { host: *host, sounds, models, shaders, icons, sprites, pictures, guns }
     }
 
     /// `sound/NAME.wav`.
@@ -128,6 +140,16 @@ impl Media {
     /// `icons/NAME`, for the HUD.
     pub fn icon(&self, name: &'static str) -> Option<ShaderId> {
         self.icons.get(name, || self.host.register_picture(text!("icons/", name)))
+    }
+
+    /// The same for the scene, where a picture for the HUD would show through walls.
+    pub fn icon_sprite(&self, name: &'static str) -> Option<ShaderId> {
+        self.sprites.get(name, || self.host.register_shader(text!("icons/", name)))
+    }
+
+    /// Any other picture for the HUD.
+    pub fn picture(&self, name: &'static str) -> Option<ShaderId> {
+        self.pictures.get(name, || self.host.register_picture(name))
     }
 
     /// Plays a sound that follows an entity.

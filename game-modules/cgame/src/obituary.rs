@@ -1,49 +1,78 @@
 //! Who killed whom.
 
-use temblor_module::abi::EntityState;
+use temblor_module::abi::{ClientId, EntityState};
 use temblor_module::text::{BString, text};
-use temblor_rules::wire::{MeansOfDeath, Persistent, Rank};
+use temblor_rules::wire::{GameType, MeansOfDeath, Persistent, Rank};
 use temblor_rules::{Attack, Missile, Player, WeaponId};
 
-use crate::hud::Frag;
+use crate::hud::{Frag, Party};
 use crate::{Cgame, Mod};
 
 impl<M: Mod> Cgame<M> {
     pub(crate) fn obituary(&mut self, event: &EntityState) {
+        let Some(victim) = event.other_entity.client() else { return };
+        let killer = event.other_entity2.client().filter(|&killer| killer != victim);
         let means = MeansOfDeath::from_wire(event.event_parm).unwrap_or(MeansOfDeath::Unknown);
-        let (victim, killer) = (event.other_entity, Some(event.other_entity2));
-        let killer = killer.filter(|killer| killer.client().is_some() && *killer != victim);
-        let (victim_name, killer_name) = (self.level.name(victim.0), killer.map(|killer| self.level.name(killer.0)));
         let (by_another, by_oneself) = wording(means);
-        self.host.print(match &killer_name {
-            Some(killer) => text!(victim_name, "^7 ", by_another, " ", killer, "\n"),
-            None => text!(victim_name, "^7 ", by_oneself, "\n"),
+        self.log(match killer {
+            Some(killer) => text!(self.level.name(victim), "^7 ", by_another, " ", self.level.name(killer), "\n"),
+            None => text!(self.level.name(victim), "^7 ", by_oneself, "\n"),
         });
-        if killer == Some(self.viewer()) {
-            let player = &self.timeline.current.player;
-            let standing = text!(
-                place(Rank::from_wire(player.persistent(Persistent::Rank))),
-                " with ",
-                player.persistent(Persistent::Score)
-            );
-            self.hud.announce(vec![text!("You fragged ", victim_name), standing], self.now);
+        let viewer = self.viewer().client();
+        if killer.is_some() && killer == viewer {
+            self.hud.announce(&self.boast(victim, event.generic1 != 0), self.now);
         }
-        if victim == self.viewer() {
-            self.hud.killer = killer_name.clone();
+        if Some(victim) == viewer {
+            self.hud.killer = killer.map(|killer| self.level.name(killer));
         }
-        let causes = |&weapon: &WeaponId| {
-            self.tables.weapon(weapon).is_some_and(|row| {
-                row.means == means || matches!(row.attack, Some(Attack::Missile(Missile { splash: Some(splash), .. })) if splash.means == means)
-            })
+        if self.level.game_type != GameType::LastManStanding
+            && self.round_start().is_some_and(|start| start <= self.now)
+        {
+            self.standings.eliminated.insert(victim);
+        }
+        let party = |client| Party { name: self.level.name(client), team: self.level.team(client) };
+        let frag = Frag {
+            killer: killer.map(party),
+            victim: party(victim),
+            icon: self.weapon_behind(means).and_then(|weapon| self.weapon_icon(weapon)),
+            is_own: [Some(victim), killer].contains(&viewer),
         };
-        let icon = WeaponId::all().find(causes).and_then(|weapon| self.weapon_icon(weapon));
-        let is_own = [Some(victim), killer].contains(&Some(self.viewer()));
-        self.hud.add_frag(Frag { killer: killer_name, victim: victim_name, icon, is_own, at: self.now });
+        self.hud.add_frag(frag, self.now);
+    }
+
+    /// What the viewer is told of a frag of their own.
+    fn boast(&self, victim: ClientId, is_team_kill: bool) -> BString {
+        let name = self.level.name(victim);
+        match self.level.game_type.has_teams() {
+            true if is_team_kill => text!("^1You fragged your team-mate ^7", name),
+            false if self.level.warm_up().is_none() => text!("You fragged ", name, "\n", self.standing()),
+            _ => text!("You fragged ", name),
+        }
+    }
+
+    /// "2nd place with 14".
+    pub(crate) fn standing(&self) -> BString {
+        let player = &self.timeline.current.player;
+        text!(
+            place(Rank::from_wire(player.persistent(Persistent::Rank))),
+            " with ",
+            player.persistent(Persistent::Score)
+        )
+    }
+
+    fn weapon_behind(&self, means: MeansOfDeath) -> Option<WeaponId> {
+        WeaponId::all().find(|&weapon| {
+            let splash = match self.tables.attack(weapon) {
+                Some(Attack::Missile(Missile { splash, .. })) => splash.map(|splash| splash.means),
+                _ => None,
+            };
+            [self.tables.weapon(weapon).map(|row| row.means), splash].contains(&Some(means))
+        })
     }
 }
 
 /// "1st place", or "Tied for 22nd place".
-pub(crate) fn place(rank: Rank) -> BString {
+fn place(rank: Rank) -> BString {
     let number = rank.behind + 1;
     let suffix = match (number % 100, number % 10) {
         (11..=13, _) => "th",

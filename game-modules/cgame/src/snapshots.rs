@@ -7,6 +7,7 @@ use temblor_module::cgame::{Host, Joined};
 use temblor_rules::wire::{EntityFlags, EntityKind, Event};
 use temblor_rules::{Entity, Motion};
 
+use crate::hud::Lagometer;
 use crate::players::Pose;
 use crate::{Cgame, Mod};
 
@@ -78,13 +79,14 @@ impl Timeline {
         (origin.lerp(next_origin, self.share(now)), blend_angles(turn, next_turn, self.share(now)))
     }
 
-    fn fetch_next(&mut self, host: &Host) -> bool {
+    fn fetch_next(&mut self, host: &Host, lagometer: &mut Lagometer) -> bool {
         let (latest, _) = host.latest_snapshot();
         self.last_fetched = self.last_fetched.max(latest - KEPT);
         while !self.has_next && self.last_fetched < latest {
             self.last_fetched += 1;
-            self.has_next = host.read_snapshot(self.last_fetched, &mut self.next)
-                && !self.next.flags.contains(SnapshotFlags::NOT_ACTIVE);
+            let has_arrived = host.read_snapshot(self.last_fetched, &mut self.next);
+            lagometer.note_snapshot(has_arrived.then_some(&self.next));
+            self.has_next = has_arrived && !self.next.flags.contains(SnapshotFlags::NOT_ACTIVE);
         }
         self.has_next
     }
@@ -99,7 +101,7 @@ pub(crate) fn blend_angles(from: Vec3, to: Vec3, share: f32) -> Vec3 {
     from + (to - from).map(angles::wrap) * share
 }
 
-fn teleports(flags: i32, next_flags: i32) -> bool {
+pub(crate) fn teleports(flags: i32, next_flags: i32) -> bool {
     (flags ^ next_flags) & EntityFlags::TELEPORTED.bits() != 0
 }
 
@@ -111,9 +113,14 @@ fn is_cut(from: &Snapshot, to: &Snapshot) -> bool {
 }
 
 impl<M: Mod> Cgame<M> {
+    /// The latest snapshot that is not in the future.
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.timeline.current
+    }
+
     /// Steps through every snapshot up to now, and answers whether there has been one.
     pub(crate) fn follow_snapshots(&mut self) -> bool {
-        while self.timeline.fetch_next(&self.host)
+        while self.timeline.fetch_next(&self.host, &mut self.hud.lagometer)
             && (!self.timeline.started || self.timeline.next.server_time <= self.now)
         {
             self.step_to_next_snapshot();
@@ -136,7 +143,9 @@ impl<M: Mod> Cgame<M> {
         let restarted = (timeline.current.flags ^ timeline.next.flags).contains(SnapshotFlags::SERVER_COUNT);
         std::mem::swap(&mut timeline.current, &mut timeline.next);
         timeline.has_next = false;
-        if is_first || cut {
+        // A teleport that was foreseen is no cut to the predicted player.
+        let is_foreseen = !teleports(self.player.flags, after.flags) && teleports(before.flags, after.flags);
+        if is_first || restarted || before.client_num != after.client_num || (cut && !is_foreseen) {
             self.player = after;
             self.prediction.forget();
         }

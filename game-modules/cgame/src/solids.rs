@@ -4,7 +4,7 @@ use glam::Vec3;
 use temblor_module::abi::{Bounds, Contents, EntityId, EntityState, Snapshot, Trace};
 use temblor_module::cgame::{Host, Shape};
 use temblor_rules::wire::EntityKind;
-use temblor_rules::{Collision, Entity, Motion};
+use temblor_rules::{Collision, Entity, Motion, mask};
 
 use crate::level::Level;
 use crate::{Cgame, Mod};
@@ -59,10 +59,6 @@ impl Surroundings<'_> {
             .iter()
             .filter(move |solid| solid.id != self.own && solid.reach.is_none_or(|reach| reach.touches(region)))
     }
-
-    pub(crate) fn ray(&self, start: Vec3, end: Vec3, mask: Contents) -> Trace {
-        self.trace(start, end, Bounds::POINT, mask)
-    }
 }
 
 impl Collision for Surroundings<'_> {
@@ -98,7 +94,17 @@ impl<M: Mod> Cgame<M> {
     }
 
     /// The viewer's entity.
-    pub(crate) fn viewer(&self) -> EntityId {
+    pub fn viewer(&self) -> EntityId {
         EntityId(self.player.client_num)
+    }
+
+    /// What a ray from `shooter` meets first, of the map and the entities.
+    pub fn ray(&self, shooter: EntityId, start: Vec3, end: Vec3, mask: Contents) -> Trace {
+        self.surroundings(shooter).trace(start, end, Bounds::POINT, mask)
+    }
+
+    /// Whether a point is in water, slime or lava.
+    pub fn is_wet(&self, point: Vec3) -> bool {
+        self.surroundings(EntityId::NONE).contents(point).intersects(mask::LIQUID)
     }
 }

@@ -1,70 +1,83 @@
 //! The middle of the screen: the crosshair, who is under it, and where damage comes from.
 
 use glam::Vec2;
-use temblor_canvas::{Color, Style, faded, palette};
+use temblor_canvas::{Style, faded, palette, parse_color};
 use temblor_module::Rect;
+use temblor_module::abi::Contents;
+use temblor_module::text::text;
 use temblor_rules::wire::Powerup;
-use temblor_rules::{Entity, mask};
+use temblor_rules::{Collision, Entity, Player, mask};
 
+use super::sketch::Sketch;
+use super::theme::{self, Sides};
+use crate::media::shader;
 use crate::snapshots::find;
-use crate::{Canvas, Cgame, Mod};
+use crate::{Cgame, Mod};
 
-const WOUND_TIME: i32 = 700;
+const WOUND_RADIUS: f32 = 64.0;
 
 impl<M: Mod> Cgame<M> {
-    pub(super) fn draw_sights(&mut self, canvas: &Canvas) {
+    pub(super) fn draw_sights(&mut self, canvas: &Sketch) {
         let view = self.camera.view;
-        let hit = self.surroundings(self.viewer()).ray(view.origin, view.origin + view.axes[0] * 8192.0, mask::SHOT);
-        let target = find(&self.timeline.current, hit.entity).filter(|entity| entity.number.client().is_some());
-        if let Some(target) = target.filter(|target| !target.has(Powerup::Invisibility)) {
-            self.hud.aimed_at = Some((target.client_num, self.now));
+        let hit = self.ray(self.viewer(), view.origin, view.origin + view.axes[0] * 8192.0, mask::SHOT);
+        let is_hidden = || self.surroundings(self.viewer()).contents(hit.end).contains(Contents::FOG);
+        let target = find(&self.timeline.current, hit.entity).filter(|target| !target.has(Powerup::Invisibility));
+        if let Some(target) = target.and_then(|target| target.number.client()).filter(|_| !is_hidden()) {
+            self.hud.aimed_at.show(target, self.now);
         }
-        if let Some((player, opacity)) =
-            self.hud.aimed_at.and_then(|(player, time)| Some((player, self.freshness(time, 700)?)))
+        if let Some((&target, opacity)) = self.hud.aimed_at.shown(self.now).filter(|_| self.settings.draw_names.is_on())
         {
-            canvas.text(
-                canvas.width / 2.0,
-                canvas.height / 2.0 + 40.0,
-                Style::new(13.0).centered().faded(0.8 * opacity),
-                self.level.name(player),
-            );
+            let style = Style::new(12.0).bold().centered().colored(theme::team_color(self.level.team(target)));
+            let is_mate = self.level.team(target) == self.player.team();
+            let name = match self.standings.mates.iter().find(|mate| mate.client == target && is_mate) {
+                Some(mate) => text!(self.level.name(target), "^7  ", mate.health, " / ", mate.armor),
+                None => self.level.name(target),
+            };
+            canvas.text(canvas.width / 2.0, canvas.height / 2.0 + 34.0, style.faded(0.85 * opacity), name);
         }
-        if self.settings.draw_crosshair.is_on() {
-            let just_hit = self.hud.hit_at.is_some_and(|time| self.now - time < 150);
-            crosshair(canvas, if just_hit { palette::DANGER } else { palette::WHITE });
+        if !self.player.is_spectator() {
+            self.draw_crosshair(canvas);
         }
     }
 
-    /// A red wash, and an arc on the side that the damage came from.
-    pub(super) fn draw_wound(&self, canvas: &Canvas) {
-        let Some((severity, source, time)) = self.hud.wound.filter(|&(.., time)| self.now - time < WOUND_TIME) else {
-            return;
-        };
-        let left = 1.0 - (self.now - time) as f32 / WOUND_TIME as f32;
-        canvas.fill(canvas.area(), [0.7, 0.0, 0.0, 0.28 * severity * left * left]);
-        let Some(source) = source else { return };
+    fn draw_crosshair(&self, canvas: &Sketch) {
+        let size = self.settings.crosshair_size.float().clamp(8.0, 96.0);
+        let usual = parse_color(self.settings.crosshair_color.text()).map(|part| f32::from(part) / 255.0);
+        let color = if self.hud.hit.left(self.now) > 0.0 { palette::DANGER } else { usual };
+        canvas.crosshair([canvas.width / 2.0, canvas.height / 2.0], self.settings.draw_crosshair.int(), size, color);
+    }
+
+    /// Blood and an arc on the side that the damage came from, and the face of whoever dealt it.
+    pub(super) fn draw_wound(&self, canvas: &Sketch, frame: Rect) {
+        if let Some((&attacker, opacity)) =
+            self.hud.attacker.shown(self.now).filter(|_| self.settings.draw_attacker.is_on())
+            && let Some(profile) = self.level.profile(attacker)
+        {
+            let (style, y) = (Style::new(11.5).bold().right().elided(100.0).flat().faded(opacity), frame.y + 138.0);
+            let width = style.width(&profile.name) + 36.0;
+            theme::tab(canvas, Rect::new(frame.right() - width, y - 11.0, width, 22.0), palette::DANGER, opacity);
+            canvas.icon([frame.right() - 11.0, y], 20.0, profile.icon(), opacity);
+            canvas.text(frame.right() - 27.0, y, style, &profile.name);
+        }
+        let Some((wound, _)) = self.hud.wound.shown(self.now) else { return };
+        let (left, middle) = (self.hud.wound.left(self.now), Vec2::new(canvas.width, canvas.height) / 2.0);
+        canvas.fill(canvas.area(), [0.7, 0.0, 0.0, 0.12 * wound.severity * left * left]);
+        let Some(source) = wound.source else { return };
         let [forward, leftward, _] = self.camera.view.axes;
         let on_screen = -Vec2::new(source.dot(leftward), source.dot(forward)).normalize_or(Vec2::Y);
-        for step in -8i8..=8 {
-            let point = Vec2::from_angle(f32::from(step) * 0.045).rotate(on_screen) * 70.0;
-            let size = 4.5 - 0.35 * f32::from(step.abs());
-            let dot =
-                Rect::new((canvas.width - size) / 2.0 + point.x, (canvas.height - size) / 2.0 + point.y, size, size);
-            canvas.fill(dot, faded(palette::DANGER, left));
+        if let Some(blood) = self.media.shader(shader::BLOOD_ON_SCREEN).filter(|_| self.settings.blood.is_on()) {
+            let (Vec2 { x, y }, size) = (middle + on_screen * middle * 0.7, 300.0 + 200.0 * wound.severity);
+            canvas.picture(
+                Rect::new(x - size / 2.0, y - size / 2.0, size, size),
+                blood,
+                faded(palette::WHITE, 0.8 * left),
+            );
         }
-    }
-}
-
-/// Four arms with a dark edge, measured in whole pixels so that they are alike.
-fn crosshair(canvas: &Canvas, color: Color) {
-    let pixel = 1.0 / canvas.scale;
-    let [half, gap, length] = [0.55, 2.5, 4.0].map(|units: f32| (units * canvas.scale).round().max(1.0) * pixel);
-    let [x, y] = canvas.pixels.map(|size| (size / 2) as f32 * pixel);
-    for (edge, color) in [(pixel, [0.0, 0.0, 0.0, 0.55]), (0.0, color)] {
-        let (long, thick) = (length + 2.0 * edge, 2.0 * (half + edge));
-        for along in [gap - edge, -gap - length - edge] {
-            canvas.fill(Rect::new(x + along, y - thick / 2.0, long, thick), color);
-            canvas.fill(Rect::new(x - thick / 2.0, y + along, thick, long), color);
+        for step in -16i8..=16 {
+            let point = middle + Vec2::from_angle(f32::from(step) * 0.022).rotate(on_screen) * WOUND_RADIUS;
+            let size = 4.0 - 0.17 * f32::from(step.abs());
+            canvas
+                .fill(Rect::new(point.x - size / 2.0, point.y - size / 2.0, size, size), faded(palette::DANGER, left));
         }
     }
 }

@@ -1,129 +1,179 @@
-//! Health, armour, ammunition and belongings, along the bottom.
+//! Health, armour, weapons and belongings, along the bottom.
 
 use temblor_canvas::{Color, Style, faded, palette};
 use temblor_module::Rect;
 use temblor_module::abi::ShaderId;
-use temblor_rules::wire::Stat;
-use temblor_rules::{ItemId, ItemKind, Player, WeaponId};
+use temblor_module::text::text;
+use temblor_rules::wire::{Powerup, Stat, Team};
+use temblor_rules::{Item, ItemId, ItemKind, Player, WeaponId};
 
-use super::MARGIN;
-use crate::{Canvas, Cgame, Mod};
+use super::sketch::Sketch;
+use super::theme::{self, GAP, STATUS_HEIGHT, Sides, underline};
+use crate::media::picture;
+use crate::{Cgame, Mod};
 
-const GAUGE: (f32, f32) = (100.0, 40.0);
-const GAP: f32 = 5.0;
-const SLOT: f32 = 28.0;
+const GAUGE_WIDTH: f32 = 88.0;
+/// A face and two gauges.
+const VITALS_WIDTH: f32 = STATUS_HEIGHT + 2.0 * (GAP + GAUGE_WIDTH);
+const SLOT_WIDTH: f32 = 30.0;
+const BELONGING: (f32, f32) = (62.0, 28.0);
 
 /// A number on a panel, with an icon beside it and a bar beneath.
 struct Gauge {
     icon: Option<ShaderId>,
     value: Option<i32>,
-    /// How much of the bar is filled.
+    /// How much of the bar is filled. What is over 1 fills it again, in the colour of surplus.
     share: f32,
     color: Color,
 }
 
 impl Gauge {
-    fn draw(&self, canvas: &Canvas, x: f32, y: f32) {
-        let (width, height) = GAUGE;
-        canvas.fill(Rect::new(x, y, width, height), palette::PANEL);
-        canvas.fill(Rect::new(x, y + height - 2.0, width * self.share.clamp(0.0, 1.0), 2.0), self.color);
-        if let Some(icon) = self.icon {
-            canvas.picture(Rect::new(x + 7.0, y + 8.0, 22.0, 22.0), icon, palette::WHITE);
-        }
-        if let Some(value) = self.value.map(|value| value.min(999)) {
-            canvas.number(x + width - 9.0 - canvas.number_width(24.0, value), y + 7.0, 24.0, value, self.color);
-        }
+    fn draw(&self, canvas: &Sketch, panel: Rect) {
+        let (y, size) = (panel.middle_y() - 1.0, panel.height * 0.56);
+        canvas.fill(panel, palette::PANEL);
+        underline(canvas, panel, 1.0, palette::FAINT);
+        underline(canvas, panel, self.share, if self.share > 1.0 { palette::TEXT } else { self.color });
+        underline(canvas, panel, self.share - 1.0, palette::SURPLUS);
+        let Some(value) = self.value else { return canvas.icon([panel.middle_x(), y], size, self.icon, 1.0) };
+        canvas.icon([panel.x + 6.0 + size / 2.0, y], size, self.icon, 1.0);
+        let style = Style::new(panel.height * 0.8).bold().right().within(panel.width - size - 16.0).colored(self.color);
+        canvas.text(panel.right() - 7.0, y, style, value.to_string());
     }
 }
 
+fn status_panel(frame: Rect, x: f32, width: f32) -> Rect {
+    Rect::new(x, frame.bottom() - STATUS_HEIGHT, width, STATUS_HEIGHT)
+}
+
 impl<M: Mod> Cgame<M> {
-    pub(super) fn draw_status(&self, canvas: &Canvas) {
-        let (player, top) = (&self.player, canvas.height - MARGIN - GAUGE.1);
+    pub(super) fn draw_vitals(&self, canvas: &Sketch, frame: Rect) {
+        let (player, face) = (&self.player, status_panel(frame, frame.x, STATUS_HEIGHT));
+        let profile = self.viewer().client().and_then(|viewer| self.level.profile(viewer));
+        canvas.fill(face, palette::PANEL);
+        canvas.icon([face.middle_x(), face.middle_y() - 1.0], 32.0, profile.and_then(|profile| profile.icon()), 1.0);
+        canvas.veil(face, faded(palette::DANGER, 0.6 * self.hud.wound.left(self.now)));
+        underline(
+            canvas,
+            face,
+            1.0,
+            player.team().side().map_or(palette::ACCENT, |_| theme::team_color(player.team())),
+        );
+
         let most = player.stat(Stat::MaxHealth).max(1);
-        let vital = |icon, value: i32, low: Color| {
-            let color = if value > most {
+        let throb = 0.75 + 0.25 * ((self.now % 628) as f32 / 100.0).sin();
+        let vitals = [
+            (picture::HEALTH, player.health(), faded(palette::DANGER, throb)),
+            (picture::ARMOR, player.stat(Stat::Armor), palette::MUTED),
+        ];
+        for (place, (name, value, low)) in (0u8..).zip(vitals) {
+            let share = value as f32 / most as f32;
+            let color = if share > 1.0 {
                 palette::SURPLUS
-            } else if 4 * value > most {
+            } else if share > 0.25 {
                 palette::TEXT
             } else {
                 low
             };
-            Gauge { icon: self.media.icon(icon), value: Some(value), share: value as f32 / most as f32, color }
-        };
-        vital("iconh_yellow", player.health(), palette::DANGER).draw(canvas, MARGIN, top);
-        vital("iconr_yellow", player.stat(Stat::Armor), palette::MUTED).draw(canvas, MARGIN + GAUGE.0 + GAP, top);
-
-        let rounds = player.rounds(player.held());
-        let pack = self.tables.item_of_kind(ItemKind::Ammo(player.held())).map_or(1, |(_, item)| item.quantity.max(1));
-        let color = if (0..=pack / 3).contains(&rounds) { palette::DANGER } else { palette::TEXT };
-        let ammo = Gauge {
-            icon: self.weapon_icon(player.held()),
-            value: (rounds >= 0).then_some(rounds),
-            share: rounds as f32 / (2 * pack) as f32,
-            color,
-        };
-        let right = canvas.width - MARGIN - GAUGE.0;
-        ammo.draw(canvas, right, top);
-        for (row, gauge) in (1u8..).zip(self.belongings()) {
-            gauge.draw(canvas, right, top - f32::from(row) * (GAUGE.1 + GAP));
+            let panel = status_panel(frame, face.right() + GAP + f32::from(place) * (GAUGE_WIDTH + GAP), GAUGE_WIDTH);
+            Gauge { icon: self.media.picture(name), value: Some(value), share, color }.draw(canvas, panel);
         }
-        self.draw_weapon_bar(canvas, right - GAP, top);
-        self.draw_pickup(canvas, top - 16.0);
     }
 
-    /// What is held for later, and the seconds left of each power-up.
-    fn belongings(&self) -> impl Iterator<Item = Gauge> {
-        self.tables.numbered_items().filter_map(|(id, item)| {
-            let left = match item.kind {
-                ItemKind::Powerup(powerup) => {
-                    Some(self.player.powerups[powerup as usize] - self.now).filter(|&left| left > 0)?
-                }
-                _ if id == ItemId(self.player.stat(Stat::Holdable)) => 0,
-                _ => return None,
-            };
-            let (value, share) =
-                ((left > 0).then_some((left + 999) / 1000), left as f32 / (1000 * item.quantity.max(1)) as f32);
-            Some(Gauge { icon: self.media.icon(item.icon), value, share, color: palette::ACCENT })
-        })
-    }
+    pub(super) fn draw_weapons(&self, canvas: &Sketch, frame: Rect) {
+        let (weapon, rounds) = (self.player.held(), self.player.rounds(self.player.held()));
+        let (ammo, is_low) =
+            (status_panel(frame, frame.right() - GAUGE_WIDTH, GAUGE_WIDTH), self.is_low_on_ammo(&self.player, weapon));
+        if weapon != WeaponId::NONE {
+            let share = if rounds < 0 { 1.0 } else { (rounds as f32 / (3 * self.box_of(weapon)) as f32).min(1.0) };
+            let color = if is_low { palette::DANGER } else { palette::TEXT };
+            Gauge { icon: self.weapon_icon(weapon), value: (rounds >= 0).then_some(rounds), share, color }
+                .draw(canvas, ammo);
+        }
 
-    /// A slot for each weapon owned, ending at `right`.
-    fn draw_weapon_bar(&self, canvas: &Canvas, right: f32, top: f32) {
+        // The bar is centred where there is room for that.
         let owned: Vec<WeaponId> = WeaponId::all().filter(|&weapon| self.player.owns(weapon)).collect();
-        let room = right - (MARGIN + 2.0 * (GAUGE.0 + GAP));
-        let pitch = (room / owned.len() as f32).min(SLOT);
-        for (index, &weapon) in owned.iter().enumerate() {
-            let slot = Rect::new(right - pitch * (owned.len() - index) as f32 + 1.0, top, pitch - 1.0, GAUGE.1);
-            let (middle, rounds) = (slot.x + slot.width / 2.0, self.player.rounds(weapon));
-            canvas.fill(slot, palette::PANEL);
-            if weapon == self.selected {
-                canvas.fill(slot, faded(palette::ACCENT, 0.25));
-                canvas.fill(Rect { y: top + GAUGE.1 - 2.0, height: 2.0, ..slot }, palette::ACCENT);
+        let (first, last) = (frame.x + VITALS_WIDTH + 3.0 * GAP, ammo.x - 3.0 * GAP);
+        let pitch = ((last - first) / owned.len() as f32).min(SLOT_WIDTH);
+        let width = pitch * owned.len() as f32;
+        let left = (frame.middle_x() - width / 2.0).min(last - width).max(first);
+        for (place, &weapon) in (0u8..).zip(&owned) {
+            self.draw_slot(canvas, status_panel(frame, left + pitch * f32::from(place), pitch - 1.0), weapon);
+        }
+        let caption = match self.hud.weapon.shown(self.now) {
+            Some((&weapon, opacity)) => self
+                .tables
+                .item_of_kind(ItemKind::Weapon(weapon))
+                .map(|(_, item)| (item.name, faded(palette::TEXT, opacity))),
+            None if is_low && weapon != WeaponId::NONE => {
+                Some((if rounds == 0 { "Out of ammo" } else { "Low ammo" }, palette::DANGER))
             }
-            if let Some(icon) = self.weapon_icon(weapon) {
-                canvas.picture(Rect::new(middle - 9.0, top + 4.0, 18.0, 18.0), icon, palette::WHITE);
-            }
-            if rounds == 0 {
-                canvas.fill(slot, palette::PANEL);
-            }
-            if rounds >= 0 {
-                let style = Style::new(12.0).centered().within(slot.width - 2.0);
-                canvas.text(
-                    middle,
-                    top + 30.0,
-                    if rounds == 0 { style.colored(palette::DANGER) } else { style },
-                    rounds.to_string(),
-                );
-            }
+            None => None,
+        };
+        if let Some((caption, color)) = caption {
+            canvas.text(left + width / 2.0, ammo.y - 9.0, Style::new(12.0).bold().centered().colored(color), caption);
         }
     }
 
-    fn draw_pickup(&self, canvas: &Canvas, y: f32) {
-        let Some((id, time)) = self.hud.pickup else { return };
-        let (Some(item), Some(opacity)) = (self.tables.item(id), self.freshness(time, 2500)) else { return };
-        if let Some(icon) = self.media.icon(item.icon) {
-            canvas.picture(Rect::new(MARGIN + 7.0, y - 9.0, 18.0, 18.0), icon, faded(palette::WHITE, opacity));
+    fn draw_slot(&self, canvas: &Sketch, slot: Rect, weapon: WeaponId) {
+        let (rounds, is_selected) = (self.player.rounds(weapon), weapon == self.selected);
+        canvas.fill(slot, palette::PANEL);
+        if is_selected {
+            canvas.fill(slot, faded(palette::ACCENT, 0.22));
         }
-        canvas.text(MARGIN + 32.0, y, Style::new(15.0).faded(opacity), item.name);
+        underline(canvas, slot, 1.0, if is_selected { palette::ACCENT } else { palette::FAINT });
+        let y = if rounds < 0 { slot.middle_y() - 1.0 } else { slot.y + 12.5 };
+        canvas.icon([slot.middle_x(), y], 17.0, self.weapon_icon(weapon), 1.0);
+        if rounds == 0 {
+            canvas.veil(slot, palette::PANEL);
+        }
+        if rounds >= 0 {
+            let color = match () {
+                () if self.is_low_on_ammo(&self.player, weapon) => palette::DANGER,
+                () if is_selected => palette::TEXT,
+                () => palette::MUTED,
+            };
+            let style = Style::new(11.0).bold().centered().within(slot.width - 2.0).colored(color).flat();
+            canvas.text(slot.middle_x(), slot.y + 28.5, style, rounds.to_string());
+        }
+    }
+
+    pub(super) fn draw_belongings(&self, canvas: &Sketch, frame: Rect) {
+        let (top, (width, height)) = (frame.bottom() - STATUS_HEIGHT, BELONGING);
+        for (row, gauge) in (1u8..).zip(self.tables.numbered_items().filter_map(|(id, item)| self.belonging(id, item)))
+        {
+            let width = if gauge.value.is_some() { width } else { height + GAP };
+            gauge.draw(canvas, Rect::new(frame.right() - width, top - f32::from(row) * (height + GAP), width, height));
+        }
+        if let Some((&(id, count), opacity)) = self.hud.pickup.shown(self.now)
+            && let Some(item) = self.tables.item(id)
+        {
+            canvas.icon([frame.x + 10.0, top - 13.0], 18.0, self.media.icon(item.icon), opacity);
+            let name = if count > 1 { text!(item.name, b"  \xd7", count) } else { text!(item.name) };
+            canvas.text(frame.x + 25.0, top - 13.0, Style::new(13.0).bold().faded(opacity), name);
+        }
+    }
+
+    /// The gauge of an item that the viewer has on them.
+    fn belonging(&self, id: ItemId, item: &Item) -> Option<Gauge> {
+        let kept = |color| Some(Gauge { icon: self.media.icon(item.icon), value: None, share: 1.0, color });
+        match item.kind {
+            ItemKind::Powerup(powerup) => {
+                let left =
+                    Some(self.player.powerups[powerup as usize].saturating_sub(self.now)).filter(|&left| left > 0)?;
+                let share = (left as f32 / (1000 * item.quantity.max(1)) as f32).min(1.0);
+                let value = Some(theme::seconds(left)).filter(|&seconds| seconds < 1000);
+                Some(Gauge { value, share, ..kept(if left < 5000 { palette::DANGER } else { palette::ACCENT })? })
+            }
+            ItemKind::Flag(team) if self.player.carried_flag() == Some(team) => kept(theme::team_color(team)),
+            ItemKind::Objective
+                if item.classname == "team_CTF_neutralflag" && self.player.has(Powerup::NeutralFlag) =>
+            {
+                kept(theme::team_color(Team::Free))
+            }
+            _ if [Stat::Holdable, Stat::Rune].iter().any(|&stat| self.player.stat(stat) == id.0) => {
+                kept(palette::MUTED)
+            }
+            _ => None,
+        }
     }
 }

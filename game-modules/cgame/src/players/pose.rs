@@ -23,6 +23,7 @@ pub(crate) struct Pose {
     torso_pitch: Swing,
     pain: Jolt,
     winces_left: bool,
+    pub winced_at: Option<i32>,
     pub fired_at: Option<i32>,
     /// The barrel's angle, and its speed in degrees a millisecond.
     pub spin: (f32, f32),
@@ -57,7 +58,7 @@ struct Swing {
 
 impl Pose {
     pub(crate) fn wince(&mut self, now: i32) {
-        self.winces_left ^= true;
+        (self.winces_left, self.winced_at) = (!self.winces_left, Some(now));
         self.pain = Jolt::new(if self.winces_left { -20.0 } else { 20.0 }, now, 0.0, 200.0);
     }
 

@@ -9,53 +9,67 @@ use temblor_module::abi::{
 };
 use temblor_rules::Motion;
 
-use super::{Decal, sprite_at};
+use super::{Decal, scaled, sprite_at};
 use crate::media::shader;
 use crate::{Cgame, Mod};
 
 /// Beyond this many the oldest go, which leaves room in the scene for the match itself.
-const MOST: usize = 600;
+const MOST: usize = 768;
+/// The share of its speed that debris keeps at a bounce.
+const BOUNCE: f32 = 0.5;
+/// Debris sinks into the floor in its last this many milliseconds.
+const SINK_TIME: i32 = 1000;
+/// Milliseconds between the drops that a gib leaves.
+const DRIP_INTERVAL: i32 = 150;
 
+/// Every effect that has not run out.
 #[derive(Default)]
-pub(crate) struct Effects(VecDeque<Effect>);
+pub struct Effects(VecDeque<Effect>);
 
+/// Something that is seen for a while, and touches nothing.
 #[derive(Clone, Copy)]
-pub(super) struct Effect {
+pub struct Effect {
+    /// What is seen.
     pub form: Form,
+    /// Where it goes.
     pub path: Trajectory,
+    /// When it appears.
     pub born: i32,
+    /// For how many milliseconds.
     pub lifetime: i32,
+    /// How it vanishes meanwhile.
     pub fade: Fade,
 }
 
+/// What an [`Effect`] shows.
 #[derive(Clone, Copy)]
-pub(super) enum Form {
-    /// A model or a sprite, whose radius grows by so much over its life.
-    Thing {
-        entity: RefEntity,
-        growth: f32,
-    },
-    /// A model that tumbles, bounces and bleeds.
-    Gib(RefEntity),
+#[expect(missing_docs, reason = "the variants describe their fields")]
+pub enum Form {
+    /// A sprite whose radius, or a model whose scale, grows by so much over its life.
+    Thing { entity: RefEntity, growth: f32 },
+    /// A model that tumbles and bounces until it comes to rest.
+    Debris { entity: RefEntity, bleeds: bool },
+    /// A strip, whose ends are counted from the effect's place.
     Ribbon(Ribbon),
-    Light {
-        radius: f32,
-        color: [f32; 3],
-    },
+    /// A light, which dies away over the second half of its life.
+    Light { radius: f32, color: [f32; 3] },
 }
 
 /// What a material needs lowered to vanish.
 #[derive(Clone, Copy)]
-pub(super) enum Fade {
+pub enum Fade {
     /// It fades by itself, or not at all.
     Nothing,
+    /// For one that is blended.
     Alpha,
+    /// For one that is added.
     Brightness,
 }
 
 /// A strip between two points that faces the viewer.
 #[derive(Clone, Copy)]
-pub(super) struct Ribbon {
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Ribbon {
     pub shader: ShaderId,
     pub ends: [Vec3; 2],
     pub half_width: f32,
@@ -65,7 +79,8 @@ pub(super) struct Ribbon {
 }
 
 impl Effects {
-    pub(super) fn add(&mut self, effect: Effect) {
+    /// Shows an effect from its birth until it runs out.
+    pub fn add(&mut self, effect: Effect) {
         if self.0.len() == MOST {
             self.0.pop_front();
         }
@@ -75,23 +90,37 @@ impl Effects {
 
 impl Effect {
     /// A model or a sprite that stays where it is, with its material starting at its birth.
-    pub(super) fn still(entity: RefEntity, born: i32, lifetime: i32) -> Self {
+    pub fn still(entity: RefEntity, born: i32, lifetime: i32) -> Self {
         let form = Form::Thing { entity: RefEntity { shader_time: born as f32 / 1000.0, ..entity }, growth: 0.0 };
         Self { form, path: Trajectory::resting(entity.origin), born, lifetime, fade: Fade::Nothing }
     }
 
-    pub(super) fn growing(mut self, by: f32) -> Self {
+    /// A strip that stays where it is.
+    pub fn ribbon(ribbon: Ribbon, born: i32, lifetime: i32) -> Self {
+        Self { form: Form::Ribbon(ribbon), path: Trajectory::default(), born, lifetime, fade: Fade::Nothing }
+    }
+
+    /// Something that flies in an arc.
+    pub fn thrown(form: Form, origin: Vec3, velocity: Vec3, born: i32, lifetime: i32) -> Self {
+        let path = Trajectory::moving(TrajectoryKind::GRAVITY, origin, velocity, born);
+        Self { form, path, born, lifetime, fade: Fade::Nothing }
+    }
+
+    /// With a [`Form::Thing`]'s growth.
+    pub fn growing(mut self, by: f32) -> Self {
         if let Form::Thing { growth, .. } = &mut self.form {
             *growth = by;
         }
         self
     }
 
-    pub(super) fn drifting(self, velocity: Vec3) -> Self {
+    /// Moving in a straight line.
+    pub fn drifting(self, velocity: Vec3) -> Self {
         Self { path: Trajectory::moving(TrajectoryKind::LINEAR, self.path.base, velocity, self.born), ..self }
     }
 
-    pub(super) fn fading(self, fade: Fade) -> Self {
+    /// Vanishing over its life.
+    pub fn fading(self, fade: Fade) -> Self {
         Self { fade, ..self }
     }
 
@@ -109,7 +138,7 @@ impl<M: Mod> Cgame<M> {
     pub(super) fn add_effects(&mut self) {
         let (now, mut effects) = (self.now, std::mem::take(&mut self.effects.0));
         effects.retain(|effect| now < effect.born + effect.lifetime);
-        for effect in &mut effects {
+        for effect in effects.iter_mut().filter(|effect| effect.born <= now) {
             self.add_effect(effect);
         }
         let newborn = std::mem::replace(&mut self.effects.0, effects);
@@ -117,25 +146,29 @@ impl<M: Mod> Cgame<M> {
     }
 
     fn add_effect(&mut self, effect: &mut Effect) {
-        let age = ((self.now - effect.born) as f32 / effect.lifetime as f32).max(0.0);
-        let origin = effect.path.at(self.now);
+        let (age, origin) = ((self.now - effect.born) as f32 / effect.lifetime as f32, effect.path.at(self.now));
         match effect.form {
             Form::Thing { entity, growth } => {
                 let (radius, color) = (entity.radius + growth * age, effect.tint(entity.color, 1.0 - age));
-                // A sprite around the eye would fill the screen.
-                if entity.kind != RefEntityKind::SPRITE || origin.distance(self.camera.view.origin) > radius {
-                    self.host.add_entity(&RefEntity { origin, old_origin: origin, radius, color, ..entity });
+                match entity.kind {
+                    // A sprite around the eye would fill the screen.
+                    RefEntityKind::SPRITE if origin.distance(self.camera.view.origin) < radius => {}
+                    RefEntityKind::MODEL => {
+                        self.host.add_entity(&scaled(RefEntity { origin, color, ..entity }, 1.0 + growth * age))
+                    }
+                    _ => self.host.add_entity(&RefEntity { origin, radius, color, ..entity }),
                 }
             }
-            Form::Gib(entity) => {
-                let origin = self.move_gib(&mut effect.path) - Vec3::Z * 80.0 * (age - 0.8).max(0.0);
-                let is_flying = effect.path.kind == TrajectoryKind::GRAVITY;
-                let tumbling = || Basis::new(effect.path.delta * (self.now - effect.born) as f32 * 0.002).axes();
-                self.host.add_entity(&RefEntity {
-                    origin,
-                    axes: if is_flying { tumbling() } else { entity.axes },
-                    ..entity
-                });
+            Form::Debris { entity, bleeds } => {
+                let sunk = (self.now - (effect.born + effect.lifetime - SINK_TIME)).max(0) as f32 / SINK_TIME as f32;
+                let origin = self.move_debris(&mut effect.path, bleeds) - Vec3::Z * 16.0 * sunk;
+                let axes = match effect.path.kind {
+                    TrajectoryKind::GRAVITY => {
+                        Basis::new(effect.path.delta * (self.now - effect.born) as f32 * 0.003).axes()
+                    }
+                    _ => entity.axes,
+                };
+                self.host.add_entity(&RefEntity { origin, axes, ..entity });
             }
             Form::Ribbon(ribbon) => {
                 let ends = ribbon.ends.map(|end| end + origin);
@@ -145,42 +178,33 @@ impl<M: Mod> Cgame<M> {
         }
     }
 
-    fn move_gib(&mut self, path: &mut Trajectory) -> Vec3 {
+    fn move_debris(&mut self, path: &mut Trajectory, bleeds: bool) -> Vec3 {
         if path.kind != TrajectoryKind::GRAVITY {
             return path.base;
         }
-        let hit = self.surroundings(EntityId::NONE).ray(
-            path.at(self.previous_frame.max(path.time)),
-            path.at(self.now),
-            Contents::SOLID,
-        );
-        if let Some(blood) =
-            self.media.shader(shader::BLOOD_TRAIL).filter(|_| self.now / 120 != self.previous_frame / 120)
-        {
-            self.effects.add(
-                Effect::still(sprite_at(blood, hit.end, 8.0), self.now, 700)
-                    .growing(10.0)
-                    .drifting(Vec3::Z * -30.0)
-                    .fading(Fade::Alpha),
-            );
+        let [from, to] = [self.previous_frame.max(path.time), self.now].map(|time| path.at(time));
+        let hit = self.ray(EntityId::NONE, from, to, Contents::SOLID);
+        let drips = bleeds && self.passes(self.now - self.now % DRIP_INTERVAL);
+        if let Some(blood) = self.media.shader(shader::BLOOD_TRAIL).filter(|_| drips) {
+            let drop = Effect::still(sprite_at(blood, hit.end, 16.0), self.now, 2000);
+            self.effects.add(drop.growing(20.0).drifting(Vec3::Z * -20.0).fading(Fade::Alpha));
         }
         if hit.fraction < 1.0 {
             let (velocity, normal) = (path.velocity_at(self.now), hit.plane.normal);
-            let rebound = (velocity - 2.0 * velocity.dot(normal) * normal) * 0.45;
-            if velocity.length() > 250.0 {
+            if bleeds && velocity.length() > 250.0 {
+                let radius = 16.0 + 24.0 * self.random.unit();
                 self.leave_decal(Decal {
                     shader: shader::BLOOD_MARK,
                     origin: hit.end,
                     normal,
-                    radius: 20.0,
+                    radius,
                     color: [255; 4],
                 });
             }
-            let rests = hit.all_solid.get() || (normal.z > 0.0 && rebound.z < 40.0);
-            *path = if rests {
-                Trajectory::resting(hit.end)
-            } else {
-                Trajectory::moving(path.kind, hit.end, rebound, self.now)
+            let rebound = velocity.reflect(normal.normalize_or(Vec3::Z)) * BOUNCE;
+            *path = match hit.all_solid.get() || (normal.z > 0.0 && rebound.z < 40.0) {
+                true => Trajectory::resting(hit.end),
+                false => Trajectory::moving(path.kind, hit.end, rebound, self.now),
             };
         }
         hit.end

@@ -15,7 +15,9 @@ const PROJECTION_DEPTH: f32 = 20.0;
 
 /// A square of a material, to be pressed onto the world.
 #[derive(Clone, Copy)]
-pub(crate) struct Decal {
+#[expect(missing_docs, reason = "the names say it all")]
+pub struct Decal {
+    /// As [`Media::shader`](crate::Media::shader) takes it.
     pub shader: &'static str,
     pub origin: Vec3,
     pub normal: Vec3,
@@ -36,12 +38,12 @@ struct Piece {
 
 impl<M: Mod> Cgame<M> {
     /// Shows a decal for this frame.
-    pub(crate) fn add_passing_decal(&self, decal: Decal) {
+    pub fn add_passing_decal(&self, decal: Decal) {
         self.project(decal, 0.0, |shader, corners| self.host.add_polygon(shader, &corners));
     }
 
     /// Shows it for a while.
-    pub(crate) fn leave_decal(&mut self, decal: Decal) {
+    pub fn leave_decal(&mut self, decal: Decal) {
         if !self.settings.marks.is_on() {
             return;
         }

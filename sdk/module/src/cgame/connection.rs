@@ -1,8 +1,10 @@
 //! What arrives from the server, and what goes to it.
 
-use temblor_abi::syscall::Connection;
-use temblor_abi::{GameState, Snapshot, UserCmd};
+use temblor_abi::limits::MAX_STRING;
+use temblor_abi::syscall::{Connection, Keys};
+use temblor_abi::{GameState, Key, Snapshot, UserCmd};
 use temblor_text::command::Args;
+use temblor_text::{BString, until_nul};
 
 use super::Host;
 use crate::call::{Text, call, fetch, try_fetch};
@@ -11,6 +13,17 @@ impl Host {
     /// Offers the name of one of cgame's or the server's commands for completion.
     pub fn add_command(&self, name: impl AsRef<[u8]>) {
         call!(self, Connection::AddCommand, &Text::new(name));
+    }
+
+    /// The first key that is bound to exactly this command.
+    pub fn key_for(&self, command: impl AsRef<[u8]>) -> Option<Key> {
+        Key::new(call!(self, Keys::FindBinding, &Text::new(command)))
+    }
+
+    /// The next token of the loaded map's entity text: blocks of `{ key value … }`. `None` rewinds it.
+    pub fn entity_token(&self) -> Option<BString> {
+        let token = try_fetch::<[u8; MAX_STRING]>(|to| call!(self, Connection::GetEntityToken, to, MAX_STRING))?;
+        Some(until_nul(&token).into())
     }
 
     /// Sends a reliable command to the server's game.
