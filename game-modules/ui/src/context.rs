@@ -17,8 +17,13 @@ pub struct Context {
 }
 
 impl Context {
-    /// A cvar. It has the value `default` until somebody has made it.
-    pub fn setting(&self, cvar: &'static str, default: &'static str) -> Setting {
+    /// A cvar of the engine's, or one that the ui has registered.
+    pub fn setting(&self, cvar: &'static str) -> Setting {
+        self.setting_or(cvar, "")
+    }
+
+    /// A cvar of the game's or cgame's, which does not exist before the first match and then has the value `default`.
+    pub fn setting_or(&self, cvar: &'static str, default: &'static str) -> Setting {
         let text = self.host.cvar(cvar);
         Setting { cvar, default, text: if text.is_empty() { default.into() } else { text } }
     }

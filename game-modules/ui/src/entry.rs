@@ -12,6 +12,7 @@ use crate::{Action, Context, Mod, Ui, pages};
 
 impl<M: Mod> temblor_module::ui::Ui for Ui<M> {
     fn init(host: &Host) -> Self {
+        pages::cvars::register(host);
         host.describe_command("menu", "PAGE", "Opens a page of the menus, such as controls or video.");
         Self {
             extension: M::default(),
@@ -31,8 +32,9 @@ impl<M: Mod> temblor_module::ui::Ui for Ui<M> {
     }
 
     fn draw(&mut self, host: &Host, now: i32) {
-        // An error waits for the main menu, and stays until it has been read.
-        if self.stack.len() == 1 && self.is_fullscreen() && !host.cvar(pages::ERROR_CVAR).is_empty() {
+        // An error waits until no game is running, and stays until it has been read.
+        let is_shown = self.stack.iter().any(|open| open.is(pages::ERROR));
+        if !is_shown && self.is_fullscreen() && !host.cvar(pages::ERROR_CVAR).is_empty() {
             self.perform(&Action::Open(pages::ERROR));
         }
         if let Some(view) = self.view() {
@@ -75,7 +77,7 @@ impl<M: Mod> temblor_module::ui::Ui for Ui<M> {
             self.perform(&Action::Open(id));
         } else {
             let names: Vec<String> = offered.iter().map(|id| id.name.to_lowercase()).collect();
-            host.print(text!("menu NAME opens one of these: ", names.join(", "), "\n"));
+            host.print(text!("menu PAGE opens one of these: ", names.join(", "), "\n"));
         }
         true
     }

@@ -14,6 +14,8 @@ pub(crate) const NOTE: Style = Style::new(14.0).flat();
 pub(crate) const TAB: Style = Style::new(13.0).bold().tracked(0.08).flat();
 /// The room for a tile's label under its picture.
 pub(crate) const CAPTION: f32 = 20.0;
+/// How many times as wide as a front page's list its logo is.
+pub(crate) const LOGO: f32 = 1.1;
 const GAP: f32 = 2.0;
 const TILE_GAP: f32 = 8.0;
 const FOOTER: f32 = 44.0;
@@ -56,7 +58,7 @@ impl Layout {
         };
         let rows = rows(page, list_width);
         let mut list = Rect::new(frame.x, frame.y + top, list_width, height - FOOTER - top - 4.0);
-        let beside = list_width + 28.0;
+        let beside = 28.0 + if page.look == Look::Front { LOGO * list_width + PADDING } else { list_width };
         let mut aside = Rect { x: frame.x + beside, width: width - beside, ..list };
         if page.look == Look::Dialog {
             let wanted: f32 = rows.iter().map(Row::pitch).sum();
@@ -150,7 +152,7 @@ pub(crate) fn slider_track(place: Rect) -> Rect {
 
 fn rows(page: &Page, width: f32) -> Vec<Row> {
     let is_tile = |item: &Item| matches!(item.widget, Widget::Tile(_));
-    let (usual_width, shape) = if page.look == Look::Gallery { (125.0, 0.75) } else { (82.0, 0.8) };
+    let (usual_width, shape) = if page.look == Look::Gallery { (125.0, 0.75) } else { (72.0, 0.9) };
     let columns = (width / usual_width).round().max(1.0);
     let tile = (width + TILE_GAP) / columns - TILE_GAP;
     let (mut rows, mut next) = (Vec::new(), 0);

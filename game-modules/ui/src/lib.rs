@@ -11,8 +11,8 @@
 //!
 //! fn race(menus: &Context) -> Page {
 //!     Page::sheet("Race", [
-//!         Item::slider("Laps", menus.setting("race_laps", "3"), Scale::new(1.0, 10.0, 1.0)),
-//!         Item::toggle("Ghost", menus.setting("race_ghost", "1")).help("Shows your best lap beside you."),
+//!         Item::slider("Laps", menus.setting_or("race_laps", "3"), Scale::new(1.0, 10.0, 1.0)),
+//!         Item::toggle("Ghost", menus.setting_or("race_ghost", "1")).help("Shows your best lap beside you."),
 //!         Item::button("Back to the start", Action::Close.then(Action::run(["kill"]))),
 //!     ])
 //! }
@@ -67,7 +67,7 @@ pub trait Mod: Default + 'static {
     /// Changes a page each time that it is made.
     fn amend(&self, menus: &Context, id: PageId, page: &mut Page) {}
 
-    /// The mod's own pages that the command `menu NAME` may open.
+    /// The mod's own pages that the command `menu PAGE` may open.
     fn pages(&self) -> Vec<PageId> {
         Vec::new()
     }

@@ -33,6 +33,12 @@ pub(crate) struct View {
     pub scroll: usize,
 }
 
+impl Open {
+    pub(crate) fn is(&self, page: PageId) -> bool {
+        matches!(self.source, Source::Declared(id) if id == page)
+    }
+}
+
 impl View {
     pub(crate) fn focused(&self) -> Option<&Item> {
         self.page.items.get(self.focus?)
@@ -96,7 +102,7 @@ impl<M: Mod> Ui<M> {
 
     fn push(&mut self, source: Source) {
         self.context.catalog.forget_what_changes();
-        self.input.task = Task::Browsing;
+        (self.input.task, self.input.notice) = (Task::Browsing, None);
         let mut open = Open { source, focus: 0, scroll: 0, since: self.context.host.milliseconds() };
         let view = self.view_of(&open);
         let marked = view.page.items.iter().position(|item| item.is_marked && view.page.look != Look::Sheet);

@@ -3,8 +3,8 @@
 use temblor_module::abi::{ModelId, ShaderId, SkinId, SoundId};
 use temblor_module::cgame::Host;
 use temblor_module::text::{BString, plain_text, text};
+use temblor_rules::Animations;
 
-use super::animation::Animations;
 use crate::media::optional_sound;
 
 pub(super) const DEFAULT_MODEL: &[u8] = b"sarge";

@@ -1,6 +1,5 @@
 //! Drawing players: three animated parts, a weapon, and what surrounds them.
 
-mod animation;
 mod auras;
 mod character;
 mod gun;

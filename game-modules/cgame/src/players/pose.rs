@@ -3,10 +3,9 @@
 use glam::Vec3;
 use temblor_module::abi::EntityState;
 use temblor_module::abi::angles::{self, Basis};
-use temblor_rules::Entity;
 use temblor_rules::wire::{Animation, EntityFlags, Powerup};
+use temblor_rules::{Animations, Entity};
 
-use super::animation::Animations;
 use crate::camera::Jolt;
 
 /// Degrees by which the legs turn from the view, for each direction of movement.

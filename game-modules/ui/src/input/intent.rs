@@ -81,7 +81,7 @@ impl<M: Mod> Ui<M> {
             }
             (Task::Typing(..), _) => vec![(Intent::Accept, "Done")],
             (Task::Binding, _) | (_, None) => vec![],
-            (_, Some(Widget::Binding { .. })) => vec![(Intent::Accept, "Add a key"), (Intent::Clear, "Clear")],
+            (_, Some(Widget::Binding { .. })) => vec![(Intent::Accept, "Add"), (Intent::Clear, "Clear")],
             (_, Some(Widget::Slider(..))) => vec![(Intent::Horizontal(-1), "Less"), (Intent::Horizontal(1), "More")],
             (_, Some(Widget::Switch { .. } | Widget::Choice { .. } | Widget::Field { .. })) => {
                 vec![(Intent::Accept, "Change")]

@@ -20,10 +20,13 @@ pub(crate) struct Input {
     pub task: Task,
     /// The one that was used last, which the hints are for.
     pub device: Device,
-    /// In canvas units, once the mouse has moved.
-    pub cursor: Option<[f32; 2]>,
+
     /// A line for the footer, and when it was first shown.
     pub notice: Option<(BString, i32)>,
+    /// In canvas units, once the mouse has moved.
+    cursor: Option<[f32; 2]>,
+    /// Whether the mouse was used last.
+    is_pointing: bool,
     /// The key that is down, whose further presses are repeats.
     held: Option<Key>,
     /// The text that the last key types was meant for nobody, as when Space began an edit.
@@ -42,6 +45,12 @@ pub(crate) enum Task {
     DraggingScrollBar,
 }
 
+impl Input {
+    pub(crate) fn shown_cursor(&self) -> Option<[f32; 2]> {
+        self.cursor.filter(|_| self.is_pointing)
+    }
+}
+
 impl<M: Mod> Ui<M> {
     pub(crate) fn press(&mut self, key: Key) {
         let Some(view) = self.view() else { return };
@@ -49,6 +58,7 @@ impl<M: Mod> Ui<M> {
         // A gamepad's Start arrives as Escape.
         if key != Key::ESCAPE {
             self.input.device = Device::of(key);
+            self.input.is_pointing = (Key::MOUSE1..=Key::MWHEELUP).contains(&key);
         }
         let intent = Intent::of(key, self.context.host.key_is_down(Key::SHIFT));
         let was_typing = matches!(self.input.task, Task::Typing(..));
@@ -60,6 +70,7 @@ impl<M: Mod> Ui<M> {
         match (&self.input.task, intent) {
             _ if edited => {}
             (Task::Binding, _) if is_repeat => {}
+            (Task::Binding, _) if key == Key::MOUSE1 && self.hint_under_cursor(&view).is_some() => self.click(&view),
             (Task::Binding, _) => self.bind(&view, key),
             (_, Some(intent)) if is_repeat && !intent.repeats() => {}
             (Task::Typing(..), _) if key == Key::SPACE => {}

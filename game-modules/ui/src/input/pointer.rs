@@ -21,14 +21,15 @@ impl<M: Mod> Ui<M> {
         let size = [canvas.width, canvas.height];
         let from = self.input.cursor.unwrap_or(size.map(|side| side / 2.0));
         let moved = |axis: usize| (from[axis] + counts[axis] as f32 / canvas.scale).clamp(0.0, size[axis] - 1.0);
-        (self.input.cursor, self.input.device) = (Some([0, 1].map(moved)), Device::Keyboard);
+        self.input.cursor = Some([0, 1].map(moved));
+        (self.input.device, self.input.is_pointing) = (Device::Keyboard, true);
         self.follow_cursor(&view);
     }
 
     pub(super) fn click(&mut self, view: &View) {
         let Some([x, y]) = self.input.cursor else { return };
-        if let Some(hint) = self.hints(view).iter().find(|hint| hint.place.contains(x, y)) {
-            return self.obey(view, hint.intent);
+        if let Some(intent) = self.hint_under_cursor(view) {
+            return self.obey(view, intent);
         } else if matches!(self.input.task, Task::Typing(..)) {
             return self.finish_typing();
         }
@@ -48,6 +49,11 @@ impl<M: Mod> Ui<M> {
         } else if view.page.look == Look::Dialog && !view.layout.frame.contains(x, y) {
             self.obey(view, Intent::Back);
         }
+    }
+
+    pub(super) fn hint_under_cursor(&self, view: &View) -> Option<Intent> {
+        let [x, y] = self.input.cursor?;
+        self.hints(view).iter().find(|hint| hint.place.contains(x, y)).map(|hint| hint.intent)
     }
 
     fn drag(&mut self, task: Task) {

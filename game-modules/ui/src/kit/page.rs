@@ -10,7 +10,7 @@ use crate::{Brush, Context, Item};
 /// A page's name, and the function that makes it afresh in each frame.
 #[derive(Clone, Copy, Debug)]
 pub struct PageId {
-    /// It labels the page's tab, and the command `menu NAME` opens it.
+    /// It labels the page's tab, and the command `menu PAGE` opens it.
     pub name: &'static str,
     pub(crate) make: fn(&Context) -> Page,
 }

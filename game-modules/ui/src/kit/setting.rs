@@ -10,7 +10,7 @@ use crate::Action;
 #[derive(Clone, Debug)]
 pub struct Setting {
     pub(crate) cvar: &'static str,
-    /// Before the first match, the game's and cgame's cvars do not exist.
+    /// What it is registered with, if nobody has made it yet.
     pub(crate) default: &'static str,
     /// Its value.
     pub text: BString,

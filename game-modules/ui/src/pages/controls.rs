@@ -57,9 +57,9 @@ const TALKING: Commands = &[("To everyone", "messagemode"), ("To your team", "me
 
 pub(super) fn controls(menus: &Context) -> Page {
     let mouse = [
-        Item::slider("Mouse speed", menus.setting("sensitivity", "5"), Scale::new(0.1, 15.0, 0.1))
+        Item::slider("Mouse speed", menus.setting("sensitivity"), Scale::new(0.1, 15.0, 0.1))
             .help("On Quake III's scale, so the number that you use there feels the same here."),
-        inversion("Invert the mouse", menus.setting("m_pitch", "0.022")).help("Pushing the mouse away looks down."),
+        inversion("Invert the mouse", menus.setting("m_pitch")).help("Pushing the mouse away looks down."),
     ];
     let groups = [
         ("Moving", MOVING),
@@ -73,17 +73,17 @@ pub(super) fn controls(menus: &Context) -> Page {
 }
 
 pub(super) fn gamepad(menus: &Context) -> Page {
-    let pitch = menus.setting("pad_pitchspeed", "180");
+    let pitch = menus.setting("pad_pitchspeed");
     let speeds = Scale::new(40.0, 600.0, 10.0).shown_as(|degrees| format!("{degrees}°/s"));
     let upwards = Scale::new(-600.0, -40.0, 10.0).shown_as(|degrees| format!("{}°/s", -degrees));
     let sticks = [
-        Item::toggle("Use gamepads", menus.setting("in_joystick", "1")).help("They work in the menus too."),
-        Item::slider("Turning speed", menus.setting("pad_yawspeed", "300"), speeds)
+        Item::toggle("Use gamepads", menus.setting("in_joystick")).help("They work in the menus too."),
+        Item::slider("Turning speed", menus.setting("pad_yawspeed"), speeds)
             .help("With the stick fully left or right."),
         Item::slider("Looking speed", pitch.clone(), if pitch.float() < 0.0 { upwards } else { speeds })
             .help("With the stick fully up or down."),
         inversion("Invert looking", pitch).help("Pushing the stick away looks down."),
-        Item::slider("Dead zone", menus.setting("pad_deadzone", "0.15"), Scale::new(0.0, 0.5, 0.01).in_percent())
+        Item::slider("Dead zone", menus.setting("pad_deadzone"), Scale::new(0.0, 0.5, 0.01).in_percent())
             .help("How far a stick moves before it counts. Raise this if the view drifts."),
     ];
     let groups =

@@ -16,7 +16,9 @@ pub(super) fn in_game(menus: &Context) -> Page {
     let mut items = vec![Item::button("Resume", Action::Close)];
     let title = if demo.is_empty() {
         let is_warming_up = number::int(menus.host.configstring(config::WARM_UP)) != 0;
-        let can_get_ready = is_warming_up && roster.own_team() != Team::Spectator;
+        // OpenArena's own servers have no such command.
+        let has_ready = !roster.server.get("g_readyUp").is_empty();
+        let can_get_ready = has_ready && is_warming_up && roster.own_team() != Team::Spectator;
         items.extend(can_get_ready.then(|| Item::button("Ready / not ready", in_play(&["ready"]))));
         items.push(Item::button(if roster.mode.has_teams() { "Team" } else { "Play or watch" }, Action::Open(TEAM)));
         items.extend(menus.is_hosting().then(|| Item::button("Bots", Action::Open(BOTS))));
@@ -49,7 +51,7 @@ pub(super) fn team(menus: &Context) -> Page {
 }
 
 pub(super) fn bots(menus: &Context) -> Page {
-    let (roster, skill, side) = (Roster::read(menus), quick_match::skill(menus), menus.setting("ui_botTeam", "auto"));
+    let (roster, skill, side) = (Roster::read(menus), quick_match::skill(menus), menus.setting("ui_botTeam"));
     let team = if roster.mode.has_teams() { side.text.as_slice() } else { b"free" };
     let tile = |bot: &Bot| {
         let add = Action::run([b"addbot", bot.name.as_slice(), &skill.text, team]);
@@ -75,7 +77,9 @@ pub(super) fn bots(menus: &Context) -> Page {
     let bots = roster.players.iter().filter(|player| player.is_bot && menus.is_hosting());
     let removals: Vec<Item> = bots
         .map(|bot| {
-            Item::button(bot.name.clone(), kick(["clientkick", &bot.slot.to_string()])).picture(bot.icon.clone())
+            Item::button(bot.name.clone(), kick(["clientkick", &bot.slot.to_string()]))
+                .picture(bot.icon.clone())
+                .detail(bot.team.side().map_or("", |side| sides[1 + side].1))
         })
         .collect();
     if !removals.is_empty() {

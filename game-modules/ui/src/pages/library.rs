@@ -9,7 +9,7 @@ const BASE_TITLE: &str = "OpenArena";
 
 pub(super) fn demos(menus: &Context) -> Page {
     let mut items = vec![
-        Item::toggle("Record every match", menus.setting("cl_autoRecordDemo", "0"))
+        Item::toggle("Record every match", menus.setting("cl_autoRecordDemo"))
             .help("Each level that you play is saved in demos, under the home folder."),
         Item::heading("Watch"),
     ];
@@ -45,7 +45,7 @@ pub(super) fn current_game(menus: &Context) -> BString {
 }
 
 fn current_folder(menus: &Context) -> BString {
-    menus.setting("fs_game", BASE_GAME).text
+    menus.setting_or("fs_game", BASE_GAME).text
 }
 
 /// Each one's folder and title.

@@ -1,6 +1,7 @@
 //! The stock pages.
 
 mod controls;
+pub(crate) mod cvars;
 mod diagrams;
 mod front;
 mod in_game;

@@ -17,21 +17,20 @@ const COLORS: [(&str, &str); 7] = [
 ];
 
 pub(super) fn sound(menus: &Context) -> Page {
-    let volume = menus.setting("s_volume", "0.8");
+    let volume = menus.setting("s_volume");
     settings([
         Item::slider("Volume", volume.clone(), Scale::SHARE).help("The loudness of everything."),
-        Item::slider("Music", menus.setting("s_musicvolume", "0.25"), Scale::SHARE)
+        Item::slider("Music", menus.setting("s_musicvolume"), Scale::SHARE)
             .help("Many maps have a track of their own."),
-        Item::toggle("Doppler effect", menus.setting("s_doppler", "1"))
-            .help("A rocket's note drops as it flies past you."),
+        Item::toggle("Doppler effect", menus.setting("s_doppler")).help("A rocket's note drops as it flies past you."),
     ])
     .illustrated(move |brush, room| diagrams::wave(brush, room, volume.float()))
 }
 
 pub(super) fn hud(menus: &Context) -> Page {
-    let toggle = |label, cvar, default, help| Item::toggle(label, menus.setting(cvar, default)).help(help);
-    let (shape, backdrop) = (menus.setting("cg_drawCrosshair", "1"), quick_match::chosen_picture(menus));
-    let (size, color) = (menus.setting("cg_crosshairSize", "24"), menus.setting("cg_crosshairColor", "white"));
+    let toggle = |label, cvar, default, help| Item::toggle(label, menus.setting_or(cvar, default)).help(help);
+    let (shape, backdrop) = (menus.setting_or("cg_drawCrosshair", "1"), quick_match::chosen_picture(menus));
+    let (size, color) = (menus.setting_or("cg_crosshairSize", "24"), menus.setting_or("cg_crosshairColor", "white"));
     let names = ["None", "Cross", "Dot", "Plus"]
         .map(String::from)
         .into_iter()
@@ -47,7 +46,7 @@ pub(super) fn hud(menus: &Context) -> Page {
             .help("It flashes red when you hit."),
         toggle("Names", "cg_drawCrosshairNames", "1", "Names the player under the crosshair."),
         Item::heading("Around the edges"),
-        Item::slider("HUD size", menus.setting("cg_hudScale", "1"), Scale::new(0.5, 1.0, 0.05).in_percent())
+        Item::slider("HUD size", menus.setting_or("cg_hudScale", "1"), Scale::new(0.5, 1.0, 0.05).in_percent())
             .help("A smaller HUD leaves more to see."),
         toggle("Status", "cg_drawStatus", "1", "Your health, armour and weapons."),
         toggle("Clock", "cg_drawTimer", "1", "The time of the match."),
@@ -69,35 +68,35 @@ pub(super) fn hud(menus: &Context) -> Page {
 }
 
 pub(super) fn game(menus: &Context) -> Page {
-    let toggle = |label, cvar, default, help| Item::toggle(label, menus.setting(cvar, default)).help(help);
+    let toggle = |label, cvar, default, help| Item::toggle(label, menus.setting_or(cvar, default)).help(help);
     let degrees = |min, max, step| Scale::new(min, max, step).shown_as(|degrees| format!("{degrees}°"));
-    let (fov, zoom) = (menus.setting("cg_fov", "90"), menus.setting("cg_zoomfov", "22.5"));
-    let bright = menus.setting("cg_brightEnemies", "0");
+    let (fov, zoom) = (menus.setting_or("cg_fov", "90"), menus.setting_or("cg_zoomfov", "22.5"));
+    let bright = menus.setting_or("cg_brightEnemies", "0");
     let outfits = menus.catalog.outfits().iter().map(|outfit| (outfit.name(), outfit.name()));
     settings([
         Item::slider("Field of view", fov.clone(), degrees(60.0, 140.0, 1.0))
             .help("Across a 4:3 window. A wider one sees more."),
         Item::slider("Zoomed view", zoom.clone(), degrees(10.0, 80.0, 2.5)).help("The field of view while you zoom."),
-        Item::slider("Bobbing", menus.setting("cg_bob", "1"), Scale::new(0.0, 2.0, 0.1).in_percent())
+        Item::slider("Bobbing", menus.setting_or("cg_bob", "1"), Scale::new(0.0, 2.0, 0.1).in_percent())
             .help("How much the view and the weapon sway as you run."),
-        Item::slider("Damage kick", menus.setting("cg_kickScale", "1"), Scale::SHARE)
+        Item::slider("Damage kick", menus.setting_or("cg_kickScale", "1"), Scale::SHARE)
             .help("How hard a hit knocks the view."),
         toggle("Show weapon", "cg_drawGun", "1", "The one in your hands."),
         toggle("Switch on pick-up", "cg_autoswitch", "1", "You change to a weapon when you first pick it up."),
         Item::heading("Other players"),
         Item::choice(
             "Enemy model",
-            menus.setting("cg_enemyModel", ""),
+            menus.setting_or("cg_enemyModel", ""),
             [("".into(), "Their own".into())].into_iter().chain(outfits),
         )
         .help("Shows every enemy with the same model."),
         Item::toggle("Bright enemies", bright.clone()).help("They are one bright colour, whatever the light."),
-        Item::choice("Enemy colour", menus.setting("cg_enemyColor", "green"), COLORS)
+        Item::choice("Enemy colour", menus.setting_or("cg_enemyColor", "green"), COLORS)
             .enabled(bright.int() != 0)
             .help("The colour of bright enemies."),
         toggle("Mark team-mates", "cg_drawFriend", "1", "A marker floats over their heads."),
         Item::heading("Effects"),
-        Item::choice("Shadows", menus.setting("cg_shadows", "1"), [("0", "None"), ("1", "Blobs"), ("3", "Shaped")])
+        Item::choice("Shadows", menus.setting_or("cg_shadows", "1"), [("0", "None"), ("1", "Blobs"), ("3", "Shaped")])
             .help("Under players."),
         toggle("Marks", "cg_marks", "1", "Shots leave holes and scorches."),
         toggle("Blood", "com_blood", "1", "Without it, bodies also stay whole."),

@@ -23,7 +23,7 @@ const MAX_BOTS: usize = 15;
 /// A module's copy of a cvar holds no more.
 const MAX_ROTATION: usize = 255;
 
-/// What the player has chosen. It is kept in the ui's own cvars, so a running match is left alone.
+/// What the player has chosen.
 #[derive(Clone)]
 struct Plan {
     mode: Setting,
@@ -74,9 +74,7 @@ pub(super) fn quick_match(menus: &Context) -> Page {
             plan.weapons.clone(),
             [("0", "The map's own"), ("1", "Instagib"), ("2", "All rockets")],
         )
-        .help(
-            "In instagib everyone has a railgun that kills with one hit. All rockets gives everyone a rocket launcher.",
-        ),
+        .help("Instagib gives everyone a railgun that kills with one hit. All rockets gives them a launcher."),
         Item::slider("Bots", bots, Scale::new(0.0, most_bots as f32, 1.0).shown_as(limit))
             .help("You can add and remove them during the match too."),
         Item::choice("Skill", plan.skill.clone(), SKILLS)
@@ -119,7 +117,7 @@ pub(super) fn chosen_picture(menus: &Context) -> BString {
 }
 
 pub(super) fn skill(menus: &Context) -> Setting {
-    menus.setting("g_spSkill", "2")
+    menus.setting_or("g_spSkill", "2")
 }
 
 pub(super) fn minutes(count: f32) -> String {
@@ -129,16 +127,16 @@ pub(super) fn minutes(count: f32) -> String {
 impl Plan {
     fn read(menus: &Context) -> Self {
         Self {
-            mode: menus.setting("ui_gametype", "0"),
-            map: menus.setting("ui_map", "oa_dm1"),
-            weapons: menus.setting("ui_weapons", "0"),
-            bots: menus.setting("ui_opponents", "3"),
+            mode: menus.setting("ui_gametype"),
+            map: menus.setting("ui_map"),
+            weapons: menus.setting("ui_weapons"),
+            bots: menus.setting("ui_opponents"),
             skill: skill(menus),
-            frags: menus.setting("ui_fraglimit", "20"),
-            captures: menus.setting("ui_capturelimit", "8"),
-            minutes: menus.setting("ui_timelimit", "10"),
-            warm_up: menus.setting("ui_warmup", "0"),
-            rotation: menus.setting("ui_rotation", "1"),
+            frags: menus.setting("ui_fraglimit"),
+            captures: menus.setting("ui_capturelimit"),
+            minutes: menus.setting("ui_timelimit"),
+            warm_up: menus.setting("ui_warmup"),
+            rotation: menus.setting("ui_rotation"),
         }
     }
 

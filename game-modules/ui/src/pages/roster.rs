@@ -21,7 +21,8 @@ pub(super) struct Roster {
     /// By team.
     pub players: Vec<Player>,
     title: BString,
-    own_slot: i32,
+    /// `None` in a demo.
+    own_slot: Option<i32>,
 }
 
 #[derive(Clone)]
@@ -51,15 +52,19 @@ impl Roster {
             .iter()
             .find(|arena| arena.name.eq_ignore_ascii_case(map))
             .map_or(map.into(), |arena| arena.title.clone());
-        Self { server, mode, players, title, own_slot: menus.host.client_state().client_num }
+        let own_slot = menus.host.cvar("cl_demo").is_empty().then(|| menus.host.client_state().client_num);
+        Self { server, mode, players, title, own_slot }
     }
 
     pub(super) fn own_team(&self) -> Team {
-        self.players.iter().find(|player| player.slot == self.own_slot).map_or(Team::Spectator, |player| player.team)
+        self.players
+            .iter()
+            .find(|player| Some(player.slot) == self.own_slot)
+            .map_or(Team::Spectator, |player| player.team)
     }
 
     pub(super) fn others(&self) -> impl Iterator<Item = &Player> {
-        self.players.iter().filter(|player| player.slot != self.own_slot)
+        self.players.iter().filter(|player| Some(player.slot) != self.own_slot)
     }
 
     pub(super) fn count(&self, team: Team) -> usize {
@@ -89,7 +94,7 @@ impl Roster {
             brush.picture(Rect::new(card.x + 17.0, y - 10.0, 20.0, 20.0), &player.icon, 1.0);
             let role = match player.team {
                 Team::Spectator => "Watching",
-                _ if player.slot == self.own_slot => "You",
+                _ if Some(player.slot) == self.own_slot => "You",
                 _ if player.is_bot => "Bot",
                 _ => "",
             };

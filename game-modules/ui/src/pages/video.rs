@@ -13,38 +13,38 @@ const WINDOW_SIZES: [(i32, i32); 11] = [
 const FRAME_RATES: [&str; 9] = ["30", "60", "85", "125", "144", "165", "240", "250", "333"];
 
 pub(super) fn video(menus: &Context) -> Page {
-    let fullscreen = menus.setting("r_fullscreen", "0");
+    let fullscreen = menus.setting("r_fullscreen");
     let rates = FRAME_RATES.map(|rate| (rate, rate)).into_iter().chain([("0", "None")]);
     settings([
         renderer(menus).help("What draws the game. It changes at once, even in the middle of a match."),
         Item::toggle("Full screen", fullscreen.clone()).help("Alt and Enter switch this too."),
         window_size(menus).enabled(fullscreen.int() == 0).help("You can also drag the window's edges."),
-        Item::toggle("Vertical sync", menus.setting("r_swapInterval", "0"))
+        Item::toggle("Vertical sync", menus.setting("r_swapInterval"))
             .help("Frames wait for the display. That ends tearing, and adds a little delay."),
-        Item::choice("Frame limit", menus.setting("com_maxfps", "125"), rates).help("The most frames in a second."),
+        Item::choice("Frame limit", menus.setting("com_maxfps"), rates).help("The most frames in a second."),
         Item::heading("Picture"),
-        Item::slider("Brightness", menus.setting("r_gamma", "1"), Scale::new(0.5, 3.0, 0.05).in_percent())
+        Item::slider("Brightness", menus.setting("r_gamma"), Scale::new(0.5, 3.0, 0.05).in_percent())
             .help("Lifts the middle tones, and leaves black and white as they are."),
-        Item::toggle("Overbright", menus.setting("r_overBrightBits", "0")).help("Strong light may outshine a texture."),
-        Item::slider("Render scale", menus.setting("r_renderScale", "1"), Scale::new(0.25, 2.0, 0.05).in_percent())
+        Item::toggle("Overbright", menus.setting("r_overBrightBits")).help("Strong light may outshine a texture."),
+        Item::slider("Render scale", menus.setting("r_renderScale"), Scale::new(0.25, 2.0, 0.05).in_percent())
             .help("The size at which the world is drawn. Lower is faster, and the HUD stays sharp."),
         Item::choice(
             "Smooth edges",
-            menus.setting("r_ext_multisample", "0"),
+            menus.setting("r_ext_multisample"),
             [("0", "Off"), ("2", "2×"), ("4", "4×"), ("8", "8×")],
         )
         .help("How many samples each pixel of the world takes."),
-        Item::toggle("Sharp textures", menus.setting("r_ext_texture_filter_anisotropic", "0"))
+        Item::toggle("Sharp textures", menus.setting("r_ext_texture_filter_anisotropic"))
             .help("Anisotropic filtering keeps floors and walls clear at a slant."),
         Item::choice(
             "Model detail",
-            menus.setting("r_lodbias", "0"),
+            menus.setting("r_lodbias"),
             [("2", "Low"), ("1", "Medium"), ("0", "High"), ("-2", "Highest")],
         )
         .help("How near a player or an item must be to show its finest shape."),
-        Item::toggle("Dynamic lights", menus.setting("r_dynamiclight", "1"))
+        Item::toggle("Dynamic lights", menus.setting("r_dynamiclight"))
             .help("Shots and power-ups light what is near them."),
-        Item::toggle("Flares", menus.setting("r_flares", "0")).help("Lamps have a glare around them."),
+        Item::toggle("Flares", menus.setting("r_flares")).help("Lamps have a glare around them."),
     ])
     .illustrated(diagrams::greys)
 }
@@ -60,8 +60,8 @@ fn renderer(menus: &Context) -> Item {
 fn window_size(menus: &Context) -> Item {
     let label = |width: i32, height: i32| text!(width, " × ", height);
     let pick = |(width, height): (i32, i32)| {
-        let values = [("r_customwidth", "0", width), ("r_customheight", "0", height), ("r_mode", "-1", -1)];
-        let changes = values.map(|(cvar, default, value)| menus.setting(cvar, default).set_to(value.to_string()));
+        let values = [("r_customwidth", width), ("r_customheight", height), ("r_mode", -1)];
+        let changes = values.map(|(cvar, value)| menus.setting(cvar).set_to(value.to_string()));
         Pick { value: label(width, height), label: label(width, height), action: Action::All(changes.into()) }
     };
     let [width, height] = menus.host.window_size();

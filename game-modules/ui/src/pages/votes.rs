@@ -46,14 +46,18 @@ fn motions(roster: &Roster) -> Vec<Item> {
     };
     let modes = MODES.map(|(mode, _)| call(mode.name().into(), "g_gametype", mode.wire()).marked(mode == roster.mode));
     let kick = |player: &Player| call(player.name.clone(), "clientkick", player.slot).picture(player.icon.clone());
+    let score_limit = if roster.mode.counts_captures() {
+        among("Score limit", limits("capturelimit", &[0, 3, 5, 8, 10, 15], limit))
+    } else {
+        among("Frag limit", limits("fraglimit", &[0, 10, 15, 20, 30, 50, 100], limit))
+    };
     let warms_up = number::int(roster.server.get("g_doWarmup")) != 0;
     vec![
         Item::button("Restart the match", in_play(&["callvote", "map_restart"])),
         Item::button("Next map", in_play(&["callvote", "nextmap"])),
         Item::button("Change the map…", Action::Open(MAPS)),
         among("Change the mode", modes.into()),
-        among("Frag limit", limits("fraglimit", &[0, 10, 15, 20, 30, 50, 100], limit))
-            .enabled(!roster.mode.counts_captures()),
+        score_limit,
         among("Time limit", limits("timelimit", &[0, 5, 10, 15, 20, 30], minutes)),
         call(if warms_up { "Turn warm-up off" } else { "Turn warm-up on" }.into(), "g_doWarmup", (!warms_up).into()),
         Item::button("Shuffle the teams", in_play(&["callvote", "shuffle"])).enabled(roster.mode.has_teams()),

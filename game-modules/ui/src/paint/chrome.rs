@@ -7,7 +7,7 @@ use super::brush::middle;
 use super::{Brush, logo};
 use crate::Look;
 use crate::input::{Hint, Input};
-use crate::layout::{PADDING, TAB};
+use crate::layout::{LOGO, PADDING, TAB};
 use crate::stack::View;
 
 const HELP: Style = Style::new(13.0);
@@ -20,7 +20,7 @@ pub(super) fn heading(brush: &Brush, View { id, page, layout, .. }: &View) {
     let title = Style::new(30.0).bold().flat();
     match page.look {
         Look::Front => {
-            logo::paint(brush, list.x + PADDING, list.y - 0.21 * frame.height, 1.12 * list.width);
+            logo::paint(brush, list.x + PADDING, list.y - 0.21 * frame.height, LOGO * list.width);
             let style = Style { size: 12.0, ..Brush::CAPITALS }.elided(list.width);
             canvas.text(list.x + PADDING, list.y - 22.0, style, page.title.to_ascii_uppercase());
         }
@@ -53,7 +53,8 @@ pub(super) fn heading(brush: &Brush, View { id, page, layout, .. }: &View) {
 /// The page's illustration, and under it the focused item's help.
 pub(super) fn aside(brush: &Brush, view: &View) {
     let (canvas, mut room) = (brush.canvas, view.layout.aside);
-    let help_room = if view.page.look == Look::Sheet { 104.0 } else { 0.0 };
+    let help_lines = if room.width < 280.0 { 4 } else { 3 };
+    let help_room = if view.page.look == Look::Sheet { help_height(help_lines) + 8.0 } else { 0.0 };
     if let Some(illustration) = &view.page.illustration {
         let taken = illustration(
             &Brush { focused: view.focused(), ..brush.clone() },
@@ -66,7 +67,7 @@ pub(super) fn aside(brush: &Brush, view: &View) {
     };
     let (left, width) = (room.x + PADDING, room.width - 2.0 * PADDING);
     let lines = HELP.wrap(&single_bytes(&item.help), width).len();
-    let card = Rect { height: room.height.min(42.0 + 17.0 * lines as f32), ..room };
+    let card = Rect { height: room.height.min(help_height(lines)), ..room };
     brush.card(card);
     let mut title = Brush::CAPITALS.colored(palette::ACCENT).elided(width);
     title.verbatim = item.is_verbatim;
@@ -74,10 +75,14 @@ pub(super) fn aside(brush: &Brush, view: &View) {
     canvas.paragraph(Rect::new(left, card.y + 30.0, width, card.height - 32.0), HELP.size, palette::TEXT, &item.help);
 }
 
+fn help_height(lines: usize) -> f32 {
+    42.0 + 17.0 * lines as f32
+}
+
 pub(super) fn footer(brush: &Brush, view: &View, hints: &[Hint], input: &Input) {
     let (canvas, line) = (brush.canvas, view.layout.footer);
     for hint in hints {
-        let is_pointed_at = input.cursor.is_some_and(|[x, y]| hint.place.contains(x, y));
+        let is_pointed_at = input.shown_cursor().is_some_and(|[x, y]| hint.place.contains(x, y));
         let color = if is_pointed_at { palette::ACCENT } else { faded(palette::TEXT, 0.75) };
         let key = brush.keycap(hint.place.x, middle(line), &hint.key, color);
         canvas.text(hint.place.x + key + 7.0, middle(line), Hint::STYLE.colored(color), hint.label);

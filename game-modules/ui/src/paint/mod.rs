@@ -13,7 +13,7 @@ use temblor_canvas::{faded, palette};
 
 use crate::input::Task;
 use crate::stack::View;
-use crate::{Canvas, Device, Look, Mod, Ui};
+use crate::{Canvas, Look, Mod, Ui};
 pub use brush::Brush;
 pub(crate) use brush::keycap_width;
 pub(crate) use media::{Cue, Media};
@@ -53,7 +53,7 @@ impl<M: Mod> Ui<M> {
         let age = now.wrapping_sub(self.stack.last().map_or(0, |open| open.since));
         paint_page(&brush, view, &self.input.task, (age as f32 / ENTRANCE).clamp(0.0, 1.0));
         chrome::footer(&brush, view, &self.hints(view), &self.input);
-        if let Some(cursor) = self.input.cursor.filter(|_| self.input.device == Device::Keyboard) {
+        if let Some(cursor) = self.input.shown_cursor() {
             chrome::cursor(&brush, cursor);
         }
     }

@@ -140,7 +140,8 @@ impl Placed<'_> {
         } else {
             palette::TEXT
         };
-        let style = Style { size: 12.0, color, ..self.text() }.elided(place.width - 12.0);
+        let (style, room) = (Style { size: 12.0, color, ..self.text() }, place.width - 12.0);
+        let style = if style.bold().width(&item.label) < 1.2 * room { style.within(room) } else { style.elided(room) };
         canvas.text(place.x + 6.0, middle(caption), if has_focus { style.bold() } else { style }, &item.label);
         if has_focus && !item.detail.is_empty() {
             let strip = Rect { y: caption.y - 16.0, height: 16.0, ..place };

@@ -102,6 +102,12 @@ fn the_mouse_clicks_drags_and_scrolls() {
     game.click([100, 190]);
     assert_eq!(["s_volume", "s_musicvolume", "s_doppler"].map(|name| game.cvar(name)), ["1", "0.25", "0"]);
 
+    // Controls and Forward: a click on Cancel binds nothing, and any other binds the button.
+    [[150, 87], [100, 221], [40, 458]].into_iter().for_each(|at| game.click(at));
+    assert!(!game.keys_of("+forward").contains(&"MOUSE1".into()));
+    [[100, 221], [100, 221]].into_iter().for_each(|at| game.click(at));
+    assert_eq!(game.keys_of("+forward"), ["MOUSE1", "PAD0_LEFTSTICK_UP"]);
+
     // Back in the footer, Quick match, and the mode's two arrows.
     game.click([40, 458]);
     game.click([80, 196]);

@@ -1,3 +1,0 @@
-//! A player model's animations.
-
-pub(crate) use temblor_rules::Animations;
