@@ -26,7 +26,7 @@ impl<M: Mod> Cgame<M> {
         let large = Style::new(46.0).bold().centered().tracked(0.06);
         if let Some(left @ 1..=5000) = start.map(|start| start.saturating_sub(self.now)) {
             let beat = ((left - 1) % 1000) as f32 / 1000.0;
-            canvas.text(middle, top + 52.0, large.faded(0.4 + beat), seconds(left).to_string());
+            canvas.text(middle, top + 52.0, large.faded(0.6 + beat), seconds(left).to_string());
         } else if let Some((word, opacity)) = self.hud.shout.shown(self.now) {
             canvas.text(middle, top + 52.0, large.colored(palette::ACCENT).faded(opacity), word);
         }
@@ -59,7 +59,7 @@ impl<M: Mod> Cgame<M> {
         let Some(called_at) = Some(self.level.number(config::VOTE_TIME)).filter(|&time| time != 0) else { return };
         let left = called_at.saturating_add(config::VOTE_DURATION).saturating_sub(self.now).max(0);
         // Above the scoreboard, or between the team overlay and chat.
-        let top = if self.shows(Element::Scoreboard) { frame.y - 8.0 } else { frame.y + 172.0 };
+        let top = if self.shows(Element::Scoreboard) { frame.y - 8.0 } else { frame.y + 196.0 };
         let panel = Rect::new(frame.x, top, VOTE_SIZE.0, VOTE_SIZE.1);
         canvas.fill(panel, palette::PANEL);
         underline(canvas, panel, left as f32 / config::VOTE_DURATION as f32, palette::ACCENT);

@@ -6,7 +6,8 @@ use temblor_canvas::{Style, faded, palette};
 use temblor_module::Rect;
 use temblor_module::abi::ClientId;
 use temblor_module::text::{BString, text};
-use temblor_rules::wire::{GameType, Team, config};
+use temblor_rules::Player;
+use temblor_rules::wire::{GameType, Persistent, Team, config};
 
 use super::sketch::Sketch;
 use super::theme::{self, GAP, LABEL, STATUS_HEIGHT, Sides, underline};
@@ -212,12 +213,14 @@ impl<M: Mod> Cgame<M> {
         let mut free = line.right();
         for ((title, width, cell), end) in self.columns(line) {
             let style = if title == SCORE.0 { style.bold() } else { style.colored(palette::MUTED) };
-            canvas.text(
-                end,
-                y,
-                style.right().within(width - 4.0).faded(opacity),
-                score.map(|score| cell(profile, score)).unwrap_or_default(),
-            );
+            let text = match score {
+                // Snapshots keep this one up to date, even in a demo that has no other.
+                _ if title == SCORE.0 && client.entity() == self.viewer() => {
+                    self.player.persistent(Persistent::Score).to_string()
+                }
+                score => score.map(|score| cell(profile, score)).unwrap_or_default(),
+            };
+            canvas.text(end, y, style.right().within(width - 4.0).faded(opacity), text);
             free = end - width + 12.0;
         }
         if self.is_ready(client) && (self.level.warm_up().is_some() || self.situation() == Situation::Over) {

@@ -6,11 +6,12 @@ use temblor_module::abi::ShaderId;
 use temblor_rules::wire::config;
 use temblor_rules::{ItemKind, Player};
 
-use super::race;
 use super::sketch::Sketch;
 use super::theme::{self, Sides};
 use crate::{Cgame, Mate, Mod};
 
+/// Below the clock, and the prompt under that.
+const TOP: f32 = 84.0;
 const PITCH: f32 = 15.0;
 const MOST_ROWS: usize = 7;
 /// The width of a row, and what a place's name adds to it.
@@ -23,7 +24,7 @@ impl<M: Mod> Cgame<M> {
         let mates: Vec<&Mate> = self.standings.mates.iter().filter(is_mate).take(MOST_ROWS).collect();
         let width = WIDTH.0 + if mates.iter().any(|mate| mate.location != 0) { WIDTH.1 } else { 0.0 };
         for (row, mate) in (0u8..).zip(mates) {
-            let top = frame.y + race::HEIGHT + 32.0 + f32::from(row) * PITCH;
+            let top = frame.y + TOP + f32::from(row) * PITCH;
             self.draw_mate(canvas, Rect::new(frame.x, top, width, PITCH - 1.0), mate);
         }
     }
