@@ -100,10 +100,11 @@ impl<M: Mod> Cgame<M> {
             return;
         };
         let Basis { forward, right, up } = Basis::new(aim);
-        let breech = origin + Vec3::Z * 22.0 + 8.0 * forward + 4.0 * right;
+        // Low and wide, or the shooter's own would fill their view.
+        let breech = origin + Vec3::Z * 14.0 + 14.0 * forward + 10.0 * right;
         let vigor = if self.is_wet(breech) { 0.1 } else { 1.0 };
         for _ in 0..brass.count {
-            let velocity = vigor * (30.0 * forward + 60.0 * right + 100.0 * up + 40.0 * self.random.vector());
+            let velocity = vigor * (50.0 * forward + 80.0 * right + 70.0 * up + 25.0 * self.random.vector());
             let form = Form::Debris { entity: model_at(model, breech, Vec3::AXES), bleeds: false };
             self.effects.add(Effect::thrown(form, breech, velocity, self.now, lifetime));
         }
