@@ -109,9 +109,7 @@ impl Connection {
         }
         let mut news = 0;
         loop {
-            if self.activate() {
-                self.time = self.time.saturating_add(step.min(TIMED_STEP));
-            }
+            self.activate();
             let newest = self.inbox.latest().map(|snapshot| snapshot.server_time);
             match newest.filter(|_| self.stage == ConnectionState::ACTIVE) {
                 Some(newest) if newest > self.time || news >= MOST_IN_A_FRAME => {
