@@ -75,7 +75,12 @@ impl GlContext for DeviceContext {
         self.config.display().get_proc_address(name)
     }
 
+    /// With no swap to wait for, the driver would queue frames without end, and a screenshot would wait for them all.
     fn present(&mut self, _vsync: bool) -> Result<(), OutputError> {
+        // SAFETY: this core function has this signature, and the context is current while it presents.
+        let finish =
+            unsafe { std::mem::transmute::<*const c_void, Option<extern "system" fn()>>(self.function(c"glFinish")) };
+        finish.inspect(|finish| finish());
         Ok(())
     }
 }

@@ -5,5 +5,6 @@ mod common;
 
 mod gamepad;
 mod recording;
+mod reference;
 mod settings;
 mod sound;
