@@ -86,7 +86,7 @@ impl<M: Mod> Cgame<M> {
 
     /// Writes to the console what the HUD shows in a way of its own.
     pub(crate) fn log(&self, text: impl AsRef<[u8]>) {
-        self.host.print(text);
+        self.host.print(text!("[skipnotify]", text.as_ref()));
     }
 
     fn restart(&mut self) {

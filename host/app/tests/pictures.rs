@@ -113,6 +113,15 @@ fn cvars_apply_at_once_and_speeds_show() {
 }
 
 #[test]
+fn what_the_hud_shows_is_kept_out_of_the_notices_but_not_out_of_the_console() {
+    let mut game = hovering("oa_dm1", "394 1590 -90 0");
+    let [plain, said, echoed] =
+        ["", "con_notifytime 3; clear; say hello", "echo hello"].map(|script| shoot(&mut game, script));
+    assert!(said == plain && echoed != plain);
+    assert!(game.times_printed("hello") == 2 && !game.has_printed("skipnotify"));
+}
+
+#[test]
 fn a_fight_of_eight_players_takes_at_most_700_gl_calls() {
     let mut game = Game::new(
         "+renderer gl +set r_mode 0 +set r_threads 0 +set com_maxfps 20 +set sv_maxclients 9 +set bot_minplayers 0 +devmap wrackdm17",

@@ -104,8 +104,9 @@ impl DropDown {
 pub(crate) fn draw_notices(pen: &mut Pen<'_>, scrollback: &Scrollback, since: i32) -> usize {
     let recent =
         scrollback.newest_first().take_while(|line| line.printed_at.is_some_and(|time| time.wrapping_sub(since) > 0));
+    let notices = recent.filter(|line| !line.is_quiet);
     let rows: Vec<_> =
-        recent.flat_map(|line| wrap(&line.text, pen.columns()).into_iter().rev()).take(NOTICE_ROWS).collect();
+        notices.flat_map(|line| wrap(&line.text, pen.columns()).into_iter().rev()).take(NOTICE_ROWS).collect();
     for (row, glyphs) in rows.iter().rev().enumerate() {
         pen.write(Vec2::new(1.0, 0.25 + row as f32), glyphs.iter().copied(), None);
     }

@@ -69,10 +69,14 @@ impl Console {
         self.commands.contains_key(name.to_ascii_lowercase().as_slice())
     }
 
-    /// Prints text as it is.
+    /// Prints text. As in Quake III, what begins with `[skipnotify]` loses that and is not shown over the game.
     pub fn print(&mut self, text: impl AsRef<[u8]>) {
-        (self.echo)(text.as_ref());
-        self.scrollback.push(text.as_ref());
+        let quiet = text.as_ref().strip_prefix(b"[skipnotify]");
+        (self.echo)(quiet.unwrap_or(text.as_ref()));
+        match quiet {
+            Some(text) => self.scrollback.push_quietly(text),
+            None => self.scrollback.push(text.as_ref()),
+        }
     }
 
     /// Prints text and a newline.

@@ -14,6 +14,8 @@ pub struct Line {
     pub text: BString,
     /// When it was printed, while it may still be shown over the game.
     pub printed_at: Option<i32>,
+    /// It is for the console alone.
+    pub is_quiet: bool,
 }
 
 /// The last lines that were printed.
@@ -33,9 +35,17 @@ impl Scrollback {
 
     /// Adds text without echoing it.
     pub fn push(&mut self, text: &[u8]) {
+        self.add(text, false);
+    }
+
+    pub(crate) fn push_quietly(&mut self, text: &[u8]) {
+        self.add(text, true);
+    }
+
+    fn add(&mut self, text: &[u8], is_quiet: bool) {
         for piece in text.lines_with_terminator() {
             let continued = self.lines.pop_back_if(|last| self.open && last.text.len() < MAX_LINE_BYTES);
-            let mut line = Line { printed_at: Some(self.now), ..continued.unwrap_or_default() };
+            let mut line = Line { printed_at: Some(self.now), is_quiet, ..continued.unwrap_or_default() };
             line.text.extend(piece.iter().filter(|byte| !b"\r\n".contains(byte)).take(MAX_LINE_BYTES));
             self.open = !piece.ends_with(b"\n");
             self.lines.push_back(line);
