@@ -17,6 +17,8 @@ const BINDINGS: &str = include_str!("bindings.cfg");
 const OLD_DEFAULTS: &[(&str, &str)] = &[
     ("com_maxfps", "85"), ("in_joystick", "0"), ("r_mode", "3"), ("r_customwidth", "1600"), ("r_customheight", "1024"),
     ("r_overBrightBits", "1"), ("r_ext_max_anisotropy", "2"), ("F3", "ui_teamorders"),
+    ("cg_drawCrosshair", "4"), ("cg_drawTeamOverlay", "0"), ("cg_drawTimer", "0"), ("cg_lagometer", "1"),
+    ("g_delagHitscan", "0"), ("sv_hostname", "noname"),
 ];
 
 /// The script that sets up the current game. `elsewhere` holds the folders in which OpenArena may have kept its config.

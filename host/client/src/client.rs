@@ -332,7 +332,16 @@ impl Drop for Client {
 fn userinfo(services: &Services) -> Info {
     let cvars = &mut services.console().cvars;
     cvars.take_changed(CvarFlags::USER_INFO);
-    let (userinfo, left_out) = cvars.info_string(CvarFlags::USER_INFO, MAX_STRING - USERINFO_MARGIN);
+    let (mut userinfo, left_out) = cvars.info_string(CvarFlags::USER_INFO, MAX_STRING - USERINFO_MARGIN);
     left_out.iter().for_each(|name| log::warn!("{name} does not fit in the userinfo, and is left out"));
+    // In team games OpenArena's servers read these instead.
+    for (key, usual) in [("team_model", "model"), ("team_headmodel", "headmodel")] {
+        let value = userinfo.get(usual).to_owned();
+        if userinfo.get(key).is_empty()
+            && userinfo.as_bstr().len() + key.len() + value.len() + 2 < MAX_STRING - USERINFO_MARGIN
+        {
+            drop(userinfo.set(key, value));
+        }
+    }
     userinfo
 }
