@@ -103,6 +103,8 @@ pub struct Match {
     objects: objects::Objects,
     names: map::Names,
     locations: Vec<map::Location>,
+    /// Whether or not the mode uses them.
+    map_has_flags: bool,
     /// Those in force, each with when it was made.
     remaps: Vec<(map::Remap, i32)>,
     assets: events::Assets,
@@ -130,6 +132,7 @@ impl Match {
             objects: Default::default(),
             names: Default::default(),
             locations: Vec::new(),
+            map_has_flags: false,
             remaps: Vec::new(),
             assets: Default::default(),
             deaths: 0,

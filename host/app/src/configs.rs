@@ -15,10 +15,11 @@ const BINDINGS: &str = include_str!("bindings.cfg");
 /// A `q3config.cfg` lists every setting, chosen or not. These are the defaults that would spoil Temblor's.
 #[rustfmt::skip]
 const OLD_DEFAULTS: &[(&str, &str)] = &[
-    ("com_maxfps", "85"), ("in_joystick", "0"), ("r_mode", "3"), ("r_customwidth", "1600"), ("r_customheight", "1024"),
+    ("com_maxfps", "85"), ("in_joystick", "0"), ("r_mode", "3"),
     ("r_overBrightBits", "1"), ("r_ext_max_anisotropy", "2"), ("F3", "ui_teamorders"),
     ("cg_drawCrosshair", "4"), ("cg_drawTeamOverlay", "0"), ("cg_drawTimer", "0"), ("cg_lagometer", "1"),
     ("g_delagHitscan", "0"), ("sv_hostname", "noname"),
+    ("g_voteNames", "/map_restart/nextmap/map/g_gametype/kick/clientkick/g_doWarmup/timelimit/fraglimit/shuffle/"),
 ];
 
 /// The script that sets up the current game. `elsewhere` holds the folders in which OpenArena may have kept its config.
@@ -66,13 +67,26 @@ fn first_settings(services: &Services, elsewhere: &[PathBuf]) -> BString {
 }
 
 fn imported(old: &[u8]) -> BString {
+    let lines = || old.split(|byte| b"\r\n".contains(byte));
+    let says = |command: &Args, (name, value): (&str, &str)| {
+        command.word(1).eq_ignore_ascii_case(name.as_bytes())
+            && command.joined_from(2).eq_ignore_ascii_case(value.as_bytes())
+    };
+    let has_custom_size = lines().any(|line| says(&Args::parse(line), ("r_mode", "-1")));
     let carry_over = |line: &[u8]| {
         let command = Args::parse(line);
-        let is_default = |(name, value): &(&str, &str)| {
-            command.word(1).eq_ignore_ascii_case(name.as_bytes()) && command.joined_from(2) == *value
-        };
-        let is_dropped = OLD_DEFAULTS.iter().any(is_default);
-        text!(if is_dropped { &[] } else { line }, "\n", if command.is("unbindall") { BINDINGS } else { "" })
+        let is_idle_size = !has_custom_size && command.word(1).to_ascii_lowercase().starts_with(b"r_custom");
+        if is_idle_size || OLD_DEFAULTS.iter().any(|&setting| says(&command, setting)) {
+            BString::default()
+        } else if says(&command, ("cg_bobup", "0")) {
+            text!("seta cg_bob 0\n")
+        } else {
+            text!(
+                line.replace("screenshotJPEG", "screenshot"),
+                "\n",
+                if command.is("unbindall") { BINDINGS } else { "" }
+            )
+        }
     };
-    old.split(|byte| b"\r\n".contains(byte)).map(carry_over).collect()
+    lines().map(carry_over).collect()
 }

@@ -8,6 +8,7 @@ use temblor_text::ByteSlice;
 
 use crate::Engine;
 use crate::engine::Failure;
+use crate::launch::Purpose;
 
 /// What a timedemo measured.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +33,7 @@ impl std::fmt::Display for Timing {
 impl Engine {
     /// The `demo` command. A demo that is not there leaves the match as it was.
     pub(crate) fn start_demo(&mut self, command: &Command) -> Result<(), Failure> {
-        let (name, files) = (command.args.word(1), self.services.files());
+        let (name, files) = (&command.args.joined_from(1), self.services.files());
         let in_game = |name: &[u8]| DemoFile::in_game(&files, name);
         let found: Result<_, NoDemo> = match command.origin {
             Origin::User => DemoFile::anywhere(&name.to_path_lossy(), in_game),
@@ -60,7 +61,9 @@ impl Engine {
                 if let Some(Stopwatch { frames, started }) = self.stopwatch.take() {
                     self.client.scene().finish().map_err(ClientError::from)?;
                     let timing = *self.timing.insert(Timing { frames, elapsed: started.elapsed() });
-                    self.services.print_line(timing.to_string());
+                    if self.purpose == Purpose::Play {
+                        self.services.print_line(timing.to_string());
+                    }
                 }
                 self.services.console().run_once(Lane::Startup, self.settings.next_demo);
             }

@@ -37,7 +37,7 @@ pub struct Engine {
     pub(crate) timing: Option<Timing>,
     /// How long a frame waits for the renderer before it is dropped, outside a timedemo.
     pub patience: Option<Duration>,
-    purpose: Purpose,
+    pub(crate) purpose: Purpose,
     tape: Option<Tape>,
     server_port: Port,
     client_port: Port,

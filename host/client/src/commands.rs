@@ -67,7 +67,8 @@ fn screenshot(client: &mut Client, command: &Command) -> Outcome {
 }
 
 fn record(client: &mut Client, command: &Command) -> Outcome {
-    let started = client.state().start_recording(command.args.get(1).map(AsRef::as_ref), Start::Asked);
+    let name = command.args.get(1).map(|_| command.args.joined_from(1));
+    let started = client.state().start_recording(name.as_ref().map(AsRef::as_ref), Start::Asked);
     started.unwrap_or_else(|error| client.shared.services.console().fail(command.locate(error)));
     Ok(())
 }

@@ -108,6 +108,8 @@ pub(crate) fn draw_notices(pen: &mut Pen<'_>, scrollback: &Scrollback, since: i3
     let rows: Vec<_> =
         notices.flat_map(|line| wrap(&line.text, pen.columns()).into_iter().rev()).take(NOTICE_ROWS).collect();
     for (row, glyphs) in rows.iter().rev().enumerate() {
+        // A long line runs into the HUD.
+        pen.fill(Vec2::new(0.5, 0.25 + row as f32), Vec2::new(glyphs.len() as f32 + 1.0, 1.0), [0.0, 0.0, 0.0, 0.75]);
         pen.write(Vec2::new(1.0, 0.25 + row as f32), glyphs.iter().copied(), None);
     }
     rows.len()

@@ -87,6 +87,7 @@ pub(crate) struct Input {
     pub(crate) mouse_scale: f32,
     /// How far each direction of a gamepad's sticks is pushed.
     pub(crate) tilts: BTreeMap<Key, f32>,
+    last_mouse: Vec2,
     yaw: f32,
     /// Each action that is down, with the key that holds it; a typed command has none.
     held: Vec<(Action, Option<i32>)>,
@@ -102,6 +103,7 @@ impl Default for Input {
             weapon: 0,
             mouse_scale: 1.0,
             tilts: BTreeMap::new(),
+            last_mouse: Vec2::ZERO,
             yaw: 0.0,
             held: Vec::new(),
             tapped: Vec::new(),
@@ -165,7 +167,11 @@ impl Input {
         let axis = |plus, minus| f32::from(i8::from(is_keyed(plus)) - i8::from(is_keyed(minus)));
         let (strafing, running) = (is_down(Action::Strafe), is_down(Action::Speed) != cvars[settings.run].is_on());
         let pace = if running { 127.0 } else { 64.0 };
-        let mouse = self.mouse * cvars[settings.sensitivity].float() * self.mouse_scale;
+        let counts =
+            if cvars[settings.mouse_filter].is_on() { self.mouse.midpoint(self.last_mouse) } else { self.mouse };
+        let flick =
+            counts.length() / (1000.0 * elapsed.as_secs_f32()).max(1.0) * cvars[settings.mouse_acceleration].float();
+        let mouse = counts * (cvars[settings.sensitivity].float() + flick) * self.mouse_scale;
         let seconds = elapsed.as_secs_f32().min(0.2);
         let turn_time = seconds * if is_down(Action::Speed) { FAST_TURN } else { 1.0 };
 
@@ -203,6 +209,7 @@ impl Input {
             // More than a quarter turn of pitch in one command would wrap past the game's clamp.
             (self.yaw, self.pitch) = ((self.yaw - turn.x) % 360.0, (self.pitch + turn.y.clamp(-90.0, 90.0)) % 360.0);
         }
+        self.last_mouse = self.mouse;
         self.discard();
         let angles = [self.pitch, self.yaw, 0.0].map(angles::to_short);
         UserCmd { server_time, angles, buttons, weapon: self.weapon, forward, right, up }
@@ -230,6 +237,16 @@ mod tests {
         assert_eq!(frame(input, &["-forward 119"]).forward, 127);
         assert_eq!(frame(input, &["+speed"]).forward, 64);
         assert_eq!(frame(input, &["-forward"]).forward, 0);
+    }
+
+    #[test]
+    fn acceleration_adds_to_the_sensitivity_and_the_filter_spreads_a_move_over_two_frames() {
+        let mut cvars = Cvars::default();
+        let settings = Settings::declare(&mut cvars);
+        [settings.mouse_acceleration, settings.mouse_filter].into_iter().for_each(|id| cvars.force(id, "1"));
+        let mut input = Input { mouse: Vec2::X * 100.0, ..Input::default() };
+        let yaws = [(); 3].map(|()| input.command(0, Duration::from_millis(10), &cvars, &settings).angles[1]);
+        assert_eq!(yaws, [-11.0, -22.0, -22.0].map(angles::to_short));
     }
 
     #[test]

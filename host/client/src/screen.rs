@@ -55,8 +55,12 @@ impl State {
             let shown_for = (services.cvar(self.settings.notify_time).float() * 1000.0) as i32;
             let rows = draw_notices(&mut pen, &services.console().scrollback, now.wrapping_sub(shown_for));
             let recorder = self.link.connection().and_then(|connection| connection.recorder.as_ref());
-            if recorder.is_some_and(|recorder| recorder.start == Start::Asked) {
-                pen.write(Vec2::new((pen.grid.x / 3.0).round(), 0.5), color::glyphs(b"^1REC"), None);
+            let signs = [
+                (services.cvar(services.cvars.pause_wanted).is_on(), "^3PAUSED"),
+                (recorder.is_some_and(|recorder| recorder.start == Start::Asked), "^1REC"),
+            ];
+            if let Some((_, sign)) = signs.iter().find(|(is_so, _)| *is_so) {
+                pen.write(Vec2::new((pen.grid.x * 0.7).round(), 0.5), color::glyphs(sign.as_bytes()), None);
             }
             if catcher.contains(KeyCatcher::MESSAGE) {
                 self.chat.draw(&mut pen, 0.5 + rows as f32, now);

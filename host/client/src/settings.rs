@@ -20,6 +20,10 @@ cvar_table! {
 
         /// Mouse speed: a count turns the view by this many times m_yaw or m_pitch degrees.
         sensitivity: "sensitivity" = "5", ARCHIVE;
+        /// Added to the sensitivity for each count of the mouse in a millisecond, so that a quick flick turns further.
+        mouse_acceleration: "cl_mouseAccel" = "0", ARCHIVE;
+        /// Whether the mouse's motion is averaged over two frames.
+        mouse_filter: "m_filter" = "0", ARCHIVE;
         /// Degrees of yaw for a count of the mouse.
         mouse_yaw: "m_yaw" = "0.022", ARCHIVE;
         /// Degrees of pitch for a count of the mouse; negative inverts it.

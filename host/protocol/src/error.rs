@@ -14,7 +14,7 @@ pub enum ProtocolError {
     CommandOverflow,
     #[error("reliable commands were lost")]
     LostCommands,
-    #[error("there is no gamestate")]
+    #[error("there is no gamestate: the file is empty, or cut off before its level begins")]
     NoGamestate,
 }
 

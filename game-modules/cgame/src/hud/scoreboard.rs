@@ -150,12 +150,13 @@ impl<M: Mod> Cgame<M> {
         let [red, blue] = config::SCORES.map(|index| self.level.number(index));
         match red.cmp(&blue) {
             _ if self.situation() != Situation::Over => None,
+            // With no teams, the two scores are those of the first and the second place.
+            std::cmp::Ordering::Equal => Some(("A draw".into(), palette::TEXT)),
             _ if !self.level.game_type.has_teams() => {
                 Some((text!(first_table.first()?.1.name, "^7 wins"), palette::TEXT))
             }
             std::cmp::Ordering::Greater => Some(("Red wins".into(), theme::RED)),
             std::cmp::Ordering::Less => Some(("Blue wins".into(), theme::BLUE)),
-            std::cmp::Ordering::Equal => Some(("A draw".into(), palette::TEXT)),
         }
     }
 

@@ -159,7 +159,11 @@ impl<M: Mod> Game<M> {
     }
 
     fn draft_mode(&self, number: &BStr) -> Result<Motion, BString> {
-        let mode = modes::numbered::<M>(whole_number(number).ok_or("g_gametype takes a number.")?)?.game_type();
+        let mode = modes::numbered::<M>(whole_number(number).ok_or("g_gametype takes a number.")?)?;
+        if mode.terms(&self.settings).flags && !self.state.map_has_flags {
+            return Err("This map has no flags. Vote for one that has, first.".into());
+        }
+        let mode = mode.game_type();
         Motion::new(
             format!("Play {}", mode.name().to_lowercase()),
             format!("set g_gametype {}; map_restart 0", mode.wire()),

@@ -90,6 +90,7 @@ impl<M: Mod> Game<M> {
 
     pub(crate) fn spawn_item(&mut self, id: EntityId, item: ItemId, keys: &Keys) -> Option<Kind> {
         let row = self.tables.item(item).filter(|row| self.tables.is_in_play(row.kind))?;
+        self.state.map_has_flags |= matches!(row.kind, ItemKind::Flag(_));
         let is_wanted = match row.kind {
             ItemKind::Flag(_) => self.terms.flags,
             ItemKind::Rune(_) => self.terms.pickups && self.settings.runes.is_on(),

@@ -83,7 +83,7 @@ pub(super) fn quick_match(menus: &Context) -> Page {
         score.help("The score that wins the match."),
         Item::slider("Time limit", plan.minutes.clone(), Scale::new(0.0, 60.0, 1.0).shown_as(minutes))
             .help("Whoever leads by then wins. A tie plays on until the next score."),
-        Item::toggle("Warm-up", plan.warm_up.clone())
+        Item::toggle("Wait until ready", plan.warm_up.clone())
             .help("Nothing counts until you say in the menu that you are ready."),
         Item::toggle("Rotate maps", plan.rotation.clone())
             .help("After the match, go on to another map instead of playing this one again."),

@@ -148,6 +148,7 @@ fn a_vote_on_nonsense_is_refused_with_the_reason() {
         ("g_gametype 7", "There is no mode 7. The modes are: 0 Free for all, 1 Tournament"),
         ("kick 9", "There is no player 9"),
         ("shuffle", "This mode has no teams."),
+        ("g_gametype 4", "This map has no flags."),
         (
             "fraglimit 1",
             "You can call a vote on: map NAME, g_gametype NUMBER, kick PLAYER, timelimit MINUTES, shuffle.",
