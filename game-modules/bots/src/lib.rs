@@ -1,102 +1,109 @@
 //! Opponents that play through user commands.
 //!
-//! A [`Bot`] is shown a [`Scene`] each frame and answers with what a player's hands would do. It needs no navigation
-//! data: it tries a few runs ahead with the real movement code and takes the most promising one that it survives.
+//! A [`Bot`] is shown a [`Scene`] each frame and answers with what a player's hands would do:
+//!
+//! 1. Its senses take in only what a player would see or hear.
+//! 2. Its goals weigh items, enemies and flags, by its [`Character`].
+//! 3. Its pilot follows a route from the level's [`Atlas`], and tries each jump with the real movement code first.
+//! 4. Its gunner turns, aims and fires within the limits of its [`Skill`].
+//!
+//! Nothing here makes a syscall or reads a clock, so the same seed gives the same match.
 
-mod combat;
+mod atlas;
+mod character;
+mod field;
+mod fuzzy;
 mod goals;
+mod gunner;
+mod nav;
 mod pilot;
-mod probe;
+mod plan;
 mod senses;
 mod situation;
+mod sketch;
 mod skill;
-mod trail;
+mod weapons;
 
-use glam::Vec3;
-use temblor_abi::{Bounds, Buttons, EntityState, PlayerState, UserCmd, angles};
-use temblor_rules::movement::Setup;
-use temblor_rules::{Collision, Player, Random};
+use temblor_abi::{Buttons, EntityState, PlayerState, UserCmd, angles};
+use temblor_rules::{Player, Random};
 
+pub use atlas::Atlas;
+pub use character::{Character, ScriptError};
+pub use field::{Door, Features, Field, Lift, Terrain, Zone, ZoneEffect};
+pub use nav::{Navigation, NavigationError, Survey};
 pub use situation::{Flag, ItemSpot, Situation};
+pub use sketch::Mark;
 pub use skill::Skill;
 
 /// One frame as the game shows it to a bot.
-pub struct Scene<'a, W> {
+pub struct Scene<'a> {
     /// The server time.
     pub now: i32,
     /// Milliseconds from one frame to the next.
     pub frame_time: i32,
     /// The bot's own player.
     pub me: &'a PlayerState,
-    /// The players and items that the server sends to clients. The bot takes in only those that it sees or hears.
+    /// What the server sends to clients, the players first. The bot takes in only those that it sees or hears.
     pub entities: &'a [EntityState],
     /// What a player knows from the HUD.
     pub situation: &'a Situation,
-    /// What a player knows from having played the map.
-    pub zones: &'a [Zone],
-    /// Likewise. Whether an item is there now shows in `entities`.
+    /// The map's own items, in the order that the [`Atlas`] was made with.
     pub items: &'a [ItemSpot],
-    /// How the bot's player moves.
-    pub setup: Setup<'a>,
-    /// What it moves through.
-    pub world: &'a W,
+    /// Those that players have dropped.
+    pub litter: &'a [ItemSpot],
+    /// What the bot moves through.
+    pub field: Field<'a>,
 }
 
-/// A part of the map that does something to whoever enters it.
+/// What a bot does in a frame.
 #[derive(Clone, Copy, Debug)]
-pub struct Zone {
-    /// Where it is.
-    pub bounds: Bounds,
-    /// What it does.
-    pub effect: ZoneEffect,
-}
-
-/// What a [`Zone`] does.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ZoneEffect {
-    /// Wounds or kills.
-    Hurt,
-    /// Sets this velocity.
-    Launch(Vec3),
-    /// Leads to this place.
-    Teleport(Vec3),
+pub enum Act {
+    /// Presses keys.
+    Play(UserCmd),
+    /// Types `kill`, as a player does who is in a pit with no way out.
+    GiveUp,
 }
 
 /// The mind of one opponent.
 #[derive(Clone, Debug)]
 pub struct Bot {
     skill: Skill,
+    character: Character,
     random: Random,
     senses: senses::Senses,
     goals: goals::Goals,
     pilot: pilot::Pilot,
-    gunner: combat::Gunner,
+    gunner: gunner::Gunner,
 }
 
 impl Bot {
     /// A bot whose every choice follows from `random`.
-    pub fn new(skill: Skill, random: Random) -> Self {
+    pub fn new(skill: Skill, character: Character, random: Random) -> Self {
         let (senses, goals, pilot, gunner) = Default::default();
-        Self { skill, random, senses, goals, pilot, gunner }
+        Self { skill, character, random, senses, goals, pilot, gunner }
     }
 
-    /// What the bot does until the next frame.
-    pub fn think(&mut self, scene: &Scene<impl Collision>) -> UserCmd {
-        let me = scene.me;
+    /// Until there is an atlas, it fights whom it meets and otherwise wanders.
+    pub fn think(&mut self, scene: &Scene, mut atlas: Option<&mut Atlas>) -> Act {
+        let Self { skill, character, random, senses, goals, pilot, gunner } = self;
+        let (me, skill) = (scene.me, *skill);
         let mut command = UserCmd { server_time: scene.now, ..UserCmd::default() };
-        if !me.is_alive() {
-            self.senses = senses::Senses::default();
-            command.buttons.set(Buttons::ATTACK, self.random.chance(0.2));
-            return command;
+        if !me.is_alive() || goals.is_hopeless(scene.now) {
+            (*senses, *pilot) = Default::default();
+            goals.die();
+            command.buttons.set(Buttons::ATTACK, random.chance(0.3));
+            return if me.is_alive() { Act::GiveUp } else { Act::Play(command) };
         }
-        let enemy = self.senses.watch(scene, self.skill);
-        let aim = self.goals.choose(scene, enemy, &mut self.random);
-        let stride = self.pilot.steer(scene, aim, &mut self.random);
-        let hands = self.gunner.handle(scene, enemy, stride.heading, self.skill, &mut self.random);
-        stride.press_keys(hands.view.y, &mut command);
+        pilot.take_bearings(scene, atlas.as_deref());
+        let (enemy, dodge) = (senses.watch(scene, skill, random), senses::dodge(scene, skill));
+        let outlook = goals::Outlook { area: pilot.area, enemy, dodge, character, skill };
+        let errand = goals.errand(scene, atlas.as_deref_mut(), &outlook, random);
+        let steering = pilot.steer(scene, atlas, errand, random);
+        let hands = gunner.handle(scene, enemy, steering, gunner::Marksman { skill, character }, random);
+        steering.stride.press_keys(hands.view, &mut command);
         command.angles =
             std::array::from_fn(|axis| angles::to_short(hands.view[axis]).wrapping_sub(me.delta_angles[axis]));
         (command.weapon, command.buttons) = (hands.weapon.wire(), hands.buttons);
-        command
+        Act::Play(command)
     }
 }

@@ -42,6 +42,10 @@ pub struct ItemSpot {
     pub item: ItemId,
     /// Where it rests.
     pub origin: Vec3,
+    /// Whether it can be taken now. A bot has to look, to know.
+    pub is_there: bool,
+    /// Milliseconds from its being taken to its being back, if it ever is.
+    pub respawn_time: Option<i32>,
 }
 
 impl Situation {

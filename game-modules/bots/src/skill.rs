@@ -7,7 +7,7 @@ pub struct Skill {
     pub reaction_time: i32,
     /// The fastest that it turns, in degrees a second.
     pub turn_rate: f32,
-    /// Seconds by which its aim trails a moving target.
+    /// Seconds that it takes to notice that its target has changed direction.
     pub tracking_lag: f32,
     /// Degrees by which its aim wanders.
     pub unsteadiness: f32,
@@ -15,6 +15,8 @@ pub struct Skill {
     pub lead: f32,
     /// The whole angle in which it notices an enemy, in degrees.
     pub field_of_view: f32,
+    /// From 0 to 1: how much it strafes and jumps in a fight.
+    pub agility: f32,
 }
 
 impl Skill {
@@ -23,12 +25,13 @@ impl Skill {
         let share = (level.clamp(1, 5) - 1) as f32 / 4.0;
         let between = |worst: f32, best: f32| worst + (best - worst) * share;
         Self {
-            reaction_time: between(900.0, 200.0) as i32,
-            turn_rate: between(240.0, 800.0),
-            tracking_lag: between(0.16, 0.02),
-            unsteadiness: between(7.0, 1.2),
+            reaction_time: between(850.0, 220.0) as i32,
+            turn_rate: between(220.0, 720.0),
+            tracking_lag: between(0.42, 0.17),
+            unsteadiness: between(8.5, 2.0),
             lead: between(0.2, 0.9),
-            field_of_view: between(100.0, 140.0),
+            field_of_view: between(95.0, 125.0),
+            agility: between(0.1, 1.0),
         }
     }
 }

@@ -17,11 +17,15 @@ struct AdminCommand<M: Mod> {
 
 impl<M: Mod> Game<M> {
     #[rustfmt::skip]
-    const ADMIN_COMMANDS: [AdminCommand<M>; 9] = [
+    const ADMIN_COMMANDS: [AdminCommand<M>; 11] = [
         AdminCommand { name: "addbot", arguments: "[NAME] [SKILL] [TEAM]", run: Self::add_bot_by_command,
             help: "Adds a bot, of a skill from 1 to 5, to red, blue or the team that needs it." },
         AdminCommand { name: "botlist", arguments: "", run: Self::list_bots,
             help: "Lists the characters that bots can be." },
+        AdminCommand { name: "botstatus", arguments: "", run: Self::describe_bots,
+            help: "Shows what each bot is doing, and the ways that they have failed at most in this level." },
+        AdminCommand { name: "prepare", arguments: "", run: Self::prepare,
+            help: "Takes the bots' navigation a step further. A simulation runs it until g_preparing is 0." },
         AdminCommand { name: "forceteam", arguments: "PLAYER TEAM", run: Self::force_team,
             help: "Moves a player to red, blue, free or spectator." },
         AdminCommand { name: "shuffle", arguments: "", run: |game, _| game.shuffle_teams(),

@@ -4,6 +4,7 @@ use temblor_module::abi::{ClientId, EntityId, UserCmd};
 use temblor_module::game::{Arrival, Entities, Host, LevelStart};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BString, text};
+use temblor_rules::Player;
 use temblor_rules::wire::config;
 
 use crate::bots::Bots;
@@ -64,6 +65,7 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
         self.advance_phase();
         self.count_votes();
         self.report_to_teams();
+        self.log_positions();
         self.end_player_frames();
         self.state.frame_ended_at = host.milliseconds();
     }
@@ -108,6 +110,17 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
 }
 
 impl<M: Mod> Game<M> {
+    fn log_positions(&mut self) {
+        if self.settings.log_positions.is_on() && self.state.now / 1000 != self.state.previous_frame / 1000 {
+            for id in self.state.clients.embodied() {
+                let [x, y, z] = self.entities[id].origin.round().to_array();
+                if self.entities[id].is_alive() {
+                    self.log(format!("Position: {id} {x} {y} {z}"));
+                }
+            }
+        }
+    }
+
     /// An object moves by its physics, and then acts by its kind. Projectiles have their turn after all others.
     fn run_object(&mut self, id: EntityId) {
         if matches!(self.state.objects.kind(id), None | Some(Kind::Projectile(_))) {

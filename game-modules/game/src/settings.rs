@@ -129,6 +129,12 @@ temblor_module::cvars! {
         log: "g_log" = "games.log", SAVED;
         /// The skill, from 1 to 5, of bots that are given none.
         bot_skill: "g_spSkill" = "2", SAVED;
+        /// Whether bots use a map's .aas file; with 0 they survey every map themselves. It is read as a level starts.
+        use_aas: "bot_useAas" = "1", PRIVATE;
+        /// 1 draws the bots' routes and goals at the server's own screen, and 2 the areas too.
+        bot_debug: "bot_debug" = "0", CvarFlags::CHEAT;
+        /// Whether the log gets a Position line for each living player, once a second.
+        log_positions: "g_logPositions" = "0", PRIVATE;
         /// Keeps the fraction of a player's velocity, so that jumps are the same at any frame rate.
         pmove_float: "pmove_float" = "1", PREDICTED;
         /// Runs movement in slices of pmove_msec.

@@ -163,6 +163,9 @@ impl Engine {
         if self.renderers.follow_files(&mut self.client.scene(), &self.services) {
             self.renderers.publish(&self.client.scene(), &self.services, self.settings);
         }
+        let glow = |color: i32| [1, 2, 4, 0].map(|bit| if color & bit == 0 { 0 } else { 110 });
+        let polygons = self.server.debug_polygons().into_iter();
+        self.client.scene().set_markers(polygons.map(|polygon| (glow(polygon.color), polygon.corners)));
         let timed = self.client.is_timing_demo();
         self.client.scene().settings.vsync = !timed && self.services.cvar(self.settings.vsync).is_on();
         self.client.scene().settings.patience = self.patience.filter(|_| !timed);

@@ -85,6 +85,9 @@ impl Dedicated {
                 terminal::verdict(&self.services.console())?;
                 bail!(NO_LEVEL);
             }
+            if simulate.is_some() {
+                self.let_game_prepare()?;
+            }
             self.server.frame()?;
             now += self.server.frame_time();
             match simulate {
@@ -95,6 +98,16 @@ impl Dedicated {
         }
         self.server.stop("The server has quit.");
         Ok(terminal::verdict(&self.services.console())?)
+    }
+
+    /// Time stands still until the game's background work is done, so a log does not depend on what was cached.
+    fn let_game_prepare(&mut self) -> Result<()> {
+        let mut prepare = Command::default();
+        prepare.args = ["prepare"].into_iter().collect();
+        let is_preparing =
+            |services: &Services| services.console().cvars.get("g_preparing").is_some_and(|cvar| cvar.is_on());
+        while is_preparing(&self.services) && self.server.offer_to_game(&prepare)? {}
+        Ok(())
     }
 
     fn execute_commands(&mut self) -> Result<()> {

@@ -71,6 +71,7 @@ pub struct Scene {
     frame: FrameData,
     composer: Composer,
     marker: Marker,
+    markers: Vec<Vec<PolyVert>>,
     visibility: Visibility,
     render: RenderThread,
 }
@@ -93,6 +94,7 @@ impl Scene {
             world: None,
             contents: Contents::default(),
             color: WHITE,
+            markers: Vec::new(),
             frame: FrameData::new(output.size()),
             composer: Composer::default(),
             marker: Marker::default(),
@@ -254,6 +256,14 @@ impl Scene {
         }
     }
 
+    /// Sets the glowing convex polygons that each view of the world shows, whatever its scene holds.
+    pub fn set_markers(&mut self, markers: impl IntoIterator<Item = (Rgba, Vec<Vec3>)>) {
+        let paint = |(color, corners): (Rgba, Vec<Vec3>)| {
+            corners.into_iter().map(|position| PolyVert { position, color, ..PolyVert::default() }).collect()
+        };
+        self.markers = markers.into_iter().map(paint).collect();
+    }
+
     /// Adds a light that brightens what it falls on. Colours run from 0 to 1.
     pub fn add_light(&mut self, origin: Vec3, radius: f32, color: Vec3) {
         self.contents.add_light(Light { origin, radius, color, additive: false });
@@ -273,6 +283,9 @@ impl Scene {
 
     /// Draws the scene into the view's rectangle, and starts an empty one.
     pub fn render_scene(&mut self, view: &RefDef) {
+        if !view.flags.contains(ViewFlags::NO_WORLD) {
+            self.markers.iter().for_each(|corners| self.contents.add_polygon(Materials::MARKER, corners));
+        }
         if let Some(camera) = self.camera(view).filter(|_| !self.frame.is_full()) {
             if view.flags.contains(ViewFlags::HYPERSPACE) {
                 let (Rect { x, y, width, height }, grey) = (camera.rect, view.time as u8);

@@ -28,6 +28,17 @@ pub(crate) struct Level {
     pub(crate) portals: AreaPortals,
     /// How many of the map's entity tokens the game has taken.
     pub(crate) tokens_taken: usize,
+    /// By their ids.
+    pub(crate) polygons: std::collections::BTreeMap<i32, DebugPolygon>,
+}
+
+/// Something that the game wants drawn for whoever is debugging it.
+#[derive(Clone, Debug)]
+pub struct DebugPolygon {
+    /// Red is 1, green 2 and blue 4.
+    pub color: i32,
+    /// In the world's space.
+    pub corners: Vec<temblor_abi::Vec3>,
 }
 
 impl Level {
@@ -44,6 +55,7 @@ impl Level {
             links: Links::new(extent),
             portals: AreaPortals::new(map.world.area_count()),
             tokens_taken: 0,
+            polygons: <_>::default(),
             map,
         }
     }

@@ -21,4 +21,5 @@ mod syscalls;
 mod visibility;
 
 pub use error::ServerError;
+pub use level::DebugPolygon;
 pub use server::Server;

@@ -63,6 +63,12 @@ impl Server {
         self.session.is_some()
     }
 
+    /// What the game wants drawn for debugging.
+    pub fn debug_polygons(&self) -> Vec<crate::DebugPolygon> {
+        let drawn = |session: &Session| session.state.borrow().level.polygons.values().cloned().collect();
+        self.session.as_ref().map(drawn).unwrap_or_default()
+    }
+
     /// Whether a human has connected and has yet to load this level.
     pub fn is_awaiting_players(&self) -> bool {
         let awaits =

@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask play`, `test`, `build`, `reference` and `codegen`.
+//! The project's chores: `cargo xtask play`, `test`, `build`, `bench`, `reference` and `codegen`.
 
 mod check;
 mod codegen;
@@ -33,6 +33,15 @@ enum Task {
     },
     /// Build temblor and temblor-server into target/release
     Build,
+    /// Run a benchmark
+    Bench {
+        /// Which
+        #[arg(value_parser = ["bots"])]
+        name: String,
+        /// Passed to it, such as --help
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Write docs/reference.md from the help texts of the engine and the stock modules
     Reference,
     /// Write the renderer interface's C header from its Rust declarations
@@ -48,6 +57,9 @@ fn main() -> ExitCode {
         Task::Play { arguments } => play::play(&arguments),
         Task::Test { arguments } => check::check(&arguments),
         Task::Build => setup::prepare(Purpose::Build).and_then(|_| build()),
+        Task::Bench { name, arguments } => setup::prepare(Purpose::Play).and_then(|_| {
+            run(cargo("bench").args(["--locked", "--workspace", "--bench", &name, "--"]).args(arguments))
+        }),
         Task::Reference => setup::prepare(Purpose::Play).and_then(|_| write_reference()),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),

@@ -12,6 +12,7 @@ use crate::call::{Text, Word};
 use crate::export::{Entry, Slot, report_panics};
 
 pub use entities::Entities;
+pub use server::PolygonId;
 
 /// Marks the game's [`Host`].
 pub enum GameSide {}

@@ -47,7 +47,7 @@ enum Stage {
 }
 
 impl Pickup {
-    fn is_dropped(&self) -> bool {
+    pub(crate) fn is_dropped(&self) -> bool {
         matches!(self.stage, Stage::Dropped { .. })
     }
 }
@@ -222,12 +222,18 @@ impl<M: Mod> Game<M> {
         if pickup.is_dropped() {
             self.remove(id);
         } else {
-            let wait = self.respawn_time(kind).map(|usual| pickup.wait.unwrap_or(usual)).filter(|&wait| wait >= 0.0);
+            let wait = self.usual_wait(&pickup);
             let delay = wait.map(|wait| (wait + pickup.variation * self.state.random.signed()).max(1.0));
             self.set_stage(id, pickup, Stage::Away { until: delay.map(|delay| self.state.now + milliseconds(delay)) });
             self.fire_targets(id, Some(player));
         }
         M::picked_up(self, player, pickup.item);
+    }
+
+    /// The seconds for which an item of the map stays away, but for its variation.
+    pub(crate) fn usual_wait(&self, pickup: &Pickup) -> Option<f32> {
+        let usual = self.respawn_time(self.kind_of(pickup.item)?)?;
+        Some(pickup.wait.unwrap_or(usual)).filter(|&wait| wait >= 0.0)
     }
 
     /// In seconds. Runes and objectives come back when their holder loses them.

@@ -23,7 +23,7 @@ pub(crate) use keys::{Name, Names};
 pub(crate) use places::{Location, SpawnPoint};
 pub(crate) use remaps::Remap;
 pub(crate) use targets::Target;
-pub(crate) use triggers::Trigger;
+pub(crate) use triggers::{Trigger, launch_velocity};
 
 /// Clients expect this to be sound 1.
 pub(crate) const BURNING_SOUND: &str = "sound/player/fry.wav";

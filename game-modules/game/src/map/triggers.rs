@@ -48,7 +48,7 @@ pub(crate) struct Hurt {
 }
 
 /// The velocity at `start` of a flight whose highest point is `apex`.
-pub(super) fn launch_velocity(start: Vec3, apex: Vec3, gravity: f32) -> Option<Vec3> {
+pub(crate) fn launch_velocity(start: Vec3, apex: Vec3, gravity: f32) -> Option<Vec3> {
     let time = ((apex.z - start.z) / (0.5 * gravity)).sqrt();
     Some(((apex - start) / time).with_z(time * gravity)).filter(|velocity| velocity.is_finite())
 }

@@ -2,6 +2,7 @@
 
 mod push;
 mod travel;
+mod use_by_bots;
 
 use std::f32::consts::TAU;
 

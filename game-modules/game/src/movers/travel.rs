@@ -103,7 +103,7 @@ impl<M: Mod> Game<M> {
         self.entities.link(train);
     }
 
-    fn shuttle_at(&self, id: EntityId) -> Option<Shuttle> {
+    pub(super) fn shuttle_at(&self, id: EntityId) -> Option<Shuttle> {
         match self.state.objects.kind(id)? {
             Kind::Mover(Mover::Shuttle(shuttle)) => Some(shuttle),
             _ => None,

@@ -26,7 +26,7 @@ use crate::combat::Trail;
 use crate::modes::Deeds;
 use crate::{Game, Mod};
 pub(crate) use chat::chat_text;
-pub(crate) use spawn::FRESH_BONUS;
+pub(crate) use spawn::{EXIT_SPEED, FRESH_BONUS};
 pub use teams::Seat;
 pub(crate) use teams::parse_team;
 pub(crate) use think::Surroundings;

@@ -18,7 +18,7 @@ const ABOVE_SPOT: Vec3 = Vec3::new(0.0, 0.0, 9.0);
 const ENOUGH_SPOTS: usize = 4;
 /// A little more than a player is wide.
 const ELBOW_ROOM: f32 = 36.0;
-const EXIT_SPEED: f32 = 400.0;
+pub(crate) const EXIT_SPEED: f32 = 400.0;
 /// A new body has this much health beyond its maximum.
 pub(crate) const FRESH_BONUS: i32 = 25;
 

@@ -30,6 +30,12 @@ impl Collision for Surroundings<'_> {
     }
 }
 
+impl temblor_bots::Terrain for Surroundings<'_> {
+    fn touches(&self, bounds: Bounds, trigger: EntityId) -> bool {
+        self.entities.touches(bounds, trigger)
+    }
+}
+
 impl<M: Mod> Game<M> {
     pub(crate) fn run_command(&mut self, id: ClientId, mut command: UserCmd) {
         let now = self.state.now;

@@ -4,9 +4,11 @@ mod arena;
 mod puppet;
 mod rig;
 
+mod bots;
 mod entities;
 mod flow;
 mod items;
+mod listed;
 mod maps;
 mod modes;
 mod movers;

@@ -89,6 +89,8 @@ impl Materials {
     pub(crate) const FILL: MaterialId = MaterialId(1);
     /// Adds red.
     pub(crate) const BEAM: MaterialId = MaterialId(2);
+    /// The vertices' colour, added to what is behind.
+    pub(crate) const MARKER: MaterialId = MaterialId(3);
 
     /// The material that a module's handle stands for.
     pub(crate) fn by_handle(&self, handle: ShaderId) -> MaterialId {

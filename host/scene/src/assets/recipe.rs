@@ -26,6 +26,7 @@ impl Assets {
             (settings(sort::OPAQUE, Cull::Back), Stage::new(Source::image(PLACEHOLDER))),
             (settings(sort::OPAQUE, Cull::Back), Stage { color: ColorGen::Vertex, ..white }),
             (settings(sort::BLENDED, Cull::None), beam),
+            (settings(sort::BLENDED, Cull::None), Stage { color: ColorGen::Vertex, ..beam }),
         ] {
             self.add_material(&settings, vec![stage], None);
         }

@@ -137,7 +137,7 @@ fn a_blocked_swap_drops_frames_but_not_their_assets() {
     scene.settings.patience = None;
     assert!((3..6).all(|time| scene.end_frame(time).unwrap()));
     scene.finish().unwrap();
-    assert_eq!(*window.0.lock().unwrap(), [3, 4, 4, 4]);
+    assert_eq!(*window.0.lock().unwrap(), [4, 5, 5, 5]);
 }
 
 #[test]

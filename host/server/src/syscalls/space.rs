@@ -8,7 +8,10 @@ use temblor_vm::{Call, Fault};
 use temblor_world::{Area, Path};
 
 use crate::game_data::GameData;
-use crate::level::{Level, number_of};
+use crate::level::{DebugPolygon, Level, number_of};
+
+const MAX_POLYGONS: usize = 4096;
+const MAX_CORNERS: usize = 64;
 
 /// Takes a pointer to an entity, and writes back what `change` makes of it.
 fn edit(
@@ -63,8 +66,17 @@ impl Level {
                 ([Some(a), Some(b)], false) => self.portals.close(a, b).map_err(Fault::abort)?,
                 _ => {}
             },
-            // Only botlib's debug view would draw them.
-            Space::DebugPolygonCreate | Space::DebugPolygonDelete => {}
+            Space::DebugPolygonCreate => {
+                let (color, count) = (call.int()?, call.index("count of corners", MAX_CORNERS + 1)?);
+                let at = call.ptr()?;
+                let corners = call.memory.read_all(at, count)?.collect();
+                if self.polygons.len() < MAX_POLYGONS {
+                    let id = self.polygons.last_key_value().map_or(1, |(last, _)| last.wrapping_add(1).max(1));
+                    self.polygons.insert(id, DebugPolygon { color, corners });
+                    return Ok(id);
+                }
+            }
+            Space::DebugPolygonDelete => drop(self.polygons.remove(&call.int()?)),
         }
         Ok(0)
     }

@@ -8,6 +8,10 @@ use temblor_text::{BString, Info, until_nul};
 use super::Host;
 use crate::call::{Text, call, fetch, fetch_text, try_fetch};
 
+/// A polygon that [`Host::draw_polygon`] shows.
+#[derive(Debug)]
+pub struct PolygonId(i32);
+
 impl Host {
     /// Sends a reliable command, of at most 1022 bytes, to one client's cgame.
     pub fn send(&self, client: ClientId, command: impl AsRef<[u8]>) {
@@ -68,6 +72,17 @@ impl Host {
     /// Whether `to` is potentially visible from `from`, with no closed door between them.
     pub fn in_pvs(&self, from: Vec3, to: Vec3) -> bool {
         call!(self, Space::InPvs, &from, &to) != 0
+    }
+
+    /// Shows a convex polygon to a player at the server's own screen until it is erased, unless there are too many. In
+    /// `color`, red is 1, green 2 and blue 4.
+    pub fn draw_polygon(&self, color: i32, corners: &[Vec3]) -> Option<PolygonId> {
+        Some(call!(self, Space::DebugPolygonCreate, color, corners.len(), corners)).filter(|&id| id != 0).map(PolygonId)
+    }
+
+    /// Takes it away again.
+    pub fn erase_polygon(&self, polygon: PolygonId) {
+        call!(self, Space::DebugPolygonDelete, polygon.0);
     }
 
     /// The names in a folder of the search path that end in `suffix`. The suffix `/` lists folders.

@@ -1,21 +1,25 @@
 //! Seating bots, and showing them the match.
 
+mod debug;
+mod features;
+mod learning;
+
 use std::collections::BTreeMap;
 
-use temblor_bots::{Bot, ItemSpot, Scene, Situation, Skill, Zone, ZoneEffect};
+use temblor_bots::{Act, Bot, Character, Features, Field, ItemSpot, Scene, Situation, Skill};
 use temblor_module::Cvar;
 use temblor_module::abi::{ClientId, CvarFlags, EntityId, EntityState, ServerFlags};
-use temblor_module::game::{Arrival, Host};
+use temblor_module::game::{Arrival, Host, PolygonId};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BStr, BString, Info, color, info_blocks, number, plain_text, text};
 
 use temblor_rules::wire::Team;
 
 use crate::admin::Outcome;
-use crate::map::Trigger;
-use crate::objects::Kind;
+
 use crate::players::{Surroundings, parse_team};
 use crate::{Game, Mod, Phase};
+use learning::{EFFORT_IN_PLAY, Learning, PREPARING};
 
 /// Milliseconds between one bot's coming or going and the next.
 const SEATING_INTERVAL: i32 = 250;
@@ -24,9 +28,13 @@ const STAND_IN: &str = "standin";
 
 pub(crate) struct Bots {
     minds: BTreeMap<ClientId, Bot>,
-    /// Each has a `name` and a `model`.
+    /// Each has a `name` and a `model`, and most an `aifile`.
     characters: Vec<Info>,
-    zones: Vec<Zone>,
+    features: Features,
+    learning: Learning,
+    next_report: i32,
+    drawn: Vec<PolygonId>,
+    next_drawing: i32,
     items: Vec<ItemSpot>,
     min_players: Cvar,
     is_dedicated: bool,
@@ -42,6 +50,9 @@ impl Bots {
             "bot_minplayers",
             "Bots fill the match to this many players, and give their places up to people.",
         );
+        host.register_cvar(PREPARING, "", CvarFlags::ROM);
+        host.describe_cvar(PREPARING, "1 until the bots' navigation for this level is ready.");
+        host.set_cvar(PREPARING, "1");
         let lists = [BString::from("bots.txt")].into_iter().chain(host.list_files("scripts", ".bot"));
         let files = lists.filter_map(|name| host.read_file(text!("scripts/", name)));
         let mut characters: Vec<Info> = files.flat_map(|file| info_blocks(&plain_text(&file))).collect();
@@ -49,7 +60,11 @@ impl Bots {
         Self {
             minds: BTreeMap::new(),
             characters,
-            zones: Vec::new(),
+            features: Features::default(),
+            learning: Learning::default(),
+            next_report: 0,
+            drawn: Vec::new(),
+            next_drawing: 0,
             items: Vec::new(),
             min_players,
             is_dedicated,
@@ -71,6 +86,7 @@ impl<M: Mod> Game<M> {
         let stranger = self.state.random.pick(&absent).copied();
         let named =
             name.and_then(|name| self.bots.characters.iter().find(|character| same(character.get("name"), name)));
+        let file = named.or(stranger.filter(|_| name.is_none())).map(|character| character.get("aifile"));
         let model = named.or(stranger).map_or("sarge".into(), |character| character.get("model"));
         let name =
             named.map(|character| character.get("name")).or(name).or(stranger.map(|character| character.get("name")));
@@ -81,6 +97,7 @@ impl<M: Mod> Game<M> {
             ("model", model),
             ("headmodel", model),
             ("team", team.name().into()),
+            ("characterfile", file.unwrap_or_default()),
         ] {
             if let Err(error) = info.set(key, value) {
                 self.host.print(format!("^3{error}\n"));
@@ -110,34 +127,30 @@ impl<M: Mod> Game<M> {
     }
 
     pub(crate) fn wake_bot(&mut self, id: ClientId, userinfo: &Info) {
-        let skill = Skill::level(number::int(userinfo.get("skill")));
-        self.bots.minds.insert(id, Bot::new(skill, self.state.random.fork()));
+        let (skill, file) = (number::int(userinfo.get("skill")).clamp(1, 5), userinfo.get("characterfile").to_string());
+        let read = |name: &str| self.host.read_file(text!("botfiles/", name));
+        let loaded = (!file.is_empty()).then(|| Character::load(&file, skill, &self.tables, &read));
+        let warn = |error: &_| {
+            self.host.print(text!(
+                "^3",
+                format!("{error}, so "),
+                userinfo.get("name"),
+                "^3 has a built-in character.\n"
+            ))
+        };
+        let character = loaded.and_then(|loaded| loaded.inspect_err(warn).ok());
+        let character = character.unwrap_or_else(|| Character::invent(userinfo.get("name")));
+        self.bots.minds.insert(id, Bot::new(Skill::level(skill), character, self.state.random.fork()));
     }
 
     pub(crate) fn forget_bot(&mut self, id: ClientId) {
         self.bots.minds.remove(&id);
     }
 
-    /// Notes the map's pits, pads, teleporters and items.
+    /// Notes the map's workings and its items.
     pub(crate) fn survey_for_bots(&mut self) {
-        let zone = |id: EntityId| {
-            let entity = Some(&self.entities[id]).filter(|entity| entity.shared.linked.get())?;
-            let effect = match self.state.objects.kind(id)? {
-                Kind::Trigger(Trigger::Hurt(_)) => ZoneEffect::Hurt,
-                Kind::Trigger(Trigger::JumpPad) => ZoneEffect::Launch(entity.state.origin2),
-                Kind::Trigger(Trigger::Teleporter { spectators_only: false }) => {
-                    ZoneEffect::Teleport(self.entities[*self.state.objects.targets_of(id).first()?].shared.origin)
-                }
-                _ => return None,
-            };
-            // A model's bounds and its link each add a unit.
-            Some(Zone { bounds: entity.shared.world_bounds.grown(-2.0), effect })
-        };
-        self.bots.zones = self.state.objects.ids().filter_map(zone).collect();
-        let spot = |entity| {
-            Some(ItemSpot { entity, item: self.pickup(entity)?.item, origin: self.entities[entity].shared.origin })
-        };
-        self.bots.items = self.state.objects.ids().filter_map(spot).collect();
+        self.bots.features = self.features();
+        self.bots.items = self.state.objects.ids().filter_map(|id| self.item_spot(id)).collect();
     }
 
     pub(crate) fn run_bots(&mut self) {
@@ -146,9 +159,16 @@ impl<M: Mod> Game<M> {
         }
         self.seat_stand_ins();
         let bots = self.state.clients.matching(|client| client.is_bot && client.has_body());
+        self.draw_bots_minds();
         if bots.is_empty() {
             return;
+        } else if !self.state.is_settling() {
+            self.learn(EFFORT_IN_PLAY);
         }
+        let mut items = std::mem::take(&mut self.bots.items);
+        items.iter_mut().for_each(|item| item.is_there = self.is_item_present(item.entity));
+        let dropped = self.pickups(|pickup| pickup.is_dropped());
+        let litter: Vec<ItemSpot> = dropped.into_iter().filter_map(|id| self.item_spot(id)).collect();
         let situation = Situation {
             mode: self.mode.game_type(),
             teams: self.state.clients.embodied().into_iter().map(|id| (id, self.team_of(id))).collect(),
@@ -161,22 +181,26 @@ impl<M: Mod> Game<M> {
             shared.linked.get() && !shared.server_flags.contains(ServerFlags::NO_CLIENT)
         };
         let entities: Vec<EntityState> = ids.filter(sent).map(|id| self.entities[id].state).collect();
-        let mut minds = std::mem::take(&mut self.bots.minds);
+        let (mut minds, mut learning) = (std::mem::take(&mut self.bots.minds), std::mem::take(&mut self.bots.learning));
         for id in bots {
             let Some(mind) = minds.get_mut(&id) else { continue };
-            let command = mind.think(&Scene {
+            let terrain = &Surroundings { entities: &self.entities, player: id.entity() };
+            let scene = Scene {
                 now: self.state.now,
                 frame_time: self.state.now - self.state.previous_frame,
                 me: &self.entities[id],
                 entities: &entities,
                 situation: &situation,
-                zones: &self.bots.zones,
-                items: &self.bots.items,
-                setup: self.movement_setup(id),
-                world: &Surroundings { entities: &self.entities, player: id.entity() },
-            });
-            self.run_command(id, command);
+                items: &items,
+                litter: &litter,
+                field: Field { terrain, features: &self.bots.features, setup: self.movement_setup(id) },
+            };
+            match mind.think(&scene, learning.atlas()) {
+                Act::Play(command) => self.run_command(id, command),
+                Act::GiveUp => self.obey(id, &Args::parse("kill")),
+            }
         }
+        (self.bots.items, self.bots.learning) = (items, learning);
         self.bots.minds.extend(minds);
     }
 
