@@ -273,7 +273,8 @@ impl Pilot {
             (guarded(scene, stride), Demand::Nothing)
         };
         // A player looks to where the way goes on, not at the corner that is next.
-        let beyond = Some(point(last)).filter(|&far| demand == Demand::Nothing && field.is_clear(me.eye(), far + Vec3::Z * 24.0));
+        let beyond = Some(point(last))
+            .filter(|&far| demand == Demand::Nothing && field.is_clear(me.eye(), far + Vec3::Z * 24.0));
         Steering { stride, outlook: Some(beyond.unwrap_or(waypoint)), demand }
     }
 }
