@@ -34,10 +34,20 @@ struct Gl {
     materials: Materials,
     programs: Programs,
     targets: Targets,
+    /// The draws of the view in hand, as they are to be made.
+    order: Vec<Turn>,
     /// Of the draw in hand.
     placements: Vec<Placement>,
     /// Asking for errors stalls a threaded driver, so it is done only after loading.
     has_new_assets: bool,
+}
+
+/// A draw's place. Solid ones that follow each other give the same picture in any order, so they go by their programs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    run: u32,
+    program: (bool, u64),
+    draw: u32,
 }
 
 export_renderer!(Gl);
@@ -54,6 +64,7 @@ impl Renderer for Gl {
             materials: Materials::default(),
             programs: Programs::default(),
             targets: Targets::default(),
+            order: Vec::new(),
             placements: Vec::new(),
             has_new_assets: false,
             device,
@@ -117,6 +128,7 @@ impl Renderer for Gl {
 impl Gl {
     fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2) -> Result {
         self.device.begin_view(frame, view, size);
+        self.put_in_order(frame, view);
         self.draw_list(frame, view, |draw| Some(draw.pass.into()))?;
         if frame.options.show_triangles && view.projection != Projection::Flat {
             let outline = |draw: &Draw| matches!(draw.pass.into(), Paint::Stages { .. }).then_some(Paint::Outline);
@@ -127,8 +139,25 @@ impl Gl {
         Ok(())
     }
 
+    /// The world keeps its order, on which surfaces that share a plane depend.
+    fn put_in_order(&mut self, frame: &Frame, view: &View) {
+        let mut run = 0;
+        self.order.clear();
+        for (number, draw) in (view.draws.first..).zip(frame.draws.span(view.draws)) {
+            let is_sortable = draw.pass == Pass::Stages && view.projection != Projection::Flat;
+            let shape = self.materials.solid_shape(draw.material).filter(|_| is_sortable);
+            let program = shape.filter(|_| draw.instance != 0).map(|shape| (self.meshes.is_posed(draw.mesh), shape));
+            run += u32::from(shape.is_none());
+            self.order.push(Turn { run, program: program.unwrap_or_default(), draw: number });
+            run += u32::from(shape.is_none());
+        }
+        self.order.sort_unstable();
+    }
+
     fn draw_list(&mut self, frame: &Frame, view: &View, paint: impl Fn(&Draw) -> Option<Paint>) -> Result {
-        let mut draws = frame.draws.span(view.draws).filter_map(|draw| Some((draw, paint(draw)?))).peekable();
+        let order = std::mem::take(&mut self.order);
+        let draws = order.iter().map(|turn| frame.draws.at(turn.draw));
+        let mut draws = draws.filter_map(|draw| Some((draw, paint(draw)?))).peekable();
         self.placements.clear();
         while let Some((draw, paint)) = draws.next() {
             self.placements.truncate(1);
@@ -141,6 +170,7 @@ impl Gl {
             }
             self.draw_passes(frame, view, draw, paint)?;
         }
+        self.order = order;
         Ok(())
     }
 

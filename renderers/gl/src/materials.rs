@@ -1,5 +1,7 @@
 //! Materials, and the passes that draw them. A pass is made when it is first needed.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem::discriminant;
 use std::ops::Range;
 
 use temblor_renderer::*;
@@ -81,6 +83,7 @@ impl Brightness {
 
 struct Entry {
     look: Look,
+    solid_shape: Option<u64>,
     /// Seldom more than two.
     uses: Vec<(Use, Vec<ReadyPass>)>,
 }
@@ -96,7 +99,12 @@ impl Materials {
     pub(crate) fn add(&mut self, material: &Material) {
         let Material { cull, polygon_offset, deforms, stages, .. } = *material;
         let look = Look { cull, polygon_offset, deforms, stages: stages.iter().copied().collect() };
-        self.0.push(Entry { look, uses: Vec::new() });
+        self.0.push(Entry { solid_shape: look.solid_shape(), look, uses: Vec::new() });
+    }
+
+    /// For a material that hides what is behind it in one pass, a number that those with the same program share.
+    pub(crate) fn solid_shape(&self, material: MaterialId) -> Option<u64> {
+        self.0[material.index()].solid_shape
     }
 
     pub(crate) fn passes(
@@ -106,7 +114,7 @@ impl Materials {
         material: MaterialId,
         wanted: Use,
     ) -> Result<(&Look, &[ReadyPass])> {
-        let Entry { look, uses } = &mut self.0[material.index()];
+        let Entry { look, uses, .. } = &mut self.0[material.index()];
         let known = uses.iter().position(|(known, _)| *known == wanted);
         if known.is_none() {
             let ready = |(shader, state, stages): Plan| -> Result<ReadyPass> {
@@ -122,6 +130,17 @@ impl Materials {
 type Plan = (Shader, PassState, Range<usize>);
 
 impl Look {
+    fn solid_shape(&self) -> Option<u64> {
+        let head = self.stages.first().filter(|_| collapse(&self.stages).count() == 1 && !self.polygon_offset)?;
+        let mut shape = DefaultHasher::new();
+        self.deforms.len().hash(&mut shape);
+        for Stage { source, tc_gen, tc_mods, color, alpha, alpha_test, .. } in &self.stages {
+            (discriminant(source), discriminant(tc_gen), tc_mods.is_empty()).hash(&mut shape);
+            (discriminant(color), discriminant(alpha), discriminant(alpha_test)).hash(&mut shape);
+        }
+        let is_solid = head.blend == Blend::REPLACE && head.depth_write && head.depth_test == DepthTest::LessOrEqual;
+        is_solid.then(|| shape.finish())
+    }
     fn plan(&self, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
         let writer = || Writer::new(self, wanted);
         let overlay =

@@ -126,6 +126,10 @@ impl Meshes {
         }
     }
 
+    pub(crate) fn is_posed(&self, mesh: MeshId) -> bool {
+        mesh != MeshId::FRAME && self.places[mesh.index()].is_posed()
+    }
+
     /// Chooses what [`Self::draw_selection`] draws.
     pub(crate) fn select(&mut self, device: &Device, mesh: MeshId, spans: &[Span]) -> MeshPlace {
         let (array, place) = match mesh {

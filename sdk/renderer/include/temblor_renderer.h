@@ -454,7 +454,7 @@ typedef struct TemblorFrame {
     TemblorDrawList draws;
     // A run for each draw. Each is a span of its mesh's indexes.
     TemblorSpanSlice surfaces;
-    // What draws are placed and lit by.
+    // What draws are placed and lit by. The first is the world's.
     TemblorInstanceList instances;
     // The world's fogs.
     TemblorFogList fogs;

@@ -22,7 +22,7 @@ pub struct Frame<'a> {
     pub draws: List<'a, Draw>,
     /// A run for each draw. Each is a span of its mesh's indexes.
     pub surfaces: Slice<'a, Span>,
-    /// What draws are placed and lit by.
+    /// What draws are placed and lit by. The first is the world's.
     pub instances: List<'a, Instance>,
     /// The world's fogs.
     pub fogs: List<'a, Fog>,
