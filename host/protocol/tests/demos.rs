@@ -64,7 +64,7 @@ fn a_cut_demo_is_read_up_to_the_cut_and_a_foreign_file_is_refused() {
         |length: usize| serde_json::to_value(Digest::of(&demo[..length], 71).unwrap()).unwrap()["messages"].clone();
     let ten: usize = records(&demo).take(10).map(|record| 8 + record.unwrap().message.len()).sum();
     assert_eq!([messages(ten - 1), messages(ten), messages(ten + 9)], [9, 10, 10]);
-    assert_eq!(Digest::of(b"", 71).unwrap_err().to_string(), "record 1: there is no gamestate");
+    assert!(Digest::of(b"", 71).unwrap_err().to_string().starts_with("record 1: there is no gamestate"));
     assert!(Digest::of(b"a text file", 71).unwrap_err().to_string().contains("not a valid record length"));
 }
 

@@ -118,7 +118,7 @@ fn a_bot_holds_its_fire_while_a_team_mate_is_in_the_way() {
     let arena = spawns.iter().fold(barred, |arena, keys| arena.with(&format!("info_player_deathmatch origin={keys}")));
     let mut rig = Rig::with_teams(&arena, "g_gametype=3 g_friendlyFire=1 g_instantgib=1", 2);
     [(ANN, 300), (1, 600)].into_iter().for_each(|(who, x)| rig.put(who, [x, 0], 0));
-    rig.admin("addbot sarge 1 red");
+    rig.admin("addbot sarge 5 red");
     rig.wait(7000);
     assert!(!rig.log().contains("MOD_RAILGUN"), "{}", rig.log());
     rig.put(ANN, [0, 500], 0);
