@@ -10,6 +10,8 @@ use crate::{Engine, configs};
 type Run = fn(&mut Engine, &Command) -> Result<(), Failure>;
 
 pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
+    CommandDef { usage: "connect SERVER", help: "Joins the server at HOST or HOST:PORT.", run: Engine::connect },
+    CommandDef { usage: "reconnect", help: "Joins the last server again.", run: Engine::reconnect },
     CommandDef { usage: "disconnect", help: "Leaves the match.", run: |engine, _| engine.leave() },
     CommandDef {
         usage: "demo DEMO",
@@ -42,7 +44,7 @@ fn game_restart(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
     engine.services.change_game(files);
     engine.client.begin_game();
     engine.report_damaged_files();
-    let script = configs::startup(&engine.services, &[]);
+    let script = engine.services.journal.ask(|| configs::startup(&engine.services, &[]).to_vec());
     engine.services.console().follow_up(Origin::User, script);
     Ok(())
 }

@@ -18,7 +18,7 @@ const OLD_DEFAULTS: &[(&str, &str)] = &[
     ("com_maxfps", "85"), ("in_joystick", "0"), ("r_mode", "3"),
     ("r_overBrightBits", "1"), ("r_ext_max_anisotropy", "2"), ("F3", "ui_teamorders"),
     ("cg_drawCrosshair", "4"), ("cg_drawTeamOverlay", "0"), ("cg_drawTimer", "0"), ("cg_lagometer", "1"),
-    ("g_delagHitscan", "0"), ("sv_hostname", "noname"),
+    ("rate", "25000"), ("snaps", "20"), ("cl_maxpackets", "30"), ("g_delagHitscan", "0"), ("sv_hostname", "noname"),
     ("g_voteNames", "/map_restart/nextmap/map/g_gametype/kick/clientkick/g_doWarmup/timelimit/fraglimit/shuffle/"),
 ];
 

@@ -9,11 +9,12 @@ use temblor_abi::ConnectionState;
 use temblor_audio::{Audio, Mixer, Tape};
 use temblor_client::{Client, ClientError, Media};
 use temblor_console::{Command, CommandDef, Lane};
-use temblor_net::{Address, Loopback, Port, Transport};
+use temblor_net::Side;
+use temblor_net::journal::Entry;
 use temblor_scene::Output;
 use temblor_server_core::{Server, ServerError};
 use temblor_services::terminal::{AlreadyReported, verdict};
-use temblor_services::{CONFIG_FILE, Services};
+use temblor_services::{CONFIG_FILE, Services, Wiring};
 
 use crate::Launch;
 use crate::commands::COMMANDS;
@@ -39,8 +40,9 @@ pub struct Engine {
     pub patience: Option<Duration>,
     pub(crate) purpose: Purpose,
     tape: Option<Tape>,
-    server_port: Port,
-    client_port: Port,
+    pub(crate) wiring: Wiring,
+    /// Whether the local server's port is open.
+    pub(crate) is_hosting: bool,
     log: Option<Receiver<String>>,
     next_save: Duration,
 }
@@ -51,6 +53,8 @@ pub struct Report {
     pub verdict: Result<(), AlreadyReported>,
     /// The last timedemo's result.
     pub timing: Option<Timing>,
+    /// How the journal ended, if there was one.
+    pub journal: Option<String>,
 }
 
 /// What stopped a step of a frame.
@@ -75,21 +79,22 @@ impl From<ServerError> for Failure {
 impl Engine {
     /// Starts the renderer, and gives the mixer unless it plays into a file. Dropping it makes the game silent.
     pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Option<Mixer>)> {
-        let Launch { services, server, settings, catalog, renderer, log, seed, purpose, sound_file } = launch;
+        let Launch { services, server, settings, catalog, renderer, log, purpose, sound_file } = launch;
         let threads = services.cvar(settings.threads).is_on();
         let drawing = temblor_scene::Settings { threads, ..<_>::default() };
         let patience = drawing.patience;
         let (renderers, scene) = Renderers::start(catalog, renderer, &services, output, drawing)?;
         renderers.publish(&scene, &services, settings);
         let (audio, mixer) = Audio::new(services.files());
-        let client = Client::new(services.clone(), Media { scene, audio }, seed);
+        let client = Client::new(services.clone(), Media { scene, audio });
 
         let (tape, mixer) = match sound_file {
             Some(file) => (Some(Tape::create(&file, mixer)?), None),
             None => (None, Some(mixer)),
         };
-        let network = Loopback::default();
         let engine = Self {
+            wiring: Wiring::new(services.clone(), Side::Client),
+            is_hosting: false,
             services,
             settings,
             client,
@@ -100,8 +105,7 @@ impl Engine {
             patience,
             purpose,
             tape,
-            server_port: network.open(),
-            client_port: network.open(),
+
             log,
             next_save: Duration::ZERO,
         };
@@ -121,11 +125,11 @@ impl Engine {
         &self.client
     }
 
-    /// Whether the local player has yet to enter the local server's level, or a demo's.
+    /// Whether the player has yet to enter a server's level, or a demo's.
     pub fn is_loading(&self) -> bool {
         let entered = self.client.stage() == ConnectionState::ACTIVE;
-        self.server.is_running() && (!entered || self.server.is_awaiting_players())
-            || self.client.is_playing_demo() && !entered
+        self.server.is_running() && (!entered || self.server.is_awaiting_local_player())
+            || !entered && self.client.stage() != ConnectionState::DISCONNECTED
     }
 
     /// Whether the command line has commands left, or is waiting for a level.
@@ -133,7 +137,7 @@ impl Engine {
         self.is_loading() || !self.services.console().is_done(Lane::Startup)
     }
 
-    /// Gives the client some input.
+    /// Gives the client some input, of which a journal knows nothing.
     pub fn input(&mut self, event: impl FnOnce(&mut Client) -> Result<(), ClientError>) -> Result<()> {
         self.step(|engine| Ok(event(&mut engine.client)?))
     }
@@ -141,6 +145,7 @@ impl Engine {
     /// One frame at `now`, the time since the program started. It is an error only when no renderer is left or the
     /// sound file cannot be written: any other failure ends the match and shows in the menu.
     pub fn frame(&mut self, now: Duration) -> Result<()> {
+        self.services.journal.note(|| Entry::Frame(now));
         self.services.advance(now);
         self.tape.iter_mut().try_for_each(|tape| tape.advance(now))?;
         self.execute_commands()?;
@@ -151,15 +156,20 @@ impl Engine {
         if self.services.is_quitting() {
             return Ok(());
         }
+        self.follow_hosting();
+        self.wiring.advance();
         self.step(|engine| Ok(engine.server.frame()?))?;
         self.step(Self::exchange)?;
         self.step(|engine| Ok(engine.client.send_input()?))?;
         self.step(Self::exchange)?;
 
-        self.log
-            .iter()
-            .flat_map(Receiver::try_iter)
-            .for_each(|line| self.services.console().scrollback.push(line.as_bytes()));
+        self.execute_remote_commands()?;
+        self.services.journal.note(|| Entry::State(self.server.checksum() ^ self.client.checksum()));
+
+        for line in self.log.iter().flat_map(Receiver::try_iter) {
+            self.services.console().scrollback.push(line.as_bytes());
+            self.services.transcribe(&line);
+        }
         if self.renderers.follow_files(&mut self.client.scene(), &self.services) {
             self.renderers.publish(&self.client.scene(), &self.services, self.settings);
         }
@@ -179,12 +189,18 @@ impl Engine {
 
     /// Ends the match and saves the settings.
     pub fn shut_down(mut self) -> Result<Report> {
+        self.services.journal.note(|| Entry::End);
         let ended = self.client.shut_down();
         self.server.stop("The server has quit.");
+        self.wiring.network.impair(Side::Client, <_>::default());
+        self.wiring.send(Side::Client, self.client.outgoing());
+        self.wiring.send(Side::Server, self.server.outgoing());
+        self.wiring.network.advance(Duration::MAX);
         self.save_config();
         self.tape.take().map(Tape::finish).transpose()?;
         ended?;
-        Ok(Report { verdict: verdict(&self.services.console()), timing: self.timing })
+        let journal = self.services.finish_journal()?;
+        Ok(Report { verdict: verdict(&self.services.console()), timing: self.timing, journal })
     }
 
     /// Ends the match or the demo.
@@ -224,20 +240,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Moves the waiting datagrams to the server, and its answers back.
-    fn exchange(&mut self) -> Result<(), Failure> {
-        self.client.outgoing().into_iter().for_each(|datagram| self.client_port.send(datagram));
-        while let Some(datagram) = self.server_port.receive() {
-            self.server.receive(&datagram)?;
-        }
-        self.server.outgoing().into_iter().for_each(|datagram| self.server_port.send(datagram));
-        while let Some(datagram) = self.client_port.receive() {
-            self.client.receive(&datagram)?;
-        }
-        Ok(())
-    }
-
-    fn execute_commands(&mut self) -> Result<()> {
+    pub(crate) fn execute_commands(&mut self) -> Result<()> {
         loop {
             // What follows `+map` on the command line is meant for the match, and its `wait` for the match's frames.
             if self.is_loading() {
@@ -270,7 +273,7 @@ impl Engine {
     fn execute_on_server(&mut self, command: &Command) -> Result<bool, Failure> {
         let was_running = self.server.is_running();
         match (self.server.execute(command), self.server.is_running()) {
-            (Ok(true), true) if !was_running => self.client.connect(Address::LOCAL_SERVER)?,
+            (Ok(true), true) if !was_running => self.client.connect_locally()?,
             (Ok(true), false) if was_running => self.client.disconnect()?,
             (Ok(taken), _) => return Ok(taken),
             (Err(error @ (ServerError::Load(_) | ServerError::Game(_) | ServerError::Settings(_))), false) => {

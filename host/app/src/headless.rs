@@ -1,18 +1,20 @@
 //! The game with no window, on a clock of its own.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-
+use temblor_net::journal::Entry;
 use temblor_scene::Output;
 
 use crate::{Engine, Launch, Report};
 
-/// A game that runs as fast as it can, each frame taking 1 / `com_maxfps` seconds of the game's time.
+/// A game that runs as fast as it can, each frame taking 1 / `com_maxfps` seconds of the game's time. While it is
+/// online it keeps to the real clock instead.
 pub struct Headless {
     /// The game.
     pub engine: Engine,
     now: Duration,
+    last_frame: Instant,
 }
 
 impl Headless {
@@ -27,13 +29,21 @@ impl Headless {
         let (mut engine, _) = Engine::new(launch, output)?;
         // Nobody sees the frames between screenshots.
         engine.patience = Some(Duration::ZERO);
-        Ok(Self { engine, now: Duration::ZERO })
+        Ok(Self { engine, now: Duration::ZERO, last_frame: Instant::now() })
     }
 
     /// Runs one frame.
     pub fn frame(&mut self) -> Result<()> {
-        self.now +=
+        let mut step =
             Duration::from_secs(1) / self.engine.settings.frames_per_second(&self.engine.services.console().cvars);
+        if self.engine.is_online() {
+            std::thread::sleep(step.saturating_sub(self.last_frame.elapsed()));
+            step = self.last_frame.elapsed();
+            self.last_frame += step;
+        } else {
+            self.last_frame = Instant::now();
+        }
+        self.now += step;
         self.engine.frame(self.now)
     }
 
@@ -55,6 +65,20 @@ impl Headless {
         }
         Ok(())
     }
+}
+
+/// Takes the steps of the launch's journal, as fast as it can.
+pub fn replay(launch: Launch) -> Result<Report> {
+    let Headless { mut engine, .. } = Headless::new(launch)?;
+    let journal = engine.services.journal.clone();
+    while let Some(step) = journal.upcoming() {
+        match step {
+            Entry::Frame(now) => engine.frame(now)?,
+            Entry::Input(input) => journal.read_input(&input).map_or(Ok(()), |input| engine.deliver(input))?,
+            _ => break,
+        }
+    }
+    engine.shut_down()
 }
 
 /// Runs the command line.

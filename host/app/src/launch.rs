@@ -8,7 +8,7 @@ use anyhow::Result;
 use temblor_client::Client;
 use temblor_scene::Size;
 use temblor_server_core::Server;
-use temblor_services::{Calendar, CommandLine, Folders, Services, Setup, StockModules};
+use temblor_services::{Circumstances, Folders, Services, Setup, StockModules};
 use temblor_text::command::Args;
 
 use crate::configs;
@@ -24,7 +24,7 @@ pub struct Launch {
     /// The name or the path of the first renderer.
     pub(crate) renderer: String,
     pub(crate) log: Option<Receiver<String>>,
-    pub(crate) seed: u64,
+
     pub(crate) purpose: Purpose,
     pub(crate) sound_file: Option<PathBuf>,
 }
@@ -39,21 +39,25 @@ pub(crate) enum Purpose {
 
 impl Launch {
     /// Opens the game's files, runs the configs, and queues the command line. Printed text goes to `echo`.
-    pub fn new(folders: Folders, command_line: CommandLine, seed: u64, echo: fn(&[u8])) -> Result<Self> {
-        let commands: Vec<Args> = command_line.commands().iter().map(Args::parse).collect();
+    pub fn new(folders: Folders, circumstances: Circumstances, echo: fn(&[u8])) -> Result<Self> {
+        let names_port = circumstances.command_line.settings().any(|(name, _)| name.eq_ignore_ascii_case(b"net_port"));
+        let commands: Vec<Args> = circumstances.command_line.commands().iter().map(Args::parse).collect();
         let start = commands
             .iter()
-            .take_while(|command| !["wait", "map", "devmap", "demo"].iter().any(|name| command.is(name)))
+            .take_while(|command| !["wait", "map", "devmap", "demo", "connect"].iter().any(|name| command.is(name)))
             .count();
         let (named, at_start) = (renderers_named(&commands), renderers_named(&commands[..start]).pop());
 
         let stock = StockModules { game: temblor_bundle::GAME, cgame: temblor_bundle::CGAME, ui: temblor_bundle::UI };
         // A home folder that was named is meant to stand alone.
         let old_homes = if folders.home.is_some() { Vec::new() } else { configs::old_homes() };
-        let (calendar, cache) = (Calendar::now(), Folders::cache());
-        let services = Services::new(Setup { folders, command_line, stock, calendar, cache, echo })?;
+        let services = Services::new(Setup { folders, circumstances, stock, cache: Folders::cache(), echo })?;
         let settings = Settings::declare(&mut services.console().cvars);
-        let server = Server::new(services.clone(), seed);
+        services.set_cvar(services.cvars.dedicated, "0");
+        if names_port {
+            services.set_cvar(settings.listen, "1");
+        }
+        let server = Server::new(services.clone());
         Client::declare(&services);
         services.console().declare(crate::commands::COMMANDS);
         services.run_startup_script(&configs::startup(&services, &old_homes));
@@ -64,17 +68,7 @@ impl Launch {
             let kept = services.cvar(settings.renderer).text().to_string();
             catalog.find(&kept).inspect_err(|error| log::warn!("{error}")).map_or(renderers::DEFAULT.into(), |_| kept)
         });
-        Ok(Self {
-            services,
-            server,
-            settings,
-            catalog,
-            renderer,
-            log: None,
-            seed,
-            purpose: Purpose::Play,
-            sound_file: None,
-        })
+        Ok(Self { services, server, settings, catalog, renderer, log: None, purpose: Purpose::Play, sound_file: None })
     }
 
     /// Plays the sound into a WAV file instead of a device.

@@ -9,8 +9,10 @@ mod configs;
 mod demos;
 mod engine;
 mod gamepads;
+mod input;
 mod keymap;
 mod launch;
+mod online;
 mod pacing;
 mod pointer;
 mod renderers;
@@ -18,4 +20,5 @@ mod settings;
 
 pub use demos::Timing;
 pub use engine::{Engine, Report};
+pub use input::Input;
 pub use launch::Launch;

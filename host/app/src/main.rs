@@ -1,6 +1,6 @@
 //! The Temblor game.
 
-use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,7 +8,8 @@ use anyhow::{Result, bail};
 use clap::Parser;
 use temblor::tools::Tool;
 use temblor::{Launch, headless, window};
-use temblor_services::{CommandLine, Folders, terminal};
+use temblor_net::Side;
+use temblor_services::{Circumstances, CommandLine, Folders, Journaling, terminal};
 use temblor_text::command::Args;
 
 /// An arena shooter that plays OpenArena's maps.
@@ -22,7 +23,7 @@ use temblor_text::command::Args;
 struct Options {
     #[command(flatten)]
     folders: Folders,
-    /// Run the +commands with no window and no sound, as fast as possible, and then quit
+    /// Run the +commands with no window and no sound, as fast as possible unless online, and then quit
     #[arg(long)]
     headless: bool,
     /// The renderer: a name, or the path of a library, which is then reloaded whenever it is rebuilt
@@ -34,6 +35,8 @@ struct Options {
     /// Seed the local match [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    journaling: Journaling,
     #[command(subcommand)]
     tool: Option<Tool>,
 }
@@ -54,9 +57,12 @@ fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
     let ends_by_itself = command_line.commands().iter().map(Args::parse).any(|command| {
         command.is("quit") || command.word(1).eq_ignore_ascii_case(b"nextdemo") && command.word(2) == "quit"
     });
-    let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-    let launch = Launch::new(options.folders, command_line, seed, terminal::echo)?;
+    let circumstances = Circumstances::new(command_line, options.seed).journaled(&options.journaling, Side::Client)?;
+    let launch = Launch::new(options.folders, circumstances, terminal::echo)?;
     let launch = launch.showing_log(log).with_sound_file(options.sound_file);
+    if options.journaling.replay.is_some() {
+        return Ok(writeln!(std::io::stdout(), "{}", headless::replay(launch)?.journal.unwrap_or_default())?);
+    }
     let display = if options.headless { None } else { window::find_display() };
     let (report, is_watched) = match display {
         Some(display) => (window::run(display, launch)?, !ends_by_itself),
@@ -67,6 +73,7 @@ fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
         }
         None => bail!("there is no display to open a window on; --headless runs the +commands without one"),
     };
+    report.journal.iter().for_each(|summary| log::info!("The journal holds {summary}"));
     // With nobody to read the menu, any error makes the run fail.
     if is_watched { Ok(()) } else { Ok(report.verdict?) }
 }

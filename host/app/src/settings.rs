@@ -20,6 +20,8 @@ const MODES: [(u32, u32); 12] = [
 cvar_table! {
     /// The cvars of the window and the devices.
     pub(crate) struct Settings {
+        /// Whether others can join a match that you start. Setting net_port on the command line turns it on.
+        listen: "sv_listen" = "0";
         /// The renderer at start-up; the renderer command changes it.
         renderer: "r_renderer" = crate::renderers::DEFAULT, ARCHIVE | PROTECTED;
         /// The renderers that there are, for the menus.

@@ -18,7 +18,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 use crate::gamepads::Gamepads;
 use crate::pacing::Pacer;
 use crate::pointer::Pointer;
-use crate::{Engine, Launch, Report, keymap};
+use crate::{Engine, Input, Launch, Report, keymap};
 
 /// The connection to the window system, if there is one.
 pub fn find_display() -> Option<EventLoop<()>> {
@@ -121,7 +121,10 @@ impl Game {
         let shape = Shape { size: launch.size(scale), fullscreen: false };
         let attributes = Window::default_attributes().with_title("Temblor").with_inner_size(physical(shape.size));
         let (window, output) = temblor_display::open_window(event_loop, attributes)?;
-        let (engine, mixer) = Engine::new(launch, output)?;
+        let (mut engine, mixer) = Engine::new(launch, output)?;
+        // A replay has no window to learn this from.
+        let Size { width, height } = engine.client().scene().size();
+        engine.deliver(Input::Resize(width, height))?;
         let wants_sound = engine.services.cvar(engine.settings.sound).is_on();
         let sound = mixer.filter(|_| wants_sound).map(Device::open);
         let started = Instant::now();
@@ -168,23 +171,21 @@ impl Game {
     fn deliver_gamepads(&mut self) -> Result<()> {
         let is_heeded = self.window.has_focus() && self.engine.services.cvar(self.engine.settings.gamepads).is_on();
         for pad in self.gamepads.iter_mut().flat_map(Gamepads::poll) {
-            self.engine.input(|client| client.hold_gamepad(&if is_heeded { pad } else { <_>::default() }))?;
+            self.engine.deliver(Input::from(if is_heeded { pad } else { <_>::default() }))?;
         }
         Ok(())
     }
 
     fn handle(&mut self, event: WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::Resized(size) => self.engine.client().resize(Size::new(size.width, size.height)),
+            WindowEvent::Resized(size) => self.engine.deliver(Input::Resize(size.width, size.height))?,
             WindowEvent::ModifiersChanged(modifiers) => self.alt = modifiers.state().alt_key(),
             WindowEvent::KeyboardInput { event, .. }
                 if self.alt && event.physical_key == KeyCode::Enter && event.state.is_pressed() && !event.repeat =>
             {
-                self.engine
-                    .services
-                    .set_cvar(self.engine.settings.fullscreen, if self.shape.fullscreen { "0" } else { "1" });
+                self.engine.deliver(Input::Fullscreen(!self.shape.fullscreen))?;
             }
-            WindowEvent::Focused(false) => self.engine.input(|client| client.release_all())?,
+            WindowEvent::Focused(false) => self.engine.deliver(Input::ReleaseAll)?,
             // Keys that were already down when the focus came, such as the Tab of Alt-Tab, were not meant for the game.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 if let KeyEvent { physical_key: PhysicalKey::Code(code), state, .. } = event {
@@ -216,11 +217,15 @@ impl Game {
 
     fn key(&mut self, key: Option<Key>, state: ElementState, text: &str) -> Result<()> {
         let Some(key) = key else { return Ok(()) };
-        self.engine.input(|client| if state.is_pressed() { client.press(key, text) } else { client.release(key) })
+        self.engine.deliver(if state.is_pressed() {
+            Input::Press(key.code(), text.into())
+        } else {
+            Input::Release(key.code())
+        })
     }
 
     fn deliver_motion(&mut self) -> Result<()> {
-        self.pointer.take_motion().map_or(Ok(()), |counts| self.engine.input(|client| client.move_mouse(counts)))
+        self.pointer.take_motion().map_or(Ok(()), |counts| self.engine.deliver(Input::Mouse(counts)))
     }
 }
 

@@ -9,7 +9,7 @@ use temblor::headless::Headless;
 use temblor_console::{Lane, Origin};
 use temblor_protocol::Snapshot;
 use temblor_scene::{GlContext, Output, OutputError, PixelScreen, Size};
-use temblor_services::{CommandLine, Folders};
+use temblor_services::{Circumstances, CommandLine, Folders};
 use tempfile::TempDir;
 
 const SWAPS: usize = 200;
@@ -82,7 +82,8 @@ impl Match {
         let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) };
         let script = "+renderer null +set r_customwidth 64 +set r_customheight 64 +set com_maxfps 20 +set bot_minplayers 0 \
                       +devmap oa_dm1 +addbot sarge +addbot sarge ++attack +wait 5 +echo";
-        let launch = Launch::new(folders, CommandLine::split(script.split_whitespace()).0, 1, |_| {}).unwrap();
+        let circumstances = Circumstances::new(CommandLine::split(script.split_whitespace()).0, Some(1));
+        let launch = Launch::new(folders, circumstances, |_| {}).unwrap();
         let output = Box::new(Counted(temblor_display::headless(launch.size(1.0)), Arc::clone(&census)));
         let mut game = Headless::with_output(launch, output).unwrap();
         game.engine.patience = None;

@@ -4,18 +4,17 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use temblor_abi::entry::{Cgame, Ui};
-use temblor_abi::limits::MAX_STRING;
+
 use temblor_abi::{Buttons, ConnectionState, Key, KeyCatcher};
 use temblor_audio::{Audio, Volume};
-use temblor_console::{Command, CvarFlags};
-use temblor_net::{Address, Datagram};
-use temblor_protocol::{Snapshot, connectionless};
+use temblor_console::Command;
+use temblor_net::Datagram;
+use temblor_protocol::Snapshot;
 use temblor_scene::Scene;
 use temblor_services::Services;
-use temblor_services::terminal::printable;
-use temblor_text::command::{Args, quoted};
-use temblor_text::{Info, text};
+use temblor_text::command::Args;
 use temblor_vm::Instance;
 
 use crate::ClientError;
@@ -23,13 +22,10 @@ use crate::demos::Start;
 use crate::drop_down::DropDown;
 use crate::font::Font;
 use crate::graphics::GraphicsCvars;
-use crate::handshake::Handshake;
+
 use crate::modules::Shared;
 use crate::settings::Settings;
 use crate::state::{Link, State};
-
-/// Room that a userinfo leaves for the handshake's keys and the server's `ip`.
-const USERINFO_MARGIN: usize = 128;
 
 /// Where a client draws and plays.
 pub struct Media {
@@ -44,8 +40,8 @@ pub struct Client {
     pub(crate) shared: Rc<Shared>,
     /// After one the stock menus stand in, and after two the console does.
     pub(crate) ui_failures: u8,
-    outbox: Vec<Datagram>,
-    random: fastrand::Rng,
+    pub(crate) outbox: Vec<Datagram>,
+    pub(crate) random: fastrand::Rng,
     last_frame: Duration,
 }
 
@@ -60,7 +56,7 @@ impl Client {
     }
 
     /// A client with no connection. Its menus start with its first frame.
-    pub fn new(services: Rc<Services>, Media { mut scene, audio }: Media, seed: u64) -> Self {
+    pub fn new(services: Rc<Services>, Media { mut scene, audio }: Media) -> Self {
         let settings = Settings::declare(&mut services.console().cvars);
         let state = State {
             services: services.clone(),
@@ -77,7 +73,12 @@ impl Client {
             chat: <_>::default(),
             level: <_>::default(),
             window: <_>::default(),
+            remote_console: <_>::default(),
+            own_settings: Vec::new(),
         };
+        // The client's numbers are public, and must not give away the server's secrets that come from the same seed.
+        let seed =
+            Sha256::digest(services.seed.to_le_bytes()).iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let last_frame = services.now();
         let shared = Shared {
             services,
@@ -113,30 +114,6 @@ impl Client {
     /// Whether the mouse should be captured, which it is unless the console is open.
     pub fn wants_mouse(&self) -> bool {
         !self.state().keyboard.catcher.contains(KeyCatcher::CONSOLE)
-    }
-
-    /// Leaves any server, and starts to join this one.
-    pub fn connect(&mut self, server: Address) -> Result<(), ClientError> {
-        self.disconnect()?;
-        self.shared.state.borrow_mut().link = Link::Joining(Handshake::new(server, &mut self.random));
-        Ok(())
-    }
-
-    /// Leaves the server, and goes back to the main menu.
-    pub fn disconnect(&mut self) -> Result<(), ClientError> {
-        let ended = self.end_cgame();
-        let link = std::mem::replace(&mut self.state().link, Link::Disconnected);
-        let services = &self.shared.services;
-        if link.is_demo() {
-            services.set_cvar(self.state().settings.demo, "");
-            services.set_cvar(services.cvars.cheats, "0");
-            services.console().cvars.reset_cheats();
-        }
-        if let Link::Connected(connection) = link {
-            connection.say_farewell(services.now(), &mut self.outbox);
-            services.set_cvar(services.cvars.pause_wanted, "0");
-        }
-        Ok(ended.and(self.close_menus())?)
     }
 
     /// Ends the connection, and shows `error` in the main menu and the console.
@@ -189,32 +166,6 @@ impl Client {
         Ok(self.shared.modules().move_mouse(counts)?)
     }
 
-    /// Takes a datagram. A gamestate in it loads its level before this returns.
-    pub fn receive(&mut self, datagram: &Datagram) -> Result<(), ClientError> {
-        let mut state = self.state();
-        match (&mut state.link, connectionless::parse(&datagram.bytes)) {
-            (Link::Joining(handshake), Some(packet)) if handshake.server == datagram.peer => {
-                if let Some(connection) = handshake.receive(packet)? {
-                    state.link = Link::Connected(Box::new(connection));
-                }
-            }
-            (Link::Connected(connection), None) => {
-                let received = connection.receive(datagram, self.shared.services.now())?;
-                drop(state);
-                // Waiting for cgame to fetch this would hang a client that has none yet, or is paused.
-                if let Some(farewell) =
-                    received.commands.iter().map(Args::parse).find(|command| command.name() == "disconnect")
-                {
-                    return Err(ClientError::Dropped(printable(farewell.word(1))));
-                } else if received.gamestate {
-                    self.load_level()?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
     /// Makes this frame's user command, and whatever else the server is due. Send [`Client::outgoing`] before drawing.
     pub fn send_input(&mut self) -> Result<(), ClientError> {
         let (services, state) = (&self.shared.services, &mut *self.shared.state.borrow_mut());
@@ -234,31 +185,22 @@ impl Client {
         );
 
         let paused = services.cvar(services.cvars.paused).is_on();
-        if state.link.connection().is_some() && !paused && services.console().cvars.take_changed(CvarFlags::USER_INFO) {
-            state.send_command(&text!("userinfo ", quoted(userinfo(services))))?;
-        }
+
         let (game_time, nudge) = (services.game_time().as_millis(), services.cvar(state.settings.time_nudge).int());
         let begins = state.link.connection_mut().is_some_and(|link| link.follow_server(game_time as i32, nudge));
         let is_recording = state.link.connection().is_some_and(|connection| connection.recorder.is_some());
         if begins && !is_recording && services.cvar(state.settings.auto_record).is_on() {
             state.start_recording(None, Start::Automatic).unwrap_or_else(|error| log::warn!("{error}"));
         }
-        match &mut state.link {
-            Link::Disconnected => {}
-            Link::Joining(handshake) => self.outbox.extend(handshake.request(now, || userinfo(services))),
-            Link::Connected(connection) => {
-                if connection.stage >= ConnectionState::PRIMED && !paused {
-                    let mut cmd =
-                        state.input.command(connection.time, elapsed, &services.console().cvars, &state.settings);
-                    cmd.buttons.set(Buttons::ANY, catcher.is_empty() && !state.keyboard.down.is_empty());
-                    cmd.buttons |= if catcher.is_empty() { Buttons::empty() } else { Buttons::TALK };
-                    connection.user_cmds.push(cmd);
-                }
-                connection.transmit(now, &mut self.outbox)?;
-            }
+        let is_playing = state.link.stage() >= ConnectionState::PRIMED && !paused;
+        if let Some(connection) = state.link.connection_mut().filter(|_| is_playing) {
+            let mut cmd = state.input.command(connection.time, elapsed, &services.console().cvars, &state.settings);
+            cmd.buttons.set(Buttons::ANY, catcher.is_empty() && !state.keyboard.down.is_empty());
+            cmd.buttons |= if catcher.is_empty() { Buttons::empty() } else { Buttons::TALK };
+            connection.user_cmds.push(cmd);
         }
         state.input.discard();
-        Ok(())
+        state.transmit(&mut self.outbox)
     }
 
     /// Draws the screen and updates the sound.
@@ -275,9 +217,18 @@ impl Client {
         Ok(())
     }
 
-    /// The datagrams that are waiting to be sent.
-    pub fn outgoing(&mut self) -> Vec<Datagram> {
-        std::mem::take(&mut self.outbox)
+    /// A checksum of what the player has and does.
+    pub fn checksum(&self) -> u32 {
+        let state = self.state();
+        let mut sum = crc32fast::Hasher::new_with_initial(state.link.stage().0.cast_unsigned());
+        if let Some(connection) = state.link.connection() {
+            sum.update(&connection.time.to_le_bytes());
+            sum.update(bytemuck::bytes_of(
+                &connection.user_cmds.get(connection.user_cmds.latest()).unwrap_or_default(),
+            ));
+            connection.inbox.latest().into_iter().for_each(|snapshot| sum.update(bytemuck::bytes_of(&snapshot.player)));
+        }
+        sum.finalize()
     }
 
     /// Offers cgame a command that the engine does not know, and says whether it took it.
@@ -303,7 +254,7 @@ impl Client {
 
     /// A config may hold any number of lines that nobody here knows, and they must not overflow the connection.
     pub(crate) fn send_for_user(&self, command: &Command, words: &Args) -> Result<(), ClientError> {
-        let has_room = self.state().link.wire().map(|wire| wire.commands.is_half_empty());
+        let has_room = self.state().link.wire().map(|wire| wire.uplink.commands.is_half_empty());
         match has_room {
             Some(true) => self.state().send_command(&words.to_line())?,
             Some(false) => self
@@ -326,22 +277,4 @@ impl Drop for Client {
     fn drop(&mut self) {
         drop((self.shared.cgame.take(), self.shared.ui.take()));
     }
-}
-
-/// The userinfo as it is now, which is thereby no longer news.
-fn userinfo(services: &Services) -> Info {
-    let cvars = &mut services.console().cvars;
-    cvars.take_changed(CvarFlags::USER_INFO);
-    let (mut userinfo, left_out) = cvars.info_string(CvarFlags::USER_INFO, MAX_STRING - USERINFO_MARGIN);
-    left_out.iter().for_each(|name| log::warn!("{name} does not fit in the userinfo, and is left out"));
-    // In team games OpenArena's servers read these instead.
-    for (key, usual) in [("team_model", "model"), ("team_headmodel", "headmodel")] {
-        let value = userinfo.get(usual).to_owned();
-        if userinfo.get(key).is_empty()
-            && userinfo.as_bstr().len() + key.len() + value.len() + 2 < MAX_STRING - USERINFO_MARGIN
-        {
-            drop(userinfo.set(key, value));
-        }
-    }
-    userinfo
 }

@@ -7,11 +7,17 @@ pub(crate) struct ServerClock {
     time: i32,
     /// Whether a frame has caught up with the newest snapshot since the last adjustment.
     ran_ahead: bool,
+    newest_snapshot: i32,
 }
 
 impl ServerClock {
     pub(crate) fn starting_at(snapshot_time: i32, now: i32) -> Self {
-        Self { offset: snapshot_time.wrapping_sub(now), time: snapshot_time, ran_ahead: false }
+        Self {
+            offset: snapshot_time.wrapping_sub(now),
+            time: snapshot_time,
+            ran_ahead: false,
+            newest_snapshot: snapshot_time,
+        }
     }
 
     pub(crate) fn time(&self) -> i32 {
@@ -28,7 +34,10 @@ impl ServerClock {
     /// Takes account of new snapshots: a jump for a large error, half of a middling one, and else a slow drift.
     pub(crate) fn adjust(&mut self, now: i32, newest_snapshot: i32) {
         let observed = newest_snapshot.wrapping_sub(now);
-        match observed.abs_diff(self.offset) {
+        // The estimate rightly trails by the time between snapshots, which a slow server or a low rate makes long.
+        let interval = std::mem::replace(&mut self.newest_snapshot, newest_snapshot).abs_diff(newest_snapshot);
+        let trail = if observed.wrapping_sub(self.offset) > 0 { interval.clamp(50, 1000) - 50 } else { 0 };
+        match observed.abs_diff(self.offset).saturating_sub(trail) {
             501.. => *self = Self::starting_at(newest_snapshot, now),
             101.. => self.offset = self.offset.midpoint(observed),
             _ => self.offset = self.offset.wrapping_add(if std::mem::take(&mut self.ran_ahead) { -2 } else { 1 }),
@@ -41,18 +50,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_settles_just_behind_the_snapshots() {
-        let (mut clock, mut newest) = (ServerClock::starting_at(5000, 0), 5000);
-        let mut lags = Vec::new();
-        for now in (8..10_000).step_by(8) {
-            let (before, arrived) = (clock.time(), 5000 + now / 50 * 50);
-            clock.advance(now, arrived, 0);
-            if std::mem::replace(&mut newest, arrived) != arrived {
-                clock.adjust(now, arrived);
+    fn it_settles_just_behind_the_snapshots_and_runs_evenly() {
+        for interval in [25, 50, 100, 200] {
+            let (mut clock, mut newest) = (ServerClock::starting_at(5000, 0), 5000);
+            for now in (8..60_000).step_by(8) {
+                let (before, arrived) = (clock.time(), 5000 + now / interval * interval);
+                clock.advance(now, arrived, 0);
+                if std::mem::replace(&mut newest, arrived) != arrived {
+                    clock.adjust(now, arrived);
+                }
+                let (step, lag) = (clock.time() - before, newest - clock.time());
+                assert!((6..=9).contains(&step), "{interval}: a step of {step} at {now}");
+                assert!(now < 30_000 || (-5..=interval + 12).contains(&lag), "{interval}: a lag of {lag} at {now}");
             }
-            assert!(clock.time() >= before);
-            lags.push(newest - clock.time());
         }
-        assert!(lags[600..].iter().all(|lag| (0..=60).contains(lag)), "{:?}", &lags[600..]);
     }
 }

@@ -16,6 +16,7 @@ type Run = fn(&mut Client, &Command) -> Outcome;
 #[rustfmt::skip]
 pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "cmd WORDS", help: "Sends a command to the server's game.", run: cmd },
+    CommandDef { usage: "rcon WORDS", help: "Runs a command on a server's console, with rconPassword.", run: rcon },
     CommandDef { usage: "screenshot [FILE]", help: "Saves the screen as a PNG, in screenshots under the home folder.",
         run: screenshot },
     CommandDef { usage: "toggleconsole", help: "Opens or closes the console.", run: toggle_console },
@@ -50,6 +51,12 @@ impl Client {
 
 fn cmd(client: &mut Client, command: &Command) -> Outcome {
     client.send_for_user(command, &command.args.words()[1..].iter().collect())
+}
+
+fn rcon(client: &mut Client, command: &Command) -> Outcome {
+    let sent = client.state().rcon(command);
+    sent.unwrap_or_else(|error| client.shared.services.console().report(command, error));
+    Ok(())
 }
 
 /// Draws a screen of its own, so that a `quit` right after it loses nothing.

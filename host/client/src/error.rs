@@ -24,6 +24,12 @@ pub enum ClientError {
     Dropped(String),
     #[error("the server refused the connection: {0}")]
     Refused(String),
+    #[error("{0}")]
+    Unreachable(String),
+    #[error("{server} has not answered in {seconds} seconds: check the address and the port")]
+    NoAnswer { server: String, seconds: u64 },
+    #[error("the connection timed out: {server} has been silent for {seconds} seconds")]
+    TimedOut { server: String, seconds: u64 },
 }
 
 /// How a failure unwinds the module in whose syscall it happened.

@@ -1,63 +1,82 @@
-//! Asking a server for a place.
+//! Finding a server, and asking it for a place.
 
 use std::time::Duration;
 
-use temblor_net::{Address, Datagram};
-use temblor_protocol::connectionless::{self, Packet};
-use temblor_protocol::{GAME_NAME, PROTOCOL};
+use temblor_net::{Address, DEFAULT_PORT, Datagram, Lookup};
+use temblor_protocol::connectionless::Packet;
+use temblor_protocol::{Handshake, Progress};
+use temblor_services::Services;
 use temblor_services::terminal::printable;
-use temblor_text::{Info, number, text};
+use temblor_text::Info;
 
 use crate::ClientError;
 use crate::connection::Connection;
 
-const RESEND_AFTER: Duration = Duration::from_secs(3);
+/// Servers take one request a second from an address.
+const RESEND_AFTER: Duration = Duration::from_millis(1100);
+/// A server that is there answers well within this, whatever `cl_timeout` allows a connection.
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
-pub(crate) struct Handshake {
-    pub(crate) server: Address,
+pub(crate) struct Joining {
+    /// The server as the player named it.
+    pub(crate) name: String,
+    /// Its address, once that is known.
+    pub(crate) server: Option<Address>,
     /// How many times the current request has been sent.
     pub(crate) attempts: i32,
-    /// The server's, once it has answered.
-    pub(crate) challenge: Option<i32>,
-    own_challenge: i32,
-    qport: u16,
+    pub(crate) handshake: Handshake,
+    /// When the server last answered, or else when this began.
+    last_heard: Duration,
     next_attempt: Duration,
 }
 
-impl Handshake {
-    pub(crate) fn new(server: Address, random: &mut fastrand::Rng) -> Self {
-        let (own_challenge, qport) = (random.i32(..), random.u16(..));
-        Self { server, attempts: 0, challenge: None, own_challenge, qport, next_attempt: Duration::ZERO }
+impl Joining {
+    pub(crate) fn new(name: String, server: Option<Address>, services: &Services, random: &mut fastrand::Rng) -> Self {
+        let handshake = Handshake::new(services.versions(), random.i32(..), random.u16(..));
+        Self { name, server, attempts: 0, handshake, last_heard: services.now(), next_attempt: Duration::ZERO }
     }
 
     /// The current request, when it is due.
-    pub(crate) fn request(&mut self, now: Duration, userinfo: impl FnOnce() -> Info) -> Option<Datagram> {
-        if now < self.next_attempt {
-            return None;
+    pub(crate) fn request(
+        &mut self,
+        services: &Services,
+        patience: Duration,
+        userinfo: impl FnOnce(Address) -> Info,
+    ) -> Result<Option<Datagram>, ClientError> {
+        let (now, waited) = (services.now(), patience.min(LONGEST_WAIT));
+        if now > self.last_heard + waited && !self.server.is_some_and(Address::is_local) {
+            return Err(ClientError::NoAnswer { server: self.name.clone(), seconds: waited.as_secs() });
         }
-        (self.next_attempt, self.attempts) = (now + RESEND_AFTER, self.attempts + 1);
-        let bytes = match self.challenge {
-            None => connectionless::plain(text!("getchallenge ", self.own_challenge, " ", GAME_NAME)),
-            Some(challenge) => {
-                let keys = text!("\\protocol\\", PROTOCOL, "\\challenge\\", challenge, "\\qport\\", self.qport);
-                connectionless::connect(&Info::new(text!(keys, userinfo().as_bstr())))
-            }
+        let peer = match self.server {
+            _ if now < self.next_attempt => return Ok(None),
+            Some(server) => server,
+            None => match services.look_up(&self.name, DEFAULT_PORT) {
+                Lookup::Pending => return Ok(None),
+                Lookup::Found(addresses) => *self.server.insert(addresses[0]),
+                Lookup::Failed(message) => return Err(ClientError::Unreachable(message)),
+            },
         };
-        Some(Datagram { peer: self.server, bytes })
+        (self.next_attempt, self.attempts) = (now + RESEND_AFTER, self.attempts + 1);
+        Ok(Some(Datagram { peer, bytes: self.handshake.request(|| userinfo(peer)) }))
     }
 
-    /// Takes an answer from the server, and gives the connection once there is one.
-    pub(crate) fn receive(&mut self, Packet { command, body }: Packet<'_>) -> Result<Option<Connection>, ClientError> {
-        match self.challenge {
-            None if command.is("challengeResponse") => {
-                (self.challenge, self.next_attempt, self.attempts) =
-                    (Some(number::int(command.word(1))), Duration::ZERO, 0);
+    /// Takes a packet, and gives the connection once there is one.
+    pub(crate) fn receive(
+        &mut self,
+        peer: Address,
+        packet: &Packet<'_>,
+        now: Duration,
+    ) -> Result<Option<Connection>, ClientError> {
+        if self.server != Some(peer) && !self.handshake.is_echoed_by(packet) {
+            return Ok(None);
+        }
+        match self.handshake.receive(packet) {
+            Progress::Ignored => {}
+            Progress::Advanced => {
+                (self.server, self.next_attempt, self.attempts, self.last_heard) = (Some(peer), now, 0, now)
             }
-            Some(challenge) if command.is("connectResponse") => {
-                return Ok(Some(Connection::to_server(self.server, challenge, self.qport)));
-            }
-            _ if command.is("print") => return Err(ClientError::Refused(printable(body).trim_end().to_owned())),
-            _ => {}
+            Progress::Refused(reason) => return Err(ClientError::Refused(printable(&reason))),
+            Progress::Accepted(uplink) => return Ok(Some(Connection::to_server(peer, *uplink, now))),
         }
         Ok(None)
     }

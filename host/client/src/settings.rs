@@ -18,6 +18,28 @@ cvar_table! {
         /// Whether pick-ups are predicted.
         predict_items: "cg_predictItems" = "1", USER_INFO | ARCHIVE;
 
+        /// The most bytes a second that a server should send you, from 1000 to 90000.
+        rate: "rate" = "90000", USER_INFO | ARCHIVE;
+        /// The most snapshots a second that it should send.
+        snaps: "snaps" = "125", USER_INFO | ARCHIVE;
+        /// The password for a private server, or for a private slot.
+        password: "password" = "", USER_INFO;
+
+        /// The most packets a second that are sent, from 15 to 1000.
+        max_packets: "cl_maxpackets" = "125", ARCHIVE;
+        /// How many earlier packets' input each repeats, against loss, from 0 to 5.
+        packet_dup: "cl_packetdup" = "1", ARCHIVE;
+        /// 1 asks for whole snapshots instead of changes.
+        no_delta: "cl_nodelta" = "0";
+        /// 1 prints the size of each message from the server, and 2 its content too.
+        show_net: "cl_shownet" = "0";
+        /// Seconds of silence after which the server is given up.
+        timeout: "cl_timeout" = "60";
+        /// The server that reconnect joins.
+        last_server: "cl_lastServer" = "", ARCHIVE;
+        /// Where rcon sends its commands; if empty, to the server of the match.
+        rcon_address: "rconAddress" = "", PROTECTED;
+
         /// Mouse speed: a count turns the view by this many times m_yaw or m_pitch degrees.
         sensitivity: "sensitivity" = "5", ARCHIVE;
         /// Added to the sensitivity for each count of the mouse in a millisecond, so that a quick flick turns further.

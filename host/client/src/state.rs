@@ -5,10 +5,11 @@ use std::rc::Rc;
 
 use temblor_abi::{Bounds, ConnectionState, Key, KeyCatcher};
 use temblor_audio::Audio;
+use temblor_console::Origin;
 use temblor_protocol::{Configstrings, ProtocolError};
 use temblor_scene::Scene;
 use temblor_services::{Map, Services};
-use temblor_text::number;
+use temblor_text::{BString, number};
 
 use crate::chat::Chat;
 use crate::connection::Connection;
@@ -16,8 +17,9 @@ use crate::drop_down::DropDown;
 use crate::font::Font;
 use crate::gamepad::PadKeys;
 use crate::graphics::GraphicsCvars;
-use crate::handshake::Handshake;
+use crate::handshake::Joining;
 use crate::input::Input;
+use crate::rcon::RemoteConsole;
 use crate::resize::WindowKnowledge;
 use crate::settings::Settings;
 use crate::wire::Wire;
@@ -37,11 +39,14 @@ pub(crate) struct State {
     pub(crate) chat: Chat,
     pub(crate) level: LevelData,
     pub(crate) window: WindowKnowledge,
+    pub(crate) remote_console: RemoteConsole,
+    /// The names and values of the cvars that a server has overridden.
+    pub(crate) own_settings: Vec<(BString, BString)>,
 }
 
 pub(crate) enum Link {
     Disconnected,
-    Joining(Handshake),
+    Joining(Joining),
     Connected(Box<Connection>),
 }
 
@@ -64,8 +69,8 @@ impl Link {
     pub(crate) fn stage(&self) -> ConnectionState {
         match self {
             Self::Disconnected => ConnectionState::DISCONNECTED,
-            Self::Joining(Handshake { challenge: None, .. }) => ConnectionState::CONNECTING,
-            Self::Joining(_) => ConnectionState::CHALLENGING,
+            Self::Joining(joining) if joining.handshake.is_challenged() => ConnectionState::CHALLENGING,
+            Self::Joining(_) => ConnectionState::CONNECTING,
             Self::Connected(connection) => connection.stage,
         }
     }
@@ -94,7 +99,7 @@ impl Link {
 impl State {
     /// Queues a reliable command for the server, if there is one. Only an overflow is worth the connection.
     pub(crate) fn send_command(&mut self, command: &[u8]) -> Result<(), ProtocolError> {
-        match self.link.wire().map_or(Ok(()), |wire| wire.commands.push(command)) {
+        match self.link.wire().map_or(Ok(()), |wire| wire.uplink.commands.push(command)) {
             Err(error @ ProtocolError::TooLong { .. }) => log::warn!("not sent: {error}"),
             outcome => outcome?,
         }
@@ -106,17 +111,29 @@ impl State {
         let info =
             self.link.configstrings().map(|strings| strings.info(Configstrings::SYSTEM_INFO)).unwrap_or_default();
         let Some(wire) = self.link.wire() else { return };
-        wire.server_id = number::int(info.get("sv_serverid"));
+        wire.uplink.server_id = number::int(info.get("sv_serverid"));
         // A local server's cvars are these very ones, and newer than what it has sent.
         if wire.server.is_local() && self.services.cvar(self.services.cvars.server_running).is_on() {
             return;
         }
         let cvars = &mut self.services.console().cvars;
         for (name, value) in info.pairs() {
-            cvars.set_from_server(name, value).unwrap_or_else(|error| log::warn!("{error}"));
+            let own = cvars.get(name).map(|cvar| BString::from(cvar.text())).filter(|own| own != value);
+            match cvars.set_from_server(name, value) {
+                Ok(()) if self.own_settings.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) => {}
+                Ok(()) => self.own_settings.extend(own.map(|own| (name.into(), own))),
+                Err(error) => log::debug!("{error}"),
+            }
         }
         if !cvars[self.services.cvars.cheats].is_on() {
             cvars.reset_cheats();
+        }
+    }
+
+    /// Gives back the cvars that a server has overridden, or the next local match would be played by its rules.
+    pub(crate) fn forget_system_info(&mut self) {
+        for (name, value) in self.own_settings.drain(..) {
+            drop(self.services.console().cvars.set_now(Origin::User, &name, Some(&value)));
         }
     }
 }

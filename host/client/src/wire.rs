@@ -5,27 +5,25 @@ use std::time::Duration;
 
 use temblor_abi::ConnectionState;
 use temblor_net::{Address, Datagram};
-use temblor_protocol::{
-    Channel, ClientHeader, ClientMessage, Commands, MAX_USER_CMDS, ProtocolError, Received, Role, SNAPSHOT_BACKUP,
-    scramble_for_client, scramble_for_server,
-};
+use temblor_protocol::{MAX_USER_CMDS, ProtocolError, Received, SNAPSHOT_BACKUP, Uplink};
+use temblor_services::Services;
 
 use crate::clock::ServerClock;
 use crate::connection::{Connection, Feed};
+use crate::settings::Settings;
 
 const MAX_PING: i32 = 999;
+/// How many sent messages are remembered: more than are under way at the highest rate and ping.
+const REMEMBERED: usize = 512;
 
 pub(crate) struct Wire {
     pub(crate) server: Address,
-    /// Reliable commands for the server.
-    pub(crate) commands: Commands,
-    /// The latest that the system info has named, which the server wants echoed.
-    pub(crate) server_id: i32,
-    channel: Channel,
-    challenge: i32,
+    pub(crate) uplink: Uplink,
+    pub(crate) last_heard: Duration,
     clock: ServerClock,
     /// The last few messages sent, newest first.
     sent: VecDeque<Sent>,
+    next_send: Duration,
     pings: [i32; SNAPSHOT_BACKUP],
     /// Whether a snapshot has come since the last frame.
     fresh_snapshot: bool,
@@ -37,52 +35,75 @@ struct Sent {
     last_cmd: (i32, i32),
 }
 
+/// How the player wants messages sent.
+#[derive(Clone, Copy)]
+pub(crate) struct Sending {
+    interval: Duration,
+    /// How many earlier messages' user commands each repeats.
+    repeats: usize,
+    wants_delta: bool,
+}
+
+impl Sending {
+    pub(crate) fn read(services: &Services, settings: &Settings) -> Self {
+        Self {
+            interval: Duration::from_secs(1)
+                / services.cvar(settings.max_packets).int().clamp(15, 1000).cast_unsigned(),
+            repeats: services.cvar(settings.packet_dup).int().clamp(0, 5) as usize,
+            wants_delta: !services.cvar(settings.no_delta).is_on(),
+        }
+    }
+}
+
 impl Wire {
     /// The round trip as it was when this snapshot came.
     pub(crate) fn ping(&self, snapshot: i32) -> i32 {
         self.pings[snapshot as usize % SNAPSHOT_BACKUP]
     }
+
+    /// The number of the last user command in the message that went this many before the last.
+    fn last_cmd_sent(&self, messages_ago: usize) -> i32 {
+        self.sent.get(messages_ago).map_or(0, |sent| sent.last_cmd.0)
+    }
 }
 
 /// With a demo for a feed, these do nothing.
 impl Connection {
-    pub(crate) fn to_server(server: Address, challenge: i32, qport: u16) -> Self {
+    pub(crate) fn to_server(server: Address, uplink: Uplink, now: Duration) -> Self {
         Self::new(Feed::Server(Box::new(Wire {
             server,
-            commands: Commands::default(),
-            server_id: 0,
-            channel: Channel::new(Role::Client { qport }),
-            challenge,
+            uplink,
+            last_heard: now,
             clock: ServerClock::default(),
             sent: VecDeque::new(),
+            next_send: now,
             pings: [MAX_PING; _],
             fresh_snapshot: false,
         })))
     }
 
-    /// What was new in the message that a datagram completes.
-    pub(crate) fn receive(&mut self, datagram: &Datagram, now: Duration) -> Result<Received, ProtocolError> {
+    /// What was new in the message that a datagram completes, and its size.
+    pub(crate) fn receive(
+        &mut self,
+        datagram: &Datagram,
+        now: Duration,
+    ) -> Result<Option<(Received, usize)>, ProtocolError> {
         let wire = self.wire_mut().filter(|wire| wire.server == datagram.peer);
-        let Some((mut message, wire)) = wire.and_then(|wire| Some((wire.channel.receive(&datagram.bytes)?, wire)))
-        else {
-            return Ok(Received::default());
-        };
-        let sequence = wire.channel.last_received();
-        scramble_for_client(&mut message, wire.challenge, sequence, &wire.commands)?;
-        let received = self.read(sequence, &message)?;
+        let Some(message) = wire.and_then(|wire| wire.uplink.receive(&datagram.bytes)) else { return Ok(None) };
+        let received = self.read(message.sequence, &message.bytes)?;
 
-        let Feed::Server(wire) = &mut self.feed else { return Ok(received) };
-        wire.commands.acknowledge(received.command_ack)?;
+        let Feed::Server(wire) = &mut self.feed else { return Ok(None) };
+        wire.last_heard = now;
         if received.gamestate {
             wire.sent.clear();
         }
         if let Some(snapshot) = self.inbox.latest().filter(|_| received.snapshot) {
             let answered = wire.sent.iter().find(|sent| sent.last_cmd.1 <= snapshot.player.command_time);
-            wire.pings[sequence as usize % SNAPSHOT_BACKUP] =
+            wire.pings[message.sequence as usize % SNAPSHOT_BACKUP] =
                 answered.map_or(MAX_PING, |sent| (now - sent.at).as_millis() as i32);
             wire.fresh_snapshot = true;
         }
-        Ok(received)
+        Ok(Some((received, message.bytes.len())))
     }
 
     /// Starts a frame at `now` on the game clock, and says whether play begins with it.
@@ -103,37 +124,56 @@ impl Connection {
         begins
     }
 
-    /// Sends one message. It repeats the user commands of the one before, so one lost datagram loses none.
-    pub(crate) fn transmit(&mut self, now: Duration, outbox: &mut Vec<Datagram>) -> Result<(), ProtocolError> {
-        let Self { feed: Feed::Server(wire), inbox, user_cmds, last_message, .. } = self else { return Ok(()) };
-        let header = ClientHeader {
-            server_id: wire.server_id,
-            message_ack: *last_message,
-            command_ack: inbox.commands.latest(),
-        };
-        let latest = user_cmds.latest();
-        let known = wire.sent.get(1).map_or(0, |sent| sent.last_cmd.0).max(latest - MAX_USER_CMDS as i32);
-        let message = ClientMessage {
-            user_cmds: (known + 1..=latest).filter_map(|number| user_cmds.get(number)).collect(),
-            wants_delta: inbox.snapshot(header.message_ack).is_some(),
-            ..ClientMessage::new(header, &wire.commands)
-        };
-        wire.sent.truncate(SNAPSHOT_BACKUP * 4);
+    /// Sends a message if one is due, or if more user commands would not fit in it.
+    pub(crate) fn transmit(
+        &mut self,
+        now: Duration,
+        how: Sending,
+        outbox: &mut Vec<Datagram>,
+    ) -> Result<(), ProtocolError> {
+        let Feed::Server(wire) = &mut self.feed else { return Ok(()) };
+        let is_full = self.user_cmds.latest() - wire.last_cmd_sent(0) >= MAX_USER_CMDS as i32;
+        // Frames at the very rate that is allowed come a little early as often as late.
+        if now + how.interval / 2 < wire.next_send && !is_full {
+            return Ok(());
+        }
+        wire.next_send =
+            wire.next_send.clamp(now.saturating_sub(how.interval / 2), now + how.interval / 2) + how.interval;
+        self.send(now, how, outbox)
+    }
+
+    fn send(&mut self, now: Duration, how: Sending, outbox: &mut Vec<Datagram>) -> Result<(), ProtocolError> {
+        let Self { feed: Feed::Server(wire), inbox, user_cmds, .. } = self else { return Ok(()) };
+        let (latest, peer) = (user_cmds.latest(), wire.server);
+        let known = wire.last_cmd_sent(how.repeats).max(latest - MAX_USER_CMDS as i32);
+        let news = (known + 1..=latest).filter_map(|number| user_cmds.get(number)).collect();
+        wire.sent.truncate(REMEMBERED);
         wire.sent
             .push_front(Sent { at: now, last_cmd: (latest, user_cmds.get(latest).unwrap_or_default().server_time) });
-
-        let feed = inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.checksum_feed);
-        let mut bytes = message.write(feed, &inbox.commands);
-        scramble_for_server(&mut bytes, wire.challenge, &inbox.commands)?;
-        let peer = wire.server;
-        wire.channel.send(&bytes, |bytes| outbox.push(Datagram { peer, bytes }));
-        Ok(())
+        wire.uplink.wants_delta = how.wants_delta;
+        wire.uplink.send(inbox, news, |bytes| outbox.push(Datagram { peer, bytes }))
     }
 
     /// Three times, since nothing will be resent. If it cannot be said, the server times out.
-    pub(crate) fn say_farewell(mut self, now: Duration, outbox: &mut Vec<Datagram>) {
-        if self.wire_mut().is_some_and(|wire| wire.commands.push(b"disconnect").is_ok()) {
-            drop((0..3).try_for_each(|_| self.transmit(now, outbox)));
+    pub(crate) fn say_farewell(mut self, now: Duration, how: Sending, outbox: &mut Vec<Datagram>) {
+        self.wire_mut().into_iter().for_each(|wire| wire.uplink.commands.push_farewell(b"disconnect"));
+        drop((0..3).try_for_each(|_| self.send(now, how, outbox)));
+    }
+
+    /// The line that `cl_shownet` prints for the message that has just been read.
+    pub(crate) fn describe(&self, received: &Received, size: usize, in_detail: bool) -> String {
+        let mut line = format!("Message {}: {size} bytes", self.last_message);
+        if received.gamestate {
+            line += ", a gamestate";
         }
+        if let Some(snapshot) = self.inbox.latest().filter(|_| received.snapshot && in_detail) {
+            let (time, entities) = (snapshot.server_time, snapshot.entities.len());
+            let ping = self.wire().map_or(0, |wire| wire.ping(snapshot.number));
+            line += &format!(", a snapshot of time {time} with {entities} entities, ping {ping}");
+        }
+        for command in received.commands.iter().filter(|_| in_detail) {
+            line += &format!("\n    {command:?}");
+        }
+        line
     }
 }

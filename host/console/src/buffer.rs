@@ -82,6 +82,10 @@ impl Buffer {
         self.queues.iter().all(|queue| queue.lane != lane || queue.commands.is_empty())
     }
 
+    pub(crate) fn is_idle(&self) -> bool {
+        self.queues.iter().all(|queue| queue.commands.is_empty())
+    }
+
     pub(crate) fn pop(&mut self) -> Option<Waiting> {
         self.running =
             self.queues.iter().position(|queue| !queue.stopped && queue.wait == 0 && !queue.commands.is_empty())?;

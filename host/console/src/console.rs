@@ -147,6 +147,11 @@ impl Console {
         self.buffer.is_done(lane)
     }
 
+    /// Whether no lane has.
+    pub fn is_idle(&self) -> bool {
+        self.buffer.is_idle()
+    }
+
     /// Runs waiting commands until one is not the console's own: an engine command, or a name that only a module or
     /// the server may know.
     pub fn next_command(&mut self, scripts: &dyn Scripts) -> Option<Command> {

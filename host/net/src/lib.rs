@@ -1,40 +1,31 @@
 //! Transports: what carries datagrams between a server and its clients. None knows what a datagram says.
 //!
-//! Server and client only take [`Datagram`]s in and hand them out. Whoever runs them moves those through a [`Transport`].
+//! Server and client only take [`Datagram`]s in and hand them out. Whoever runs them moves those through a [`Network`],
+//! which stacks a [`Journal`] and a [`Capture`] on an [`Impaired`] link over a [`Loopback`] and [`Udp`].
 
+pub mod journal;
+
+mod address;
+mod capture;
+mod impaired;
 mod loopback;
+mod network;
+mod resolver;
+mod udp;
 
+use serde::{Deserialize, Serialize};
+
+pub use address::{Address, DEFAULT_PORT};
+pub use capture::Capture;
+pub use impaired::{Impaired, Impairment};
+pub use journal::Journal;
 pub use loopback::{Loopback, Port};
-
-/// Where a datagram comes from or goes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Address {
-    /// A port of a [`Loopback`] in this process.
-    Loopback(u16),
-}
-
-impl Address {
-    /// Where the server of this process listens.
-    pub const LOCAL_SERVER: Self = Self::Loopback(0);
-
-    /// Whether the peer is in this process.
-    pub fn is_local(self) -> bool {
-        matches!(self, Self::Loopback(_))
-    }
-}
-
-/// The host without its port, as the `ip` key of a userinfo has it.
-impl std::fmt::Display for Address {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Loopback(_) => formatter.pad("localhost"),
-        }
-    }
-}
+pub use network::{Network, Side};
+pub use resolver::{Lookup, Resolver};
+pub use udp::{Alarm, BindError, Interfaces, LAN_GROUP, Udp, Waiter};
 
 /// Some bytes, and the peer that sent them or is to get them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Datagram {
     /// The other end.
     pub peer: Address,

@@ -30,7 +30,8 @@ impl Loopback {
 }
 
 impl Transport for Port {
-    fn send(&mut self, Datagram { peer: Address::Loopback(to), bytes }: Datagram) {
+    fn send(&mut self, datagram: Datagram) {
+        let Datagram { peer: Address::Loopback(to), bytes } = datagram else { return };
         if let Some(queue) = self.network.0.borrow_mut().get_mut(usize::from(to)) {
             if queue.len() == QUEUE_LENGTH {
                 queue.pop_front();

@@ -5,7 +5,7 @@ use temblor_abi::limits::MAX_STRING;
 use temblor_text::BString;
 
 use crate::bits::{BitReader, BitWriter};
-use crate::{Commands, MAX_MESSAGE, ProtocolError, user_cmd};
+use crate::{Commands, ProtocolError, user_cmd, voice};
 
 /// The most user commands that one message carries.
 pub const MAX_USER_CMDS: usize = 32;
@@ -15,6 +15,8 @@ mod op {
     pub(super) const MOVE_NO_DELTA: u8 = 3;
     pub(super) const COMMAND: u8 = 4;
     pub(super) const END: u8 = 5;
+    pub(super) const SPEEX: u8 = 6;
+    pub(super) const OPUS: u8 = 7;
 }
 
 /// The start of a client's message, which is not scrambled.
@@ -57,13 +59,10 @@ pub struct ClientMessage {
 }
 
 impl ClientMessage {
-    /// A message with as many of the unacknowledged `commands` as are sure to fit, oldest first.
+    /// A message with the unacknowledged `commands`.
     pub fn new(header: ClientHeader, commands: &Commands) -> Self {
-        // A byte's code has at most 11 bits, and the user commands need room too.
-        let mut room = MAX_MESSAGE / 2;
-        let fits = |(_, text): &(i32, &_)| room.checked_sub(<[u8]>::len(text) + 6).map(|left| room = left).is_some();
-        let commands = commands.unacknowledged().map(|(number, text)| (number, &**text)).take_while(fits);
-        Self { header, commands: commands.map(|(number, text)| (number, text.into())).collect(), ..Self::default() }
+        let commands = commands.unacknowledged().map(|(number, text)| (number, text.into())).collect();
+        Self { header, commands, ..Self::default() }
     }
 
     /// Its bytes, before scrambling.
@@ -104,6 +103,7 @@ impl ClientMessage {
                     }
                     return Ok(Self { wants_delta: kind == op::MOVE, ..message });
                 }
+                op::SPEEX | op::OPUS => voice::skip_from_client(reader)?,
                 op::END => return Ok(message),
                 other => return Err(ProtocolError::out_of_range("client message op", other)),
             }

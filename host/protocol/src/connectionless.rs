@@ -2,7 +2,7 @@
 
 use temblor_abi::limits::MAX_STRING;
 use temblor_text::command::Args;
-use temblor_text::{BStr, ByteSlice, Info, text};
+use temblor_text::{BStr, ByteSlice, Info, text, until_nul};
 
 use crate::adaptive;
 use crate::bits::clean;
@@ -15,8 +15,23 @@ const CONNECT: &[u8] = b"connect ";
 pub struct Packet<'a> {
     /// Its first line. A `connect` that does not decode has no words.
     pub command: Args,
-    /// What follows that line.
+    /// That line as it came.
+    pub line: &'a [u8],
+    /// What follows it.
     pub body: &'a BStr,
+}
+
+/// Whether a datagram is connectionless.
+pub fn is_marked(datagram: &[u8]) -> bool {
+    datagram.starts_with(MARK)
+}
+
+/// Whether it is, and its first word is `name`. This decodes nothing.
+pub fn asks_for(datagram: &[u8], name: &str) -> bool {
+    let split = datagram.strip_prefix(MARK).and_then(|content| content.split_at_checked(name.len()));
+    split.is_some_and(|(word, rest)| {
+        word.eq_ignore_ascii_case(name.as_bytes()) && rest.first().is_none_or(|&next| next <= b' ')
+    })
 }
 
 /// Reads a datagram, unless it belongs to a channel.
@@ -25,10 +40,11 @@ pub fn parse(datagram: &[u8]) -> Option<Packet<'_>> {
     let content = datagram.strip_prefix(MARK)?;
     if let Some(coded) = content.strip_prefix(CONNECT) {
         let line = adaptive::decode(coded, MAX_STRING + 2).map(|userinfo| text!(CONNECT, userinfo));
-        return Some(Packet { command: command(&line.unwrap_or_default()), body: <_>::default() });
+        return Some(Packet { command: command(&line.unwrap_or_default()), line: &[], body: <_>::default() });
     }
     let (line, body) = content.split_once_str("\n").unwrap_or((content, b""));
-    Some(Packet { command: command(&line[..line.len().min(MAX_STRING - 1)]), body: body.as_bstr() })
+    let line = until_nul(&line[..line.len().min(MAX_STRING - 1)]);
+    Some(Packet { command: command(line), line, body: body.as_bstr() })
 }
 
 /// The datagram that carries `text`.

@@ -6,7 +6,7 @@ use temblor_text::BString;
 
 use crate::bits::BitReader;
 use crate::server_message::op;
-use crate::{Commands, Gamestate, ProtocolError, SNAPSHOT_BACKUP, Snapshot, delta};
+use crate::{Commands, Gamestate, ProtocolError, SNAPSHOT_BACKUP, Snapshot, delta, voice};
 
 /// What a client remembers of a server's messages.
 #[derive(Debug, Default)]
@@ -55,6 +55,7 @@ impl Inbox {
                     (received.gamestate, received.snapshot) = (true, false);
                 }
                 op::SNAPSHOT => received.snapshot |= self.read_snapshot(reader, sequence)?,
+                op::SPEEX | op::OPUS => voice::skip_from_server(reader)?,
                 op::END => return Ok(received),
                 other => return Err(ProtocolError::out_of_range("server message op", other)),
             }

@@ -2,7 +2,7 @@
 //!
 //! From the outside in: a datagram is [`connectionless`] or belongs to a [`Channel`], which carries messages. A server
 //! writes its messages with [`ServerMessage`] and a client reads them with an [`Inbox`]; a [`ClientMessage`] goes the
-//! other way. A [`demo`] is a file of server messages.
+//! other way, over the [`Uplink`] that a [`Handshake`] ends in. A [`demo`] is a file of server messages.
 
 pub mod connectionless;
 pub mod demo;
@@ -16,28 +16,37 @@ mod delta;
 mod digest;
 mod error;
 mod fields;
+mod handshake;
 mod huffman;
 mod inbox;
 mod reliable;
 mod scramble;
 mod server_message;
 mod snapshot;
+mod uplink;
 mod user_cmd;
+mod voice;
 
-pub use channel::{Channel, Role};
+pub use channel::{Channel, Framing, Message, Role};
 pub use client_message::{ClientHeader, ClientMessage, MAX_USER_CMDS};
 pub use configstrings::{Assembler, Configstrings, Piece};
 pub use digest::Digest;
 pub use error::ProtocolError;
+pub use handshake::{Handshake, Progress, Versions};
 pub use inbox::{Inbox, Received};
 pub use reliable::Commands;
-pub use scramble::{scramble_for_client, scramble_for_server};
+
 pub use server_message::ServerMessage;
 pub use snapshot::{Baselines, Gamestate, SNAPSHOT_BACKUP, Snapshot};
+pub use uplink::Uplink;
 
 /// The protocol's number, as OpenArena counts.
 pub const PROTOCOL: i32 = 71;
+/// Quake III 1.32's number for the same messages.
+pub const QUAKE3_PROTOCOL: i32 = 68;
 /// The game's name in the handshake, which OpenArena shares with Quake III.
 pub const GAME_NAME: &str = "Quake3Arena";
+/// Where masters listen unless their names say otherwise.
+pub const MASTER_PORT: u16 = 27950;
 /// The longest message, in bytes.
 pub const MAX_MESSAGE: usize = 16384;

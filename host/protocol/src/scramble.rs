@@ -6,7 +6,7 @@ use crate::bits::BitReader;
 use crate::{ClientHeader, Commands, ProtocolError};
 
 /// Scrambles or unscrambles a server's message. `client_commands` is either end's record of them.
-pub fn scramble_for_client(
+pub(crate) fn scramble_for_client(
     message: &mut [u8],
     challenge: i32,
     sequence: i32,
@@ -18,7 +18,7 @@ pub fn scramble_for_client(
 }
 
 /// Scrambles or unscrambles a client's message. `server_commands` is either end's record of them.
-pub fn scramble_for_server(
+pub(crate) fn scramble_for_server(
     message: &mut [u8],
     challenge: i32,
     server_commands: &Commands,

@@ -15,6 +15,8 @@ pub(crate) mod op {
     pub(crate) const COMMAND: u8 = 5;
     pub(crate) const SNAPSHOT: u8 = 7;
     pub(crate) const END: u8 = 8;
+    pub(crate) const SPEEX: u8 = 9;
+    pub(crate) const OPUS: u8 = 10;
 }
 
 /// A message to a client, which begins with every reliable command that the client has not acknowledged.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::Value;
 use temblor_abi::UserCmd;
 use temblor_protocol::demo::records;
-use temblor_protocol::{ClientHeader, ClientMessage, Commands, Digest, Inbox, ServerMessage, scramble_for_server};
+use temblor_protocol::{Channel, ClientHeader, ClientMessage, Commands, Digest, Framing, Inbox, Role, ServerMessage};
 
 /// Digests are compared with their floats narrowed to `f32`.
 fn narrowed(value: Value) -> Value {
@@ -93,10 +93,11 @@ proptest! {
         let header = ClientHeader { server_id: 9, message_ack: 500, command_ack: 1 };
         let sent = ClientMessage { user_cmds: moves.into_iter().map(cmd).collect(), ..ClientMessage::new(header, &own) };
 
-        let mut bytes = sent.write(feed, &servers);
-        scramble_for_server(&mut bytes, challenge, &servers).unwrap();
-        prop_assert_ne!(&bytes, &sent.write(feed, &servers));
-        scramble_for_server(&mut bytes, challenge, &servers).unwrap();
+        let [mut client, mut server] = [Role::Client { qport: 1 }, Role::Server].map(|role| Channel::new(role, challenge | 1, Framing::Legacy));
+        let mut datagram = Vec::new();
+        client.send(sent.write(feed, &servers), &servers, |bytes| datagram = bytes).unwrap();
+        prop_assert!(!datagram.ends_with(&sent.write(feed, &servers)));
+        let bytes = server.receive(&datagram, &servers).unwrap().bytes;
         prop_assert_eq!(ClientMessage::read(&bytes, feed, &servers), Ok(sent));
     }
 }

@@ -5,10 +5,15 @@ use std::time::Duration;
 
 use temblor_abi::UserCmd;
 use temblor_net::Address;
-use temblor_protocol::{Channel, Commands, Role, SNAPSHOT_BACKUP, Snapshot};
+use temblor_protocol::{Channel, Commands, SNAPSHOT_BACKUP, Snapshot};
 use temblor_text::{BStr, Info};
 
+use crate::limiter::Allowance;
+use crate::line::Line;
+
 const MAX_PING: i32 = 999;
+/// A client that has said nothing for this long is taken to be gone when another like it knocks.
+const PRESUMED_GONE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -34,11 +39,20 @@ pub(crate) struct Client {
 pub(crate) struct Link {
     pub(crate) address: Address,
     pub(crate) qport: u16,
-    pub(crate) challenge: i32,
     pub(crate) channel: Channel,
+    pub(crate) line: Line,
     pub(crate) to_client: Commands,
     pub(crate) from_client: Commands,
+    pub(crate) joined: Duration,
     pub(crate) last_heard: Duration,
+    pub(crate) game_commands: Allowance,
+    pub(crate) userinfo_changes: Allowance,
+    pub(crate) gamestates: Allowance,
+    /// Whether the game has yet to be told of a change.
+    pub(crate) userinfo_is_news: bool,
+    /// Whether its last command was one too many.
+    pub(crate) is_flooding: bool,
+    pub(crate) is_muted: bool,
     /// The message that last carried a gamestate.
     pub(crate) gamestate_sequence: Option<i32>,
     /// The snapshot that the client has and wants later ones coded against.
@@ -83,21 +97,44 @@ impl Client {
 }
 
 impl Link {
-    pub(crate) fn new(address: Address, qport: u16, challenge: i32, now: Duration) -> Self {
+    pub(crate) fn new(address: Address, qport: u16, channel: Channel, now: Duration) -> Self {
         Self {
             address,
             qport,
-            challenge,
-            channel: Channel::new(Role::Server),
+            channel,
+            line: Line::default(),
             to_client: Commands::default(),
             from_client: Commands::default(),
+            joined: now,
             last_heard: now,
+            game_commands: Allowance::default(),
+            userinfo_changes: Allowance::default(),
+            gamestates: Allowance::default(),
+            userinfo_is_news: false,
+            is_flooding: false,
+            is_muted: false,
             gamestate_sequence: None,
             delta_source: None,
             stale_configstrings: BTreeSet::new(),
             time_bias: 0,
             sent: Default::default(),
         }
+    }
+
+    /// Until it has, its framing is not known, and it is sent nothing.
+    pub(crate) fn has_spoken(&self) -> bool {
+        self.channel.last_received() > 0
+    }
+
+    /// Whether `peer` could be this client after a router has given it another port.
+    pub(crate) fn is_behind_router_of(&self, peer: Address) -> bool {
+        peer.ip().is_some() && self.address.ip() == peer.ip()
+    }
+
+    /// Whether this new connection is an old one's client coming back.
+    pub(crate) fn replaces(&self, old: &Self) -> bool {
+        let has_moved = old.is_behind_router_of(self.address) && old.qport == self.qport;
+        old.address == self.address || has_moved && self.joined >= old.last_heard + PRESUMED_GONE
     }
 
     /// The snapshot that the next may be coded against. It leaves the client a margin before its own copy is gone.

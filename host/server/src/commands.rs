@@ -1,8 +1,10 @@
 //! The server's console commands.
 
+mod players;
+
 use temblor_console::{Command, CommandDef};
 use temblor_protocol::Configstrings;
-use temblor_text::{color, number, text};
+use temblor_text::{Info, number, text};
 
 use crate::session::Session;
 use crate::{Server, ServerError};
@@ -21,10 +23,24 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
         run: |server, command| server.start(command.args.word(1), true) },
     CommandDef { usage: "map_restart [SECONDS]", help: "Starts the match again, after 5 seconds or this many.", run: restart },
     CommandDef { usage: "killserver", help: "Ends the match.", run: kill },
-    CommandDef { usage: "status", help: "Lists the players.", run: status },
-    CommandDef { usage: "serverinfo", help: "Shows what clients are told of the server.", run: server_info },
-    CommandDef { usage: "kick PLAYER", help: "Removes a player, by name or slot; or allbots.", run: kick },
-    CommandDef { usage: "clientkick SLOT", help: "Removes the player in a slot.", run: kick },
+    CommandDef { usage: "serverinfo", help: "Shows what browsers are told of the server.",
+        run: |server, _| show_info(server, Configstrings::SERVER_INFO) },
+    CommandDef { usage: "systeminfo", help: "Shows the settings that clients must share.",
+        run: |server, _| show_info(server, Configstrings::SYSTEM_INFO) },
+    CommandDef { usage: "heartbeat", help: "Reports to the masters now, if dedicated is 2.", run: heartbeat },
+    CommandDef { usage: "status", help: "Lists the players.", run: players::status },
+    CommandDef { usage: "dumpuser PLAYER", help: "Shows a player's userinfo.", run: players::dump_user },
+    CommandDef { usage: "kick PLAYER", help: "Removes a player, by slot or name; or all, or allbots.", run: players::kick },
+    CommandDef { usage: "clientkick SLOT [REASON]", help: "Removes the player in a slot.", run: players::kick_slot },
+    CommandDef { usage: "mute PLAYER", help: "Stops a player from chatting and calling votes, even after reconnecting.",
+        run: players::mute },
+    CommandDef { usage: "unmute PLAYER", help: "Lets a player speak again.", run: players::mute },
+    CommandDef { usage: "banaddr TARGET [MINUTES] [REASON]",
+        help: "Bans a player, an address or a range such as 192.0.2.0/24, for good or for so long.", run: players::ban },
+    CommandDef { usage: "exceptaddr TARGET [MINUTES] [REASON]", help: "Lets a part of a banned range in.", run: players::ban },
+    CommandDef { usage: "bandel TARGET", help: "Removes a ban or an exception, by its range or its number.", run: players::unban },
+    CommandDef { usage: "listbans", help: "Lists the bans and exceptions.", run: players::list_bans },
+    CommandDef { usage: "rehashbans", help: "Reads bans.txt again.", run: players::reload_bans },
 ];
 
 impl Server {
@@ -35,6 +51,10 @@ impl Server {
 
     fn running(&mut self) -> Result<&mut Session, ServerError> {
         self.session.as_mut().ok_or(ServerError::NotRunning)
+    }
+
+    fn print_info(&self, info: &Info) {
+        info.pairs().for_each(|(key, value)| self.services.print_line(text!(format!("{key:20} "), value)));
     }
 }
 
@@ -51,43 +71,13 @@ fn kill(server: &mut Server, _: &Command) -> Outcome {
     Ok(())
 }
 
-fn status(server: &mut Server, _: &Command) -> Outcome {
-    let table = server.running()?.inspect(|state, memory| {
-        let mut table = text!("map: ", state.level.map.name(), "\nslot score ping address    name\n");
-        for (id, client) in state.present() {
-            let score = memory.read(state.level.data.player(id))?.persistant[0];
-            let address = client.link.as_ref().map_or("bot".into(), |link| link.address.to_string());
-            table = text!(table, format!("{id:4} {score:5} {:4} {address:10} ", client.ping()), client.name(), "^7\n");
-        }
-        Ok(table)
-    });
-    let table = server.stop_on_error(table)?;
-    server.services.console().print(table);
+fn heartbeat(server: &mut Server, _: &Command) -> Outcome {
+    server.door.masters.beat_now();
     Ok(())
 }
 
-fn server_info(server: &mut Server, _: &Command) -> Outcome {
-    let info = server.running()?.state.borrow().level.configstrings.info(Configstrings::SERVER_INFO);
-    info.pairs().for_each(|(key, value)| server.services.print_line(text!(format!("{key:20} "), value)));
+fn show_info(server: &mut Server, index: usize) -> Outcome {
+    let info = server.running()?.state.borrow().level.configstrings.info(index);
+    server.print_info(&info);
     Ok(())
-}
-
-fn kick(server: &mut Server, command: &Command) -> Outcome {
-    let (wanted, session) = (command.args.joined_from(1), server.running()?);
-    let mut state = session.state.borrow_mut();
-    let named =
-        |name: &[u8]| command.args.is("kick") && color::strip(name).eq_ignore_ascii_case(&color::strip(&wanted));
-    let mut found = state.present_ids();
-    found.retain(|&id| {
-        let by_name =
-            state.client(id).is_some_and(|client| named(client.name()) || client.link.is_none() && named(b"allbots"));
-        by_name || id.to_string() == wanted
-    });
-    if found.is_empty() {
-        return Err(ServerError::NoSuchClient(wanted));
-    }
-    found.into_iter().for_each(|id| state.drop_client(id, b"was kicked"));
-    drop(state);
-    let told = session.settle();
-    server.stop_on_error(told)
 }

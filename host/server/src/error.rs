@@ -18,4 +18,6 @@ pub enum ServerError {
     NotRunning,
     #[error("there is no client {0:?}")]
     NoSuchClient(BString),
+    #[error("{0}")]
+    Command(String),
 }

@@ -1,87 +1,140 @@
 //! Joining: a challenge proves the address, and then the game decides.
 
-use std::collections::VecDeque;
+use std::time::Duration;
 
+use sha2::{Digest, Sha256};
 use temblor_abi::ClientId;
 use temblor_abi::limits::MAX_STRING;
-use temblor_net::{Address, Datagram};
-use temblor_protocol::{GAME_NAME, PROTOCOL, connectionless};
-use temblor_text::command::Args;
+use temblor_net::Address;
+use temblor_protocol::connectionless::Packet;
+use temblor_protocol::{Channel, GAME_NAME, Role};
+use temblor_services::terminal::printable;
 use temblor_text::{BString, Info, number, text};
 use temblor_vm::VmError;
 
+use crate::Server;
 use crate::client::{Client, Link};
+use crate::door::refusal;
+use crate::rcon::is_password;
 use crate::session::Session;
 
-const REMEMBERED: usize = 2048;
+/// A challenge is good for at least this long, and at most for twice as long.
+const CHALLENGE_LIFE: Duration = Duration::from_secs(20);
+/// A `connect` that comes sooner than this after the last is a copy that the network made.
+const RECONNECT_AFTER: Duration = Duration::from_secs(3);
 
-/// The challenges that have been issued, oldest first.
-#[derive(Default)]
-pub(crate) struct Challenges(VecDeque<(Address, i32)>);
+/// A challenge is a keyed hash of the address and the time, so nothing is stored that a flood could push out.
+pub(crate) struct Challenges(u128);
+
+impl Challenges {
+    pub(crate) fn new(secret: u128) -> Self {
+        Self(secret)
+    }
+
+    fn issue(&self, peer: Address, now: Duration) -> i32 {
+        let period = now.as_secs() / CHALLENGE_LIFE.as_secs();
+        let hash = Sha256::digest(format!("{} {period} {peer:?}", self.0));
+        // With 0 every check word would be 0.
+        i32::from_le_bytes([hash[0] | 1, hash[1], hash[2], hash[3]])
+    }
+
+    fn verify(&self, peer: Address, challenge: i32, now: Duration) -> bool {
+        [now, now.saturating_sub(CHALLENGE_LIFE)].into_iter().any(|then| self.issue(peer, then) == challenge)
+    }
+}
 
 /// A client's userinfo with the host's own `ip` in it, unless that makes it too long.
 pub(crate) fn stamp_userinfo(text: &[u8], address: Address) -> Option<Info> {
-    let mut userinfo = Info::new(text);
-    userinfo.set("ip", address.to_string()).ok()?;
-    (userinfo.as_bstr().len() < MAX_STRING).then_some(userinfo)
+    // A client could send the key twice, and games differ in which they read.
+    let mut stamped = text!("\\ip\\", address.host());
+    for (key, value) in Info::new(text).pairs().filter(|(key, _)| !key.eq_ignore_ascii_case(b"ip")) {
+        let plain = value.iter().filter(|byte| !byte.is_ascii_control() && !b";\"".contains(byte));
+        stamped.extend_from_slice(&text!("\\", key, "\\", plain.copied().collect::<BString>()));
+    }
+    (stamped.len() < MAX_STRING).then(|| Info::new(stamped))
 }
 
-fn refusal(reason: impl AsRef<[u8]>) -> BString {
-    text!("print\n", reason.as_ref(), "\n")
+impl Server {
+    pub(crate) fn answer_challenge(&mut self, peer: Address, request: &Packet<'_>) -> Result<Option<BString>, VmError> {
+        if request.command.get(2).is_some_and(|game| game != GAME_NAME) {
+            return Ok(Some(refusal(format!("Game mismatch: This is a {GAME_NAME} server"))));
+        }
+        let (challenge, echo) = (self.door.challenges.issue(peer, self.services.now()), request.command.word(1));
+        let protocol = self.services.versions().checksummed;
+        Ok(Some(text!("challengeResponse ", challenge, " ", number::int(echo), " ", protocol)))
+    }
+
+    pub(crate) fn answer_connect(&mut self, peer: Address, request: &Packet<'_>) -> Result<Option<BString>, VmError> {
+        let (userinfo, link) = match self.vet(peer, request) {
+            Ok(applicant) => applicant,
+            Err(reason) => return Ok(Some(refusal(reason))),
+        };
+        let private = self.services.cvar(self.settings.private_password);
+        let is_invited = peer.is_local() || is_password(userinfo.get("password"), private.text());
+        drop(private);
+        let first_slot = if is_invited { 0 } else { self.private_slots() };
+        self.session.as_mut().map_or(Ok(None), |session| session.admit(userinfo, link, first_slot))
+    }
+
+    fn vet(&self, peer: Address, request: &Packet<'_>) -> Result<(Info, Link), String> {
+        let userinfo = stamp_userinfo(request.command.word(1), peer).ok_or("Userinfo is too long.")?;
+        let [protocol, challenge, qport] = ["protocol", "challenge", "qport"].map(|key| number::int(userinfo.get(key)));
+        let (versions, now, (date, _)) = (self.services.versions(), self.services.now(), self.services.real_time());
+        if !versions.speaks(protocol) {
+            return Err(format!("Server uses protocol version {} (yours is {protocol}).", versions.checksummed));
+        } else if !self.door.challenges.verify(peer, challenge, now) {
+            return Err("No or bad challenge for your address.".into());
+        } else if let Some(ban) = peer.ip().and_then(|ip| self.door.bans.against(ip, date)) {
+            let left = ban.until.map(|until| format!(" for {} more minutes", (until - date + 59) / 60));
+            return Err(format!("You are banned from this server{}. {}", left.unwrap_or_default(), ban.reason));
+        }
+        let channel = Channel::new(Role::Server, challenge, versions.framing(protocol));
+        Ok((userinfo, Link::new(peer, qport as u16, channel, now)))
+    }
 }
 
 impl Session {
-    /// Answers a connectionless request. One that is unknown gets no answer.
-    pub(crate) fn answer(
-        &mut self,
-        peer: Address,
-        request: &Args,
-        challenges: &mut Challenges,
-        random: &mut fastrand::Rng,
-    ) -> Result<(), VmError> {
-        let answer = if request.is("connect") {
-            self.admit(peer, request, challenges)?
-        } else if !request.is("getchallenge") {
-            return Ok(());
-        } else if request.get(2).is_some_and(|game| game != GAME_NAME) {
-            refusal(format!("Game mismatch: This is a {GAME_NAME} server"))
-        } else {
-            let challenge = random.i32(..);
-            challenges.0.push_back((peer, challenge));
-            challenges.0.drain(..challenges.0.len().saturating_sub(REMEMBERED));
-            text!("challengeResponse ", challenge, " ", number::int(request.word(1)), " ", PROTOCOL)
-        };
-        self.state.borrow_mut().outbox.push(Datagram { peer, bytes: connectionless::plain(answer) });
-        Ok(())
-    }
-
-    fn admit(&mut self, peer: Address, request: &Args, challenges: &Challenges) -> Result<BString, VmError> {
-        let Some(userinfo) = stamp_userinfo(request.word(1), peer) else { return Ok(refusal("Userinfo is too long.")) };
-        let [protocol, challenge, qport] = ["protocol", "challenge", "qport"].map(|key| number::int(userinfo.get(key)));
-        if protocol != PROTOCOL {
-            return Ok(refusal(format!("Server uses protocol version {PROTOCOL} (yours is {protocol}).")));
-        } else if !challenges.0.contains(&(peer, challenge)) {
-            return Ok(refusal("No or bad challenge for your address."));
-        }
-        let Some(id) = self.slot_for(peer)? else { return Ok(refusal("Server is full.")) };
-        let link = Link::new(peer, qport as u16, challenge, self.state.borrow().services.now());
-        self.state.borrow_mut().slots[id.index()] = Some(Client::human(userinfo, link));
-        let Some(reason) = self.connect(id, true)? else { return Ok(text!("connectResponse ", challenge)) };
-        self.state.borrow_mut().slots[id.index()] = None;
-        Ok(refusal(reason))
-    }
-
-    /// The slot that this address had before, emptied, or else a free one. Failing that, the local player takes a bot's.
-    fn slot_for(&mut self, peer: Address) -> Result<Option<ClientId>, VmError> {
+    fn admit(&mut self, userinfo: Info, link: Link, first_slot: usize) -> Result<Option<BString>, VmError> {
+        let (peer, welcome) = (link.address, text!("connectResponse ", link.channel.challenge()));
         let mut state = self.state.borrow_mut();
-        let former = ClientId::all().find(|&id| state.link_mut(id).is_some_and(|link| link.address == peer));
-        let bot =
-            state.present().filter(|(_, client)| client.link.is_none() && peer.is_local()).last().map(|(id, _)| id);
-        let slot = former.or(state.free_slot()).or(bot);
-        if let Some(id) = slot {
-            state.drop_client(id, if former.is_some() { b"reconnected" } else { b"made room" });
+        let former = state.links().find(|(_, old)| link.replaces(old));
+        match former.map(|(_, old)| old).filter(|old| old.qport == link.qport) {
+            // The answer was lost.
+            Some(old) if !old.has_spoken() && old.channel.challenge() == link.channel.challenge() => {
+                return Ok(Some(welcome));
+            }
+            Some(old) if link.joined < old.joined + RECONNECT_AFTER => return Ok(None),
+            _ => {}
         }
+        // Its farewells would now reach the new connection.
+        let former = former.map(|(id, _)| id);
+        for slot in &mut state.slots {
+            slot.take_if(|old| old.is_dropped() && old.link.as_ref().is_some_and(|old| old.address == peer));
+        }
+        let bot = state.present().filter(|(_, client)| client.link.is_none() && peer.is_local()).last();
+        let Some(id) = former.or(state.free_slot(first_slot)).or(bot.map(|(id, _)| id)) else {
+            return Ok(Some(refusal("Server is full.")));
+        };
+        state.drop_client(id, if former.is_some() { b"reconnected" } else { b"made room" });
         drop(state);
-        self.settle().map(|()| slot)
+        self.settle()?;
+        self.seat(id, Client::human(userinfo, link)).map(|refused| Some(refused.map_or(welcome, refusal)))
+    }
+
+    /// Gives the game's refusal if it will not have the client.
+    fn seat(&mut self, id: ClientId, client: Client) -> Result<Option<BString>, VmError> {
+        let (name, address) = (printable(client.name()), client.link.as_ref().map(|link| link.address));
+        let mut state = self.state.borrow_mut();
+        let is_muted = address.and_then(Address::ip).is_some_and(|ip| state.muted_hosts.contains(&ip));
+        state.slots[id.index()].insert(client).link.iter_mut().for_each(|link| link.is_muted = is_muted);
+        state.grant_pace(id);
+        drop(state);
+        let refused = self.connect(id, true)?;
+        if refused.is_some() {
+            self.state.borrow_mut().slots[id.index()] = None;
+        } else if let Some(address) = address.filter(|address| !address.is_local()) {
+            log::info!("{name} connects from {address} into slot {id}");
+        }
+        Ok(refused)
     }
 }

@@ -1,61 +1,83 @@
 //! What clients send: acknowledgements, reliable commands and user commands.
 
+use std::time::Duration;
+
 use temblor_abi::entry::Game;
 use temblor_abi::{ClientId, UserCmd};
-use temblor_net::Datagram;
-use temblor_protocol::{Channel, ClientHeader, ClientMessage, ProtocolError, scramble_for_server};
+use temblor_net::{Address, Datagram};
+use temblor_protocol::{Channel, ClientHeader, ClientMessage, Message, ProtocolError};
 use temblor_text::command::Args;
 use temblor_text::{BString, ByteSlice};
 use temblor_vm::VmError;
 
-use crate::client::Stage;
+use crate::client::{Link, Stage};
 use crate::handshake::stamp_userinfo;
+use crate::limiter::Quota;
 use crate::session::Session;
 use crate::state::State;
 
 const MAX_ARGUMENT: usize = 255;
+const GAME_COMMANDS: Quota = Quota::new(10, 500);
+const USERINFO_CHANGES: Quota = Quota::new(5, 1000);
+const GAMESTATES: Quota = Quota::new(10, 500);
+/// A client is followed to another port only when its own has been silent for this long. Anyone behind the same router
+/// can send a copy of its packets.
+const PORT_CHANGE_AFTER: Duration = Duration::from_secs(1);
+/// The commands by which a player makes others read or hear something.
+const SPEECH: [&str; 11] =
+    ["say", "say_team", "tell", "vsay", "vsay_team", "vtell", "vosay", "vosay_team", "votell", "vtaunt", "callvote"];
 
 impl Session {
-    pub(crate) fn receive(&mut self, datagram: &Datagram) -> Result<(), VmError> {
-        let Some((id, message)) = self.state.borrow_mut().open(datagram) else { return Ok(()) };
+    /// Says whether the datagram belonged to a client.
+    pub(crate) fn receive(&mut self, datagram: &Datagram) -> Result<bool, VmError> {
+        let Some((id, message)) = self.state.borrow_mut().open(datagram) else { return Ok(false) };
+        let Some(message) = message else { return Ok(true) };
         for (number, text) in message.commands {
             let mut state = self.state.borrow_mut();
-            let Some(link) =
-                state.client_mut(id).filter(|client| !client.is_dropped()).and_then(|client| client.link.as_mut())
-            else {
-                break;
-            };
-            match link.from_client.receive(number, text.clone()) {
-                Ok(false) => {}
-                Ok(true) => {
-                    drop(state);
-                    self.client_command(id, Args::parse(text))?;
-                }
-                Err(error) => state.drop_client(id, error.to_string().as_bytes()),
+            let link =
+                state.client_mut(id).filter(|client| !client.is_dropped()).and_then(|client| client.link.as_mut());
+            if link.is_some_and(|link| link.from_client.receive(number, text.clone()) == Ok(true)) {
+                drop(state);
+                self.client_command(id, Args::parse(text))?;
             }
         }
         self.user_cmds(id, &message.user_cmds)?;
-        self.settle()
+        self.settle().map(|()| true)
+    }
+
+    /// Tells the game of a changed userinfo, unless the client has made too many changes: those wait and are merged.
+    pub(crate) fn pass_on_userinfo(&mut self, id: ClientId) -> Result<(), VmError> {
+        let mut state = self.state.borrow_mut();
+        let now = state.services.now();
+        let is_due = |link: &&mut Link| link.userinfo_is_news;
+        let Some(link) = state.link_mut(id).filter(is_due) else { return Ok(()) };
+        link.userinfo_is_news = !link.address.is_local() && !link.userinfo_changes.take(USERINFO_CHANGES, now);
+        if link.userinfo_is_news || state.client(id).is_none_or(|client| client.is_dropped()) {
+            return Ok(());
+        }
+        drop(state);
+        self.call(Game::ClientUserinfoChanged, &[id.number()]).map(drop)
     }
 
     fn client_command(&mut self, id: ClientId, command: Args) -> Result<(), VmError> {
         let mut state = self.state.borrow_mut();
-        let entry = match command.name().as_bytes() {
-            b"userinfo" => state.replace_userinfo(id, command.word(1)).then_some(Game::ClientUserinfoChanged),
-            b"disconnect" => {
-                state.drop_client(id, b"disconnected");
-                None
+        match command.name().as_bytes() {
+            b"userinfo" => {
+                state.replace_userinfo(id, command.word(1));
+                drop(state);
+                return self.pass_on_userinfo(id);
             }
+            b"disconnect" => state.let_go(id, b"disconnected"),
             // Pure checks, downloads and voice, which a server that offers none of them owes no answer to.
-            b"cp" | b"vdr" | b"download" | b"nextdl" | b"stopdl" | b"donedl" | b"voip" => None,
-            _ if state.stage(id) == Some(Stage::Active) => {
+            b"cp" | b"vdr" | b"download" | b"nextdl" | b"stopdl" | b"donedl" | b"voip" => {}
+            _ if state.stage(id) == Some(Stage::Active) && state.heeds(id, &command) => {
                 state.services.set_current_command(command.words().iter().map(harmless).collect());
-                Some(Game::ClientCommand)
+                drop(state);
+                self.call(Game::ClientCommand, &[id.number()])?;
             }
-            _ => None,
-        };
-        drop(state);
-        entry.map_or(Ok(()), |entry| self.call(entry, &[id.number()]).map(drop))
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Runs those that are new, at once. Messages repeat earlier ones against loss.
@@ -83,39 +105,52 @@ fn harmless(word: &BString) -> BString {
 }
 
 impl State {
-    /// The message that a datagram completes, if it is for this level.
-    fn open(&mut self, datagram: &Datagram) -> Option<(ClientId, ClientMessage)> {
-        let qport = Channel::qport(&datagram.bytes)?;
-        let (id, _) = self.present().find(|(_, client)| {
-            client.link.as_ref().is_some_and(|link| (link.address, link.qport) == (datagram.peer, qport))
-        })?;
-        let message = self.link_mut(id)?.channel.receive(&datagram.bytes)?;
+    /// Whose a datagram is, and the message that it completes if that is sound and for this level.
+    fn open(&mut self, Datagram { peer, bytes }: &Datagram) -> Option<(ClientId, Option<ClientMessage>)> {
+        let (qport, now) = (Channel::qport(bytes)?, self.services.now());
+        let candidates = || self.links().filter(|(_, link)| link.qport == qport);
+        let has_moved = |link: &Link| link.is_behind_router_of(*peer) && now >= link.last_heard + PORT_CHANGE_AFTER;
+        let (id, _) =
+            candidates().find(|(_, link)| link.address == *peer).or(candidates().find(|(_, link)| has_moved(link)))?;
+        let link = self.link_mut(id)?;
+        let Some(message) = link.channel.receive(bytes, &link.to_client) else { return Some((id, None)) };
         // Nothing proves that the client sent it, so a bad message costs only itself.
-        let message = self.read_message(id, message).inspect_err(|error| log::debug!("client {id}: {error}"));
-        Some((id, message.ok()??))
+        let message = self.read_message(id, *peer, &message).inspect_err(|error| log::debug!("client {id}: {error}"));
+        Some((id, message.ok()?))
     }
 
-    fn read_message(&mut self, id: ClientId, mut bytes: Vec<u8>) -> Result<Option<ClientMessage>, ProtocolError> {
+    fn read_message(
+        &mut self,
+        id: ClientId,
+        peer: Address,
+        raw: &Message,
+    ) -> Result<Option<ClientMessage>, ProtocolError> {
         let (now, stage, ids, feed) =
             (self.services.now(), self.stage(id), self.level.ids.clone(), self.level.checksum_feed);
         let Some(link) = self.link_mut(id) else { return Ok(None) };
-        let header = ClientHeader::read(&bytes)?;
-        if !(0..link.channel.next_sequence()).contains(&header.message_ack) {
+        let header = ClientHeader::read(&raw.bytes)?;
+        // No client sends more than a message in a millisecond.
+        let reach = 64 + (now - link.last_heard).as_millis();
+        if u128::from(raw.sequence.abs_diff(link.channel.last_received())) > reach {
+            return Err(ProtocolError::OutOfRange { what: "sequence", value: raw.sequence.into() });
+        } else if !(0..link.channel.next_sequence()).contains(&header.message_ack) {
             return Err(ProtocolError::OutOfRange { what: "message number", value: header.message_ack.into() });
         }
+        let is_current = header.server_id == *ids.end();
+        let message = is_current.then(|| ClientMessage::read(&raw.bytes, feed, &link.to_client)).transpose()?;
         link.to_client.acknowledge(header.command_ack)?;
-        link.last_heard = now;
+        link.channel.accept(raw);
+        (link.address, link.last_heard) = (peer, now);
 
-        if header.server_id != *ids.end() {
+        let Some(message) = message else {
             // This one rule delivers the first gamestate, the next level's, and another for one that was lost.
             let missed = link.gamestate_sequence.is_none_or(|sent| header.message_ack > sent);
-            if !ids.contains(&header.server_id) && stage != Some(Stage::Active) && missed {
+            let is_owed = !ids.contains(&header.server_id) && stage != Some(Stage::Active) && missed;
+            if is_owed && (peer.is_local() || link.gamestates.take(GAMESTATES, now)) {
                 self.send_gamestate(id);
             }
             return Ok(None);
-        }
-        scramble_for_server(&mut bytes, link.challenge, &link.to_client)?;
-        let message = ClientMessage::read(&bytes, feed, &link.to_client)?;
+        };
         link.time_bias = 0;
         if !message.user_cmds.is_empty() {
             link.delta_source = message.wants_delta.then_some(header.message_ack);
@@ -124,13 +159,32 @@ impl State {
         Ok(Some(message))
     }
 
-    /// Says whether it was taken. One that has no room for `ip` drops the client.
-    fn replace_userinfo(&mut self, id: ClientId, text: &[u8]) -> bool {
-        let userinfo = self.link_mut(id).and_then(|link| stamp_userinfo(text, link.address));
-        let taken = self.client_mut(id).zip(userinfo).map(|(client, userinfo)| client.userinfo = userinfo).is_some();
-        if !taken {
-            self.drop_client(id, b"sent too long a userinfo");
+    /// Says whether the game gets a command, and if not tells the player why.
+    fn heeds(&mut self, id: ClientId, command: &Args) -> bool {
+        let (now, is_guarded) = (self.services.now(), self.services.cvar(self.settings.flood_protect).is_on());
+        let Some(link) = self.link_mut(id) else { return false };
+        if is_guarded && !link.address.is_local() && !link.game_commands.take(GAME_COMMANDS, now) {
+            if !std::mem::replace(&mut link.is_flooding, true) {
+                self.send_command(id, b"print \"Too many commands at once: some are ignored.\n\"");
+            }
+            return false;
         }
-        taken
+        link.is_flooding = false;
+        let is_silenced = link.is_muted && SPEECH.iter().any(|name| command.is(name));
+        if is_silenced {
+            self.send_command(id, b"print \"You are muted.\n\"");
+        }
+        !is_silenced
+    }
+
+    /// One that has no room for `ip` drops the client.
+    fn replace_userinfo(&mut self, id: ClientId, text: &[u8]) {
+        let userinfo = self.link_mut(id).and_then(|link| stamp_userinfo(text, link.address));
+        let Some((client, userinfo)) = self.client_mut(id).zip(userinfo) else {
+            return self.drop_client(id, b"sent too long a userinfo");
+        };
+        client.userinfo = userinfo;
+        client.link.iter_mut().for_each(|link| link.userinfo_is_news = true);
+        self.grant_pace(id);
     }
 }

@@ -3,16 +3,24 @@
 //! A [`Server`] is a state machine. Datagrams go in by [`Server::receive`] and come out of [`Server::outgoing`], and
 //! time comes from the shared services. It opens no socket, and links no window, GL or audio.
 
+mod bans;
+mod census;
 mod client;
 mod collide;
 mod commands;
+mod door;
 mod error;
 mod game_data;
 mod handshake;
 mod incoming;
 mod level;
+mod limiter;
+mod line;
 mod links;
+mod masters;
 mod outgoing;
+mod queries;
+mod rcon;
 mod server;
 mod session;
 mod settings;
@@ -20,6 +28,8 @@ mod state;
 mod syscalls;
 mod visibility;
 
+pub use census::{Census, Counters};
 pub use error::ServerError;
 pub use level::DebugPolygon;
+pub use rcon::RemoteCommand;
 pub use server::Server;

@@ -2,42 +2,50 @@
 
 use temblor_abi::{ClientId, SnapshotFlags};
 use temblor_net::Datagram;
-use temblor_protocol::{ProtocolError, ServerMessage, Snapshot, scramble_for_client};
+use temblor_protocol::{ProtocolError, ServerMessage, Snapshot};
 use temblor_vm::{Fault, Memory};
 
 use crate::client::{Client, Link, Stage};
+use crate::line::Turn;
 use crate::state::State;
 use crate::visibility::{View, Visible};
 
 impl State {
     pub(crate) fn send_gamestate(&mut self, id: ClientId) {
-        let Self { slots, level, outbox, .. } = self;
+        let Self { slots, level, .. } = self;
         let Some(Some(Client { stage, link: Some(link), .. })) = slots.get_mut(id.index()) else { return };
         (*stage, link.gamestate_sequence) = (Stage::Primed, Some(link.channel.next_sequence()));
         link.stale_configstrings.clear();
+        link.to_client.drop_backlog();
         let message = link.begin_message().gamestate(&level.configstrings, &level.baselines, id, level.checksum_feed);
-        if let Err(error) = message.and_then(|message| link.transmit(message, outbox)) {
+        if let Err(error) = message.and_then(|message| link.transmit(message)) {
             self.drop_client(id, error.to_string().as_bytes());
         }
     }
 
-    /// Sends every human a snapshot. Those not in the game get an empty one, which carries their commands and keeps
-    /// their acknowledgements moving.
+    /// Sends a snapshot to every human who is due one. Those not in the game get an empty one, which carries their
+    /// commands and keeps their acknowledgements moving.
     pub(crate) fn send_snapshots(&mut self, memory: &Memory<'_>) -> Result<(), Fault> {
-        let is_human = |id: &ClientId| self.client(*id).is_some_and(|client| client.link.is_some());
-        let (playing, waiting): (Vec<_>, Vec<_>) =
-            ClientId::all().filter(is_human).partition(|&id| self.stage(id) == Some(Stage::Active));
+        let (now, mut playing) = (self.services.now(), Vec::new());
+        for id in ClientId::all().take(self.slots.len()) {
+            match self.link_mut(id).filter(|link| link.has_spoken()).map(|link| link.line.take_turn(now)) {
+                None | Some(Turn::NotDue) => {}
+                Some(Turn::HeldBack) => self.held_back += 1,
+                Some(Turn::Due { .. }) if self.stage(id) != Some(Stage::Active) => self.send_empty_snapshot(id),
+                Some(Turn::Due { after_holding_back: true }) => playing.push((id, SnapshotFlags::RATE_DELAYED)),
+                Some(Turn::Due { .. }) => playing.push((id, SnapshotFlags::empty())),
+            }
+        }
         if !playing.is_empty() {
             let visible = Visible::gather(&self.level, memory)?;
-            let build = |id| {
+            let build = |(id, flags)| {
                 let player = memory.read(self.level.data.player(id))?;
                 let View { entities, hidden_areas } = visible.view(&player);
-                Ok((id, Snapshot { player, entities, area_mask: hidden_areas, ..Snapshot::default() }))
+                Ok((id, Snapshot { flags, player, entities, area_mask: hidden_areas, ..Snapshot::default() }))
             };
             let snapshots: Vec<_> = playing.into_iter().map(build).collect::<Result<_, Fault>>()?;
             snapshots.into_iter().for_each(|(id, snapshot)| self.send_snapshot(id, snapshot));
         }
-        waiting.into_iter().for_each(|id| self.send_empty_snapshot(id));
         Ok(())
     }
 
@@ -49,8 +57,15 @@ impl State {
         self.send_snapshot(id, Snapshot { flags, ..Snapshot::default() });
     }
 
+    /// Moves what the clients' lines have room for into `outbox`.
+    pub(crate) fn flush(&mut self, outbox: &mut Vec<Datagram>) {
+        let now = self.services.now();
+        let links = self.slots.iter_mut().flatten().filter_map(|client| client.link.as_mut());
+        links.for_each(|link| link.line.flush(link.address, now, outbox));
+    }
+
     fn send_snapshot(&mut self, id: ClientId, mut snapshot: Snapshot) {
-        let Self { slots, level, outbox, services, .. } = self;
+        let Self { slots, level, services, .. } = self;
         let Some(Some(Client { link: Some(link), .. })) = slots.get_mut(id.index()) else { return };
         snapshot.number = link.channel.next_sequence();
         snapshot.server_time = level.time.saturating_add(link.time_bias);
@@ -62,7 +77,7 @@ impl State {
                 outcome => break outcome,
             }
         };
-        match message.and_then(|message| link.transmit(message, outbox)) {
+        match message.and_then(|message| link.transmit(message)) {
             Ok(()) => link.remember(snapshot, services.now()),
             Err(error) => self.drop_client(id, error.to_string().as_bytes()),
         }
@@ -74,9 +89,7 @@ impl Link {
         ServerMessage::new(self.from_client.latest(), &self.to_client)
     }
 
-    fn transmit(&mut self, mut message: Vec<u8>, outbox: &mut Vec<Datagram>) -> Result<(), ProtocolError> {
-        scramble_for_client(&mut message, self.challenge, self.channel.next_sequence(), &self.from_client)?;
-        self.channel.send(&message, |bytes| outbox.push(Datagram { peer: self.address, bytes }));
-        Ok(())
+    fn transmit(&mut self, message: Vec<u8>) -> Result<(), ProtocolError> {
+        self.channel.send(message, &self.from_client, |datagram| self.line.push(datagram))
     }
 }

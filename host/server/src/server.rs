@@ -10,17 +10,19 @@ use temblor_net::Datagram;
 use temblor_protocol::connectionless;
 use temblor_services::{Map, Services};
 
-use crate::ServerError;
 use crate::client::Stage;
-use crate::handshake::Challenges;
+use crate::door::Door;
 use crate::level::Level;
 use crate::session::Session;
 use crate::settings::Settings;
+use crate::{Counters, ServerError};
 
 /// The most game time that one call makes up for. After a longer stall the match goes on from where it stood.
 const MAX_CATCH_UP: Duration = Duration::from_secs(1);
-/// The level is loaded again at this time, before its clock can overflow.
+/// The level is loaded again by this time, before its clock can overflow.
 const LATEST_LEVEL_TIME: i32 = 0x7000_0000;
+/// How long the game runs on after the last thing happened, so that it can see to that.
+const DROWSY_AFTER: Duration = Duration::from_secs(5);
 
 /// A server, with or without a level.
 pub struct Server {
@@ -30,9 +32,10 @@ pub struct Server {
     /// Seeds the game. It is apart from `secrets`, so that who joins does not change a match.
     seeds: fastrand::Rng,
     secrets: fastrand::Rng,
-    challenges: Challenges,
-    /// The last words of a session that has ended.
-    farewells: Vec<Datagram>,
+    pub(crate) door: Door,
+    pub(crate) counters: Counters,
+    /// When an empty dedicated server stops its game.
+    awake_until: Duration,
     /// The game time of the last frame.
     last_frame: Duration,
     /// `sv_maxclients` and `g_gametype` as the level began with them.
@@ -40,19 +43,22 @@ pub struct Server {
 }
 
 impl Server {
-    /// Declares the server's cvars and commands. All of its randomness comes from `seed`.
-    pub fn new(services: Rc<Services>, seed: u64) -> Self {
+    /// Declares the server's cvars and commands. All of its randomness comes from the services' seed.
+    pub fn new(services: Rc<Services>) -> Self {
         let settings = Settings::declare(&mut services.console().cvars);
+        services.set_cvar(settings.protocol, services.versions().advertised().to_string());
         services.console().declare(crate::commands::COMMANDS);
-        let mut seeds = fastrand::Rng::with_seed(seed);
+        let mut seeds = fastrand::Rng::with_seed(services.seed);
+        let mut secrets = seeds.fork();
         Self {
+            door: Door::new(&services, &mut secrets),
             services,
             settings,
             session: None,
-            secrets: seeds.fork(),
+            secrets,
             seeds,
-            challenges: Challenges::default(),
-            farewells: Vec::new(),
+            counters: Counters::default(),
+            awake_until: Duration::ZERO,
             last_frame: Duration::ZERO,
             level_shape: [0; 2],
         }
@@ -69,24 +75,41 @@ impl Server {
         self.session.as_ref().map(drawn).unwrap_or_default()
     }
 
-    /// Whether a human has connected and has yet to load this level.
-    pub fn is_awaiting_players(&self) -> bool {
-        let awaits =
-            |session: &Session| session.state.borrow().present().any(|(_, client)| client.stage != Stage::Active);
-        self.session.as_ref().is_some_and(awaits)
+    /// Whether the player in this process has connected and has yet to load this level.
+    pub fn is_awaiting_local_player(&self) -> bool {
+        let Some(state) = self.session.as_ref().map(|session| session.state.borrow()) else { return false };
+        state.links().any(|(id, link)| link.address.is_local() && state.stage(id) != Some(Stage::Active))
     }
 
     /// The time between game frames.
     pub fn frame_time(&self) -> Duration {
-        Duration::from_millis(1000 / self.services.cvar(self.settings.fps).int().clamp(10, 125) as u64)
+        Duration::from_millis((1000 / self.settings.frames_per_second(&self.services)).into())
+    }
+
+    /// When the next game frame is due, on the services' clock. There is none without a level, or while it sleeps.
+    pub fn next_frame(&self) -> Option<Duration> {
+        let left = (self.last_frame + self.frame_time()).saturating_sub(self.services.game_time());
+        (self.is_running() && !self.is_asleep()).then(|| self.services.now() + left.div_f32(self.services.timescale()))
+    }
+
+    /// When [`Server::outgoing`] will next have something that a client's rate has held up.
+    pub fn next_send(&self) -> Option<Duration> {
+        self.session.as_ref()?.state.borrow().links().filter_map(|(_, link)| link.line.next_due()).min()
+    }
+
+    /// Keeps the game of an empty server running for a few seconds more.
+    pub fn stay_awake(&mut self) {
+        self.awake_until = self.services.now() + DROWSY_AFTER;
     }
 
     /// Takes a datagram. User commands in it run at once.
     pub fn receive(&mut self, datagram: &Datagram) -> Result<(), ServerError> {
-        let Some(session) = &mut self.session else { return Ok(()) };
-        let outcome = match connectionless::parse(&datagram.bytes) {
-            Some(packet) => session.answer(datagram.peer, &packet.command, &mut self.challenges, &mut self.secrets),
-            None => session.receive(datagram),
+        self.counters.packets_in += 1;
+        self.counters.bytes_in += datagram.bytes.len() as u64;
+        let outcome = match &mut self.session {
+            _ if connectionless::is_marked(&datagram.bytes) => self.answer(datagram),
+            Some(session) => session.receive(datagram).map(|is_known| self.counters.malformed += u64::from(!is_known)),
+            None => Ok(()),
         };
         self.stop_on_error(outcome)
     }
@@ -97,14 +120,21 @@ impl Server {
             self.services.set_cvar(self.settings.kill, "0");
             self.stop("The server was stopped.");
         }
+        self.send_heartbeats();
         let outcome = self.advance();
         self.stop_on_error(outcome)
     }
 
     /// The datagrams that are waiting to be sent.
     pub fn outgoing(&mut self) -> Vec<Datagram> {
-        let mut datagrams = std::mem::take(&mut self.farewells);
-        self.session.iter().for_each(|session| datagrams.append(&mut session.state.borrow_mut().outbox));
+        let mut datagrams = std::mem::take(&mut self.door.outbox);
+        if let Some(mut state) = self.session.as_ref().map(|session| session.state.borrow_mut()) {
+            state.flush(&mut datagrams);
+            self.counters.held_back += std::mem::take(&mut state.held_back);
+            self.counters.dropped_clients += std::mem::take(&mut state.dropped);
+        }
+        self.counters.packets_out += datagrams.len() as u64;
+        self.counters.bytes_out += datagrams.iter().map(|datagram| datagram.bytes.len() as u64).sum::<u64>();
         datagrams
     }
 
@@ -128,7 +158,8 @@ impl Server {
             // Twice, since nothing will be resent.
             (0..2).for_each(|_| state.send_empty_snapshot(id));
         }
-        self.farewells.append(&mut state.outbox);
+        state.flush(&mut self.door.outbox);
+        self.leave_masters();
         for flag in [self.services.cvars.server_running, self.services.cvars.paused] {
             self.services.set_cvar(flag, "0");
         }
@@ -181,14 +212,18 @@ impl Server {
         }
         self.level_shape = self.latch_level_shape();
 
+        self.stay_awake();
+        self.door.masters.hasten();
+
         let level = Level::new(map, self.next_server_id(), self.secrets.i32(..));
         let session = match &mut self.session {
             Some(session) => session.change_level(level).map(|()| session)?,
-            none => none.insert(Session::new(services.clone(), level)?),
+            none => none.insert(Session::new(services.clone(), settings, level)?),
         };
         services.set_cvar(services.cvars.server_running, "1");
         self.last_frame = services.game_time();
-        session.start_level(self.level_shape[0] as usize, self.seeds.i32(..))
+        session.resize(self.level_shape[0] as usize, &mut self.door.outbox);
+        session.start_level(self.seeds.i32(..))
     }
 
     fn latch_level_shape(&self) -> [i32; 2] {
@@ -204,10 +239,30 @@ impl Server {
         id
     }
 
+    /// Whether anyone is there for whom the game must run.
+    fn is_attended(&self) -> bool {
+        let Some(state) = self.session.as_ref().map(|session| session.state.borrow()) else { return false };
+        match self.services.cvar(self.settings.sleep).int() {
+            1 => state.slots.iter().any(Option::is_some),
+            2 => state.slots.iter().flatten().any(|client| client.link.is_some()),
+            _ => true,
+        }
+    }
+
+    fn is_asleep(&self) -> bool {
+        let services = &self.services;
+        services.cvar(services.cvars.dedicated).is_on() && services.now() >= self.awake_until && !self.is_attended()
+    }
+
     fn advance(&mut self) -> Result<(), ServerError> {
         let (step, services) = (self.frame_time(), self.services.clone());
+        if self.is_attended() {
+            self.stay_awake();
+        } else if self.is_asleep() {
+            self.last_frame = services.game_time();
+        }
         let Some(session) = &mut self.session else { return Ok(()) };
-        let humans = session.state.borrow().present().filter(|(_, client)| client.link.is_some()).count();
+        let humans = session.state.borrow().links().count();
         let paused = services.cvar(services.cvars.pause_wanted).is_on() && humans == 1;
         services.set_cvar(services.cvars.paused, if paused { "1" } else { "0" });
 
@@ -217,9 +272,10 @@ impl Server {
             return Ok(());
         }
         let timeout = services.cvar(self.settings.timeout).int().max(1);
-        session.expire_clients(Duration::from_secs(timeout as u64))?;
+        session.tend_clients(Duration::from_secs(timeout as u64))?;
         while now >= self.last_frame + step {
             self.last_frame += step;
+            self.counters.ticks += 1;
             session.run_frame(step.as_millis() as i32)?;
         }
         session.state.borrow_mut().publish_cvars()?;
@@ -229,8 +285,10 @@ impl Server {
         let state = session.state.borrow();
         let (map, time, restart_at) = (state.level.map.clone(), state.level.time, state.level.restart_at);
         drop(state);
+        let limit =
+            Some((services.cvar(self.settings.max_level_hours).float() * 3.6e6) as i32).filter(|&limit| limit > 0);
         match restart_at {
-            _ if time >= LATEST_LEVEL_TIME => self.reload(map),
+            _ if time >= limit.unwrap_or(i32::MAX).clamp(10_000, LATEST_LEVEL_TIME) => self.reload(map),
             Some(due) if time >= due => self.restart(),
             _ => Ok(()),
         }

@@ -1,12 +1,13 @@
 //! A running match: loading, restarting and advancing the game.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+
 use std::rc::Rc;
 use std::time::Duration;
 
 use temblor_abi::entry::Game;
 use temblor_abi::{ClientId, ModuleKind, UserCmd};
+use temblor_net::Datagram;
 use temblor_services::{LoadError, Services};
 use temblor_text::{BString, text};
 use temblor_vm::{Address, Enter, Fault, Instance, Memory, VmError};
@@ -14,6 +15,7 @@ use temblor_vm::{Address, Enter, Fault, Instance, Memory, VmError};
 use crate::ServerError;
 use crate::client::{Client, Stage};
 use crate::level::Level;
+use crate::settings::Settings;
 use crate::state::State;
 use crate::syscalls::GameSyscalls;
 use crate::visibility::Visible;
@@ -21,6 +23,8 @@ use crate::visibility::Visible;
 /// A fresh game runs a few frames this far apart before anyone sees it, so that items drop to the floor.
 const SETTLING_STEP: i32 = 100;
 const SETTLING_FRAMES: usize = 3;
+/// How long a client may hold a slot before it has sent its first message.
+const FIRST_WORD_WITHIN: Duration = Duration::from_secs(15);
 
 pub(crate) struct Session {
     pub(crate) state: Rc<RefCell<State>>,
@@ -45,9 +49,8 @@ fn load_game(state: &Rc<RefCell<State>>) -> Result<Instance, LoadError> {
 
 impl Session {
     /// A match with no clients, whose game has not been called yet.
-    pub(crate) fn new(services: Rc<Services>, level: Level) -> Result<Self, LoadError> {
-        let state = State { services, level, slots: Vec::new(), leaving: VecDeque::new(), outbox: Vec::new() };
-        let state = Rc::new(RefCell::new(state));
+    pub(crate) fn new(services: Rc<Services>, settings: Settings, level: Level) -> Result<Self, LoadError> {
+        let state = Rc::new(RefCell::new(State::new(services, settings, level)));
         Ok(Self { game: load_game(&state)?, state, spawned: false })
     }
 
@@ -94,8 +97,7 @@ impl Session {
     }
 
     /// Spawns the level, and brings in the clients of the last.
-    pub(crate) fn start_level(&mut self, slot_count: usize, seed: i32) -> Result<(), ServerError> {
-        self.resize(slot_count);
+    pub(crate) fn start_level(&mut self, seed: i32) -> Result<(), ServerError> {
         self.spawn(seed, false)?;
         self.inspect(|state, memory| {
             let baselines: Vec<_> = Visible::gather(&state.level, memory)?.states().collect();
@@ -147,17 +149,22 @@ impl Session {
         self.call(Game::ClientBegin, &[id.number()]).map(drop)
     }
 
-    /// Drops the clients that have gone silent, and frees the slots that have rested.
-    pub(crate) fn expire_clients(&mut self, timeout: Duration) -> Result<(), VmError> {
-        let mut state = self.state.borrow_mut();
-        let now = state.services.now();
-        for id in state.present_ids() {
+    /// Drops the clients that have gone silent, frees the slots that have rested, and takes up changed settings.
+    pub(crate) fn tend_clients(&mut self, timeout: Duration) -> Result<(), VmError> {
+        let (now, present) = (self.state.borrow().services.now(), self.state.borrow().present_ids());
+        for id in present {
+            let mut state = self.state.borrow_mut();
+            let Some(link) = state.link_mut(id) else { continue };
+            let patience = if link.has_spoken() { timeout } else { timeout.min(FIRST_WORD_WITHIN) };
             // The local player is silent only when the whole process is.
-            if state.link_mut(id).is_some_and(|link| !link.address.is_local() && now - link.last_heard > timeout) {
+            if !link.address.is_local() && now - link.last_heard > patience {
                 state.drop_client(id, b"timed out");
+            } else {
+                state.grant_pace(id);
+                drop(state);
+                self.pass_on_userinfo(id)?;
             }
         }
-        drop(state);
         self.settle()?;
         for slot in &mut self.state.borrow_mut().slots {
             slot.take_if(|client| matches!(client.stage, Stage::Dropped { until } if until <= now));
@@ -166,12 +173,13 @@ impl Session {
     }
 
     /// Clients whose slots are gone are dismissed: the new game never knew them.
-    fn resize(&mut self, slot_count: usize) {
+    pub(crate) fn resize(&mut self, slot_count: usize, outbox: &mut Vec<Datagram>) {
         let mut state = self.state.borrow_mut();
         for id in ClientId::all().skip(slot_count) {
             state.dismiss(id, b"the server now has fewer slots");
             state.send_empty_snapshot(id);
         }
+        state.flush(outbox);
         state.slots.resize_with(slot_count, || None);
     }
 

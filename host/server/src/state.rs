@@ -1,35 +1,48 @@
 //! All that the game's syscalls reach. It is never borrowed across a call into the game.
 
 use std::collections::VecDeque;
+use std::net::IpAddr;
 use std::rc::Rc;
 use std::time::Duration;
 
 use temblor_abi::ClientId;
 use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
 use temblor_console::CvarFlags;
-use temblor_net::Datagram;
+
 use temblor_protocol::{Configstrings, ProtocolError};
 use temblor_services::Services;
+use temblor_services::terminal::printable;
 use temblor_text::command::quoted;
 use temblor_text::{BString, text};
 
 use crate::client::{Client, Link, Stage};
 use crate::level::Level;
+use crate::line::Pace;
+use crate::settings::Settings;
 
 /// How long a dropped client is still sent the reason.
 const FAREWELL: Duration = Duration::from_secs(2);
 
 pub(crate) struct State {
     pub(crate) services: Rc<Services>,
+    pub(crate) settings: Settings,
     pub(crate) level: Level,
     /// One for each of `sv_maxclients`.
     pub(crate) slots: Vec<Option<Client>>,
     /// Clients that have been dropped, of which the game has yet to be told.
     pub(crate) leaving: VecDeque<ClientId>,
-    pub(crate) outbox: Vec<Datagram>,
+    /// Whoever joins from one of these is muted.
+    pub(crate) muted_hosts: Vec<IpAddr>,
+    /// Snapshots that were skipped, and humans who were dropped, since the server last took these counts.
+    pub(crate) held_back: u64,
+    pub(crate) dropped: u64,
 }
 
 impl State {
+    pub(crate) fn new(services: Rc<Services>, settings: Settings, level: Level) -> Self {
+        let (slots, leaving, muted_hosts) = Default::default();
+        Self { services, settings, level, slots, leaving, muted_hosts, held_back: 0, dropped: 0 }
+    }
     pub(crate) fn client(&self, id: ClientId) -> Option<&Client> {
         self.slots.get(id.index())?.as_ref()
     }
@@ -57,8 +70,20 @@ impl State {
         self.present().map(|(id, _)| id).collect()
     }
 
-    pub(crate) fn free_slot(&self) -> Option<ClientId> {
-        ClientId::all().zip(&self.slots).find(|(_, slot)| slot.is_none()).map(|(id, _)| id)
+    /// The humans among them.
+    pub(crate) fn links(&self) -> impl Iterator<Item = (ClientId, &Link)> {
+        self.present().filter_map(|(id, client)| Some((id, client.link.as_deref()?)))
+    }
+
+    pub(crate) fn free_slot(&self, first: usize) -> Option<ClientId> {
+        ClientId::all().zip(&self.slots).skip(first).find(|(_, slot)| slot.is_none()).map(|(id, _)| id)
+    }
+
+    /// Sets a client's rate and snapshots from its userinfo and the server's limits.
+    pub(crate) fn grant_pace(&mut self, id: ClientId) {
+        if let Some(Some(Client { userinfo, link: Some(link), .. })) = self.slots.get_mut(id.index()) {
+            link.line.pace = Pace::grant(userinfo, link.address, &self.services, self.settings);
+        }
     }
 
     /// Queues a reliable command for a client that has the gamestate. One that cannot take more is dropped.
@@ -115,6 +140,13 @@ impl State {
 
     /// Takes a client out of the match, and tells the others. The game is told by [`crate::session::settle`].
     pub(crate) fn drop_client(&mut self, id: ClientId, reason: &[u8]) {
+        let is_human = self.links().any(|(human, _)| human == id);
+        self.dropped += u64::from(is_human);
+        self.let_go(id, reason);
+    }
+
+    /// The same for one that has asked for it.
+    pub(crate) fn let_go(&mut self, id: ClientId, reason: &[u8]) {
         if let Some(name) = self.dismiss(id, reason) {
             self.leaving.push_back(id);
             let mut notice = quoted(text!(name, "^7 ", reason));
@@ -129,8 +161,11 @@ impl State {
         let client = self.client_mut(id).filter(|client| !client.is_dropped())?;
         client.stage = Stage::Dropped { until: if client.link.is_some() { now + FAREWELL } else { now } };
         if let Some(link) = &mut client.link {
-            // After an overflow there is no room for this either, and the client times out.
-            drop(link.to_client.push(&text!("disconnect ", quoted(&reason[..reason.len().min(MAX_STRING / 2)]))));
+            link.to_client.push_farewell(&text!("disconnect ", quoted(&reason[..reason.len().min(MAX_STRING / 2)])));
+            link.line.pace = Pace::default();
+            if !link.address.is_local() {
+                log::info!("{} at {}: {}", printable(client.userinfo.get("name")), link.address, printable(reason));
+            }
         }
         Some(client.name().into())
     }

@@ -15,6 +15,19 @@ impl Calendar {
         Self(chrono::Local::now().fixed_offset())
     }
 
+    pub(crate) fn to_text(self) -> String {
+        self.0.to_rfc3339()
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        DateTime::parse_from_rfc3339(text).ok().map(Self)
+    }
+
+    /// The start, as a time since 1970.
+    pub(crate) fn epoch(self) -> Duration {
+        Duration::from_micros(self.0.timestamp_micros().max(0).cast_unsigned())
+    }
+
     /// Unix seconds and the local time, when the host's clock shows `elapsed`.
     pub(crate) fn after(self, elapsed: Duration) -> (i64, RealTime) {
         let moment = self.0 + elapsed;

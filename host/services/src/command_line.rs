@@ -36,7 +36,7 @@ impl Folders {
 
 /// The `+command arguments` of a command line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct CommandLine(Vec<BString>);
+pub struct CommandLine(pub(crate) Vec<BString>);
 
 impl CommandLine {
     /// Takes the commands out of a program's arguments, and leaves the rest. A command ends at the next argument that

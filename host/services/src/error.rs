@@ -6,6 +6,10 @@ use temblor_vm::VmError;
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum LoadError {
     #[error(transparent)]
+    Journal(#[from] temblor_net::journal::JournalError),
+    #[error("{}: {cause}", file.display())]
+    Replay { file: std::path::PathBuf, cause: &'static str },
+    #[error(transparent)]
     File(#[from] FileError),
     #[error(transparent)]
     Path(#[from] BadPath),

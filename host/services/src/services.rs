@@ -9,11 +9,14 @@ use temblor_abi::syscall::{EXTENSION_CVAR, Extension, Syscall};
 use temblor_abi::{CvarFlags, ModuleKind, RealTime};
 use temblor_console::{Command, Console, Cvar, CvarId, Origin, Scripts, cvar_table};
 use temblor_files::{Files, GameDir, GamePath};
+use temblor_net::{Journal, Resolver};
+use temblor_protocol::Versions;
 use temblor_text::BString;
 use temblor_text::command::Args;
 use temblor_vm::{Limits, Sandbox};
 
-use crate::{Calendar, CommandLine, Folders, LoadError, Map, StockModules};
+use crate::transcript::Transcript;
+use crate::{Calendar, Circumstances, CommandLine, Folders, LoadError, Map, NetworkCvars, StockModules};
 
 cvar_table! {
     /// The cvars that both the server and the client heed.
@@ -24,8 +27,12 @@ cvar_table! {
         game: "fs_game" = "", SYSTEM_INFO | INIT;
         /// 1 prints details that help to find faults.
         developer: "developer" = "0";
-        /// 1 in the dedicated server.
-        dedicated: "dedicated" = "0", ROM;
+        /// 1 in the dedicated server, and 2 in one that reports to masters.
+        dedicated: "dedicated" = "0", INIT;
+        /// 1 copies the console to qconsole.log in the home folder.
+        log_file: "logfile" = "0";
+        /// The password for remote commands: a server with none takes none.
+        rcon_password: "rconPassword" = "", PROTECTED;
         /// Whether cheats work: 1 after devmap, 0 after map.
         cheats: "sv_cheats" = "0", SYSTEM_INFO | ROM;
         /// How fast the game's time runs.
@@ -43,12 +50,11 @@ cvar_table! {
 pub struct Setup {
     /// Where the game's files are.
     pub folders: Folders,
-    /// Its early settings apply at once; [`Services::run_startup`] queues the rest.
-    pub command_line: CommandLine,
+    /// The command line, the seed, the date and the journal.
+    pub circumstances: Circumstances,
     /// The modules for a game that brings none.
     pub stock: StockModules,
-    /// The date.
-    pub calendar: Calendar,
+
     /// A private folder for compiled modules, such as [`Folders::cache`].
     pub cache: Option<PathBuf>,
     /// Where printed text goes besides the scrollback, such as [`crate::terminal::echo`].
@@ -59,7 +65,17 @@ pub struct Setup {
 pub struct Services {
     /// The ids of the cvars that both heed.
     pub cvars: CommonCvars,
+    /// Those of the network.
+    pub network: NetworkCvars,
+    /// The source of the run's randomness.
+    pub seed: u64,
+    /// Whatever could differ from run to run is asked for through this.
+    pub journal: Journal,
     pub(crate) command_line: CommandLine,
+    pub(crate) calendar: Calendar,
+    pub(crate) resolver: RefCell<Resolver>,
+    pub(crate) transcript: Rc<RefCell<Transcript>>,
+    pub(crate) log_generation: Cell<u32>,
     pub(crate) sandbox: Sandbox,
     pub(crate) stock: StockModules,
     /// The command that modules read with `Argv`.
@@ -69,7 +85,6 @@ pub struct Services {
     quitting: Cell<bool>,
     console: RefCell<Console>,
     files: RefCell<Arc<Files>>,
-    calendar: Calendar,
     now: Cell<Duration>,
     game_time: Cell<Duration>,
 }
@@ -77,9 +92,15 @@ pub struct Services {
 impl Services {
     /// Opens the search path and starts the sandbox. See to [`Files::damaged`] afterwards.
     pub fn new(setup: Setup) -> Result<Rc<Self>, LoadError> {
-        let Setup { folders, command_line, stock, calendar, cache, echo } = setup;
+        let Setup { folders, circumstances, stock, cache, echo } = setup;
+        let Circumstances { command_line, seed, calendar, journal } = circumstances;
         let files = Arc::new(Files::open(folders.layout(command_line.game()?)?)?);
-        let mut console = Console::new(echo);
+        let transcript = Rc::new(RefCell::new(Transcript::default()));
+        let copy = transcript.clone();
+        let mut console = Console::new(move |text| {
+            echo(text);
+            copy.borrow_mut().write(text);
+        });
         for (name, value) in command_line.settings() {
             // The command runs again in its turn, and is reported then.
             drop(console.cvars.set_now(Origin::User, &name, Some(&value)));
@@ -96,7 +117,13 @@ impl Services {
         console.declare(crate::commands::COMMANDS);
         Ok(Rc::new(Self {
             cvars,
+            network: NetworkCvars::declare(&mut console.cvars),
+            seed,
+            journal,
             command_line,
+            resolver: RefCell::default(),
+            transcript,
+            log_generation: Cell::default(),
             sandbox: Sandbox::new(Limits::default(), cache.map(|cache| cache.join("modules")))?,
             stock,
             current_command: RefCell::default(),
@@ -168,13 +195,30 @@ impl Services {
         self.game_log.replace(Some(Box::new(sink)));
     }
 
-    /// Starts a frame at `now`, the time since the program started.
-    pub fn advance(&self, now: Duration) {
+    /// The protocols that this program speaks.
+    pub fn versions(&self) -> Versions {
+        let [legacy, checksummed] = [self.network.legacy_protocol, self.network.protocol].map(|id| self.cvar(id).int());
+        Versions { legacy, checksummed }
+    }
+
+    /// How much faster the game's time runs than the clock.
+    pub fn timescale(&self) -> f32 {
+        Some(self.cvar(self.cvars.timescale).float()).filter(|scale| !scale.is_nan()).unwrap_or(1.0).clamp(0.01, 100.0)
+    }
+
+    /// Moves the time on between frames.
+    pub fn set_clock(&self, now: Duration) {
         let elapsed = now.saturating_sub(self.now.replace(now));
         if !self.cvar(self.cvars.paused).is_on() {
-            let scale = self.cvar(self.cvars.timescale).float().clamp(0.01, 100.0);
+            let scale = self.timescale();
             self.game_time.update(|time| time + if scale == 1.0 { elapsed } else { elapsed.mul_f32(scale) });
         }
+    }
+
+    /// Starts a frame at `now`, the time since the program started.
+    pub fn advance(&self, now: Duration) {
+        self.set_clock(now);
+        self.follow_log_setting();
         let verbose = self.cvar(self.cvars.developer).is_on();
         log::set_max_level(if verbose { log::LevelFilter::Debug } else { log::LevelFilter::Info });
         let mut console = self.console();
@@ -206,7 +250,7 @@ impl Services {
 impl Scripts for Services {
     fn read(&self, name: &[u8]) -> Result<Vec<u8>, String> {
         let path = GamePath::parse(name).map_err(|error| error.to_string())?;
-        self.files().read(&path).map(|file| file.bytes).map_err(|error| error.to_string())
+        self.read_file(&path).map_err(|error| error.to_string())
     }
 
     fn list(&self, folder: &str, suffix: &str) -> Vec<BString> {

@@ -26,7 +26,7 @@ impl Services {
     /// The same as [`Services::run_startup`], from a script's text.
     pub fn run_startup_script(&self, script: &[u8]) {
         let mut console = self.console();
-        console.append(Lane::Startup, Origin::User, script);
+        console.append(Lane::Startup, Origin::User, self.journal.ask(|| script.to_vec()));
         while let Some(command) = console.next_command(self) {
             if console.is_engine_command(command.args.name()) {
                 console.put_back(Lane::Startup, command);
@@ -56,6 +56,7 @@ impl Services {
     pub fn save_config(&self, name: &[u8]) -> Result<std::path::PathBuf, FileError> {
         let heading = "// Written by Temblor, which replaces this file. Put your own commands in autoexec.cfg.\n";
         let config = text!(heading, self.console().config());
-        self.files().save(&GamePath::parse(name)?, &config)
+        let path = GamePath::parse(name)?;
+        if self.journal.is_replaying() { Ok(path.to_string().into()) } else { self.files().save(&path, &config) }
     }
 }

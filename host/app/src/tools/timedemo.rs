@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use temblor_scene::Size;
-use temblor_services::{CommandLine, Folders, terminal};
+use temblor_services::{Circumstances, CommandLine, Folders, terminal};
 
 use crate::launch::Purpose;
 use crate::{Launch, headless, renderers, window};
@@ -40,7 +40,8 @@ impl Timedemo {
         command_line.prepend(&["renderer", &self.renderer].into_iter().collect());
         command_line.append(&[b"demo", self.demo.as_os_str().as_encoded_bytes()].into_iter().collect());
 
-        let launch = Launch::new(folders.clone(), command_line, 0, terminal::echo)?.for_purpose(Purpose::Timedemo);
+        let launch = Launch::new(folders.clone(), Circumstances::new(command_line, Some(0)), terminal::echo)?
+            .for_purpose(Purpose::Timedemo);
         let report = match window::find_display() {
             Some(display) => window::run(display, launch)?,
             None => {

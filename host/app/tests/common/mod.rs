@@ -5,7 +5,7 @@ use temblor::Launch;
 use temblor::headless::Headless;
 use temblor_abi::{ConnectionState, Key, PlayerState};
 use temblor_console::{Lane, Origin};
-use temblor_services::{CommandLine, Folders, terminal};
+use temblor_services::{Circumstances, CommandLine, Folders, terminal};
 use tempfile::TempDir;
 
 pub(crate) struct Game {
@@ -24,7 +24,8 @@ impl Game {
         let renderer = if command_line.starts_with("+renderer") { "" } else { "+renderer null" };
         let (commands, _) = CommandLine::split(format!("{renderer} {command_line} +wait 10 +echo").split_whitespace());
         let echo = |text: &[u8]| print!("{}", terminal::printable(text));
-        let mut headless = Headless::new(Launch::new(folders, commands, 1, echo).unwrap()).unwrap();
+        let mut headless =
+            Headless::new(Launch::new(folders, Circumstances::new(commands, Some(1)), echo).unwrap()).unwrap();
         headless.finish_script().unwrap();
         Self { headless, home }
     }

@@ -95,9 +95,9 @@ impl State {
         let mut state = UiClientState { state: self.link.stage(), ..UiClientState::default() };
         let server = match &self.link {
             Link::Disconnected => return state,
-            Link::Joining(handshake) => {
-                state.connect_packet_count = handshake.attempts;
-                handshake.server.to_string()
+            Link::Joining(joining) => {
+                state.connect_packet_count = joining.attempts;
+                joining.name.clone()
             }
             Link::Connected(connection) => {
                 state.client_num = connection.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.client.number());

@@ -2,10 +2,7 @@
 
 use temblor_abi::{EntityState, PlayerState, SnapshotFlags, UserCmd};
 use temblor_net::{Address, Datagram};
-use temblor_protocol::{
-    Channel, ClientHeader, ClientMessage, Commands, Configstrings, Inbox, PROTOCOL, Role, Snapshot, connectionless,
-    scramble_for_client, scramble_for_server,
-};
+use temblor_protocol::{Configstrings, Handshake, Inbox, Progress, Snapshot, Uplink, Versions, connectionless};
 use temblor_rules::wire::{EntityKind, Event};
 use temblor_text::command::Args;
 use temblor_text::{Info, number};
@@ -26,36 +23,31 @@ pub(crate) struct Puppet {
     pub(crate) configstrings: Configstrings,
     pub(crate) address: Address,
     userinfo: String,
-    challenge: Option<i32>,
-    channel: Option<Channel>,
+    handshake: Handshake,
+    uplink: Option<Box<Uplink>>,
     inbox: Inbox,
-    commands: Commands,
 }
 
 impl Puppet {
     pub(crate) fn new(port: u16, userinfo: &str) -> Self {
-        let (input, snapshot, heard, events, configstrings, inbox, commands) = Default::default();
-        let (address, userinfo, challenge, channel) = (Address::Loopback(port), userinfo.into(), None, None);
-        let (lag, is_silent) = (0, false);
         Self {
-            input,
-            lag,
-            is_silent,
-            snapshot,
-            heard,
-            events,
-            configstrings,
-            address,
-            userinfo,
-            challenge,
-            channel,
-            inbox,
-            commands,
+            input: UserCmd::default(),
+            lag: 0,
+            is_silent: false,
+            snapshot: Snapshot::default(),
+            heard: Vec::new(),
+            events: Vec::new(),
+            configstrings: Configstrings::default(),
+            address: Address::Loopback(port),
+            userinfo: userinfo.into(),
+            handshake: Handshake::new(Versions::default(), 1, port),
+            uplink: None,
+            inbox: Inbox::default(),
         }
     }
 
     pub(crate) fn queue(&mut self, command: &str) {
-        self.commands.push(command.as_bytes()).unwrap();
+        self.uplink.as_mut().unwrap().commands.push(command.as_bytes()).unwrap();
     }
 
     pub(crate) fn has_heard(&self, text: &str) -> bool {
@@ -75,27 +67,13 @@ impl Puppet {
 
     pub(crate) fn transmit(&mut self) -> Vec<Datagram> {
         let mut sent = Vec::new();
-        match (self.challenge, &mut self.channel) {
+        match &mut self.uplink {
             _ if self.is_silent => {}
-            (None, _) => sent.push(connectionless::plain("getchallenge")),
-            (Some(challenge), None) => {
-                let info = format!("\\protocol\\{PROTOCOL}\\qport\\1\\challenge\\{challenge}{}", self.userinfo);
-                sent.push(connectionless::connect(&Info::new(info)));
-            }
-            (Some(challenge), Some(channel)) => {
-                let server_id = number::int(self.configstrings.info(Configstrings::SYSTEM_INFO).get("sv_serverid"));
-                let header = ClientHeader {
-                    server_id,
-                    message_ack: channel.last_received(),
-                    command_ack: self.inbox.commands.latest(),
-                };
+            None => sent.push(self.handshake.request(|| Info::new(self.userinfo.as_str()))),
+            Some(uplink) => {
+                uplink.server_id = number::int(self.configstrings.info(Configstrings::SYSTEM_INFO).get("sv_serverid"));
                 let user_cmds = vec![UserCmd { server_time: self.snapshot.server_time - self.lag, ..self.input }];
-                let feed = self.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.checksum_feed);
-                let wants_delta = self.inbox.snapshot(header.message_ack).is_some();
-                let message = ClientMessage { user_cmds, wants_delta, ..ClientMessage::new(header, &self.commands) };
-                let mut bytes = message.write(feed, &self.inbox.commands);
-                scramble_for_server(&mut bytes, challenge, &self.inbox.commands).unwrap();
-                channel.send(&bytes, |bytes| sent.push(bytes));
+                uplink.send(&self.inbox, user_cmds, |bytes| sent.push(bytes)).unwrap();
             }
         }
         sent.into_iter().map(|bytes| Datagram { peer: self.address, bytes }).collect()
@@ -103,15 +81,15 @@ impl Puppet {
 
     pub(crate) fn receive(&mut self, datagram: &[u8]) {
         if let Some(packet) = connectionless::parse(datagram) {
-            self.challenge = Some(number::int(packet.command.word(1)));
-            self.channel = packet.command.is("connectResponse").then(|| Channel::new(Role::Client { qport: 1 }));
+            match self.handshake.receive(&packet) {
+                Progress::Accepted(uplink) => self.uplink = Some(uplink),
+                Progress::Refused(reason) => self.heard.push(format!("refused {reason}")),
+                Progress::Advanced | Progress::Ignored => {}
+            }
             return;
         }
-        let channel = self.channel.as_mut().unwrap();
-        let Some(mut message) = channel.receive(datagram) else { return };
-        scramble_for_client(&mut message, self.challenge.unwrap(), channel.last_received(), &self.commands).unwrap();
-        let received = self.inbox.read(channel.last_received(), &message).unwrap();
-        self.commands.acknowledge(received.command_ack).unwrap();
+        let Some(message) = self.uplink.as_mut().and_then(|uplink| uplink.receive(datagram)) else { return };
+        let received = self.inbox.read(message.sequence, &message.bytes).unwrap();
         if let Some(gamestate) = self.inbox.gamestate.as_ref().filter(|_| received.gamestate) {
             (self.configstrings, self.snapshot) = (gamestate.configstrings.clone(), Snapshot::default());
         }

@@ -8,7 +8,7 @@ use temblor_console::{Lane, Origin};
 use temblor_rules::wire::{EntityKind, Persistent, Stat, Team, config};
 use temblor_rules::{Entity, Player, WeaponId};
 use temblor_server_core::Server;
-use temblor_services::{Calendar, CommandLine, Folders, Services, Setup, StockModules, terminal};
+use temblor_services::{Circumstances, Folders, Services, Setup, StockModules, terminal};
 use tempfile::TempDir;
 
 use crate::arena::Arena;
@@ -35,15 +35,15 @@ impl Rig {
         let home = TempDir::new().unwrap();
         let services = Services::new(Setup {
             folders: Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) },
-            command_line: CommandLine::default(),
+            circumstances: Circumstances { seed: 1, ..Circumstances::default() },
             stock: StockModules { game: temblor_bundle::GAME, ..StockModules::default() },
-            calendar: Calendar::default(),
+
             cache: Folders::cache(),
             echo: |text| print!("{}", terminal::printable(text)),
         })
         .unwrap();
         services.set_cvar(services.cvars.dedicated, "1");
-        Self { puppets: Vec::new(), home, server: Server::new(services.clone(), 1), services, clock: Duration::ZERO }
+        Self { puppets: Vec::new(), home, server: Server::new(services.clone()), services, clock: Duration::ZERO }
     }
 
     /// Sets `NAME=VALUE…`, starts the arena with cheats, and brings in so many puppets.
@@ -85,6 +85,7 @@ impl Rig {
         for datagram in self.puppets.iter_mut().flat_map(Puppet::transmit) {
             self.server.receive(&datagram).unwrap();
         }
+        self.server.stay_awake();
         self.server.frame().unwrap();
         for datagram in self.server.outgoing() {
             self.puppets.iter_mut().find(|puppet| puppet.address == datagram.peer).unwrap().receive(&datagram.bytes);

@@ -46,7 +46,8 @@ impl State {
                 call.answer_text(self.services.console().cvars.info_string(CvarFlags::SERVER_INFO, MAX_STRING).0)?;
             }
             Server::BotAllocateClient => {
-                let Some(id) = self.free_slot() else { return Ok(-1) };
+                let private = self.services.cvar(self.settings.private_clients).int().max(0);
+                let Some(id) = self.free_slot(private as usize) else { return Ok(-1) };
                 self.slots[id.index()] = Some(Client::bot());
                 call.memory.write(self.level.data.entity_field(id.entity(), 0), &id.entity())?;
                 return Ok(id.number());

@@ -22,9 +22,11 @@ pub(super) struct OpenFiles(Vec<Option<Open>>);
 enum Open {
     Reading(Cursor<Vec<u8>>),
     Writing(std::fs::File, GamePath),
+    /// With the count of [`Services::reopen_logs`] as it was opened.
+    Appending(std::fs::File, GamePath, u32),
     DivertedLog,
-    /// A write failed, which has been reported.
-    Broken,
+    /// What is written is dropped: a write has failed and been reported, or a journal is being replayed.
+    Sink,
 }
 
 impl OpenFiles {
@@ -35,8 +37,8 @@ impl OpenFiles {
                 let (path, to) = (GamePath::parse(call.string()?), call.optional_ptr()?);
                 let mode = call.checked("file mode", FileMode::from_number)?;
                 let Some(to) = to else {
-                    let found = path.ok().and_then(|path| services.files().locate(&path));
-                    return Ok(found.map_or(0, |location| location.size.clamp(1, i32::MAX as u64) as i32));
+                    let size = services.journal.ask(|| Some(services.files().locate(&path.ok()?)?.size));
+                    return Ok(size.map_or(0, |size| size.clamp(1, i32::MAX as u64) as i32));
                 };
                 let (handle, length) = path.ok().and_then(|path| self.open(path, mode, services)).unwrap_or((0, -1));
                 call.memory.write(to, &handle)?;
@@ -65,7 +67,7 @@ impl OpenFiles {
                 };
                 let moved = match slot {
                     Some(Some(Open::Reading(content))) => content.seek(to).is_ok(),
-                    Some(Some(Open::Writing(file, _))) => file.seek(to).is_ok(),
+                    Some(Some(Open::Writing(file, _) | Open::Appending(file, ..))) => file.seek(to).is_ok(),
                     _ => false,
                 };
                 return Ok(if moved { 0 } else { -1 });
@@ -111,13 +113,16 @@ impl Open {
         match mode {
             // The config may hold protected cvars, and a script that a module wrote would run as the user's.
             FileMode::Read if path.folded().ends_with(CONFIG_FILE.as_bytes()) => Err(FileError::NotFound(path)),
-            FileMode::Read => Ok(Self::Reading(Cursor::new(files.read(&path)?.bytes))),
+            FileMode::Read => Ok(Self::Reading(Cursor::new(services.read_file(&path)?))),
             _ if path.extension().is_some_and(|extension| extension.starts_with(b"cfg")) => {
                 Err(FileError::Forbidden(path))
             }
             _ if is_log && services.game_log.borrow().is_some() => Ok(Self::DivertedLog),
+            _ if services.journal.is_replaying() => Ok(Self::Sink),
             FileMode::Write => Ok(Self::Writing(files.create(&path)?, path)),
-            FileMode::Append | FileMode::AppendSync => Ok(Self::Writing(files.append(&path)?, path)),
+            FileMode::Append | FileMode::AppendSync => {
+                Ok(Self::Appending(files.append(&path)?, path, services.log_generation.get()))
+            }
         }
     }
 
@@ -126,11 +131,19 @@ impl Open {
     }
 
     fn write(&mut self, bytes: &[u8], services: &Services) {
+        if let Self::Appending(file, path, generation) = self
+            && std::mem::replace(generation, services.log_generation.get()) != *generation
+        {
+            services.files().append(path).map_or_else(|error| log::warn!("{error}"), |fresh| *file = fresh);
+        }
         match (&mut *self, services.game_log.borrow_mut().as_mut()) {
-            (Self::Writing(file, path), _) => {
+            (Self::Writing(file, path) | Self::Appending(file, path, _), _) => {
                 if let Err(error) = file.write_all(bytes) {
                     log::warn!("{path}: cannot write: {error}");
-                    *self = Self::Broken;
+                    // A log goes on once the disk has room again and it is reopened.
+                    if matches!(self, Self::Writing(..)) {
+                        *self = Self::Sink;
+                    }
                 }
             }
             // The log is then all that the run is for.
@@ -138,7 +151,7 @@ impl Open {
                 if let Err(error) = sink.write_all(bytes) {
                     services.console().fail(format!("cannot print the game log: {error}"));
                     services.quit();
-                    *self = Self::Broken;
+                    *self = Self::Sink;
                 }
             }
             _ => {}
@@ -159,8 +172,9 @@ fn list(call: &mut Call<'_>, services: &Services) -> Result<i32, Fault> {
     } else {
         services.files().list(folder, suffix).iter().map(|name| text!(name, "\0")).collect()
     };
+    let entries: Vec<Vec<u8>> = services.journal.ask(|| entries.into_iter().map(Vec::from).collect());
     let mut room = call.memory.bytes_mut(to, size)?;
     room.iter_mut().take(1).for_each(|first| *first = 0);
-    let fits = |entry: &&BString| entry.len() < room.len() && room.write_all(entry).is_ok();
+    let fits = |entry: &&Vec<u8>| entry.len() < room.len() && room.write_all(entry).is_ok();
     Ok(entries.iter().take(MAX_LISTED).take_while(fits).count() as i32)
 }

@@ -1,0 +1,47 @@
+//! What a server is told of the player.
+
+use std::hash::{BuildHasher, RandomState};
+
+use sha2::{Digest, Sha256};
+use temblor_abi::limits::MAX_STRING;
+use temblor_console::CvarFlags;
+use temblor_net::Address;
+use temblor_services::Services;
+use temblor_text::Info;
+
+/// Room that a userinfo leaves for the keys added here, the handshake's, and the server's `ip`.
+const MARGIN: usize = 170;
+/// The player's secret. It lies above the game folders, where no module can read it.
+const KEY_FILE: &str = "identity.key";
+
+/// The userinfo as it is now, which is thereby no longer news.
+pub(crate) fn userinfo(services: &Services, server: Address) -> Info {
+    let guid = (!server.is_local()).then(|| services.journal.ask(|| guid(services, server)));
+    let cvars = &mut services.console().cvars;
+    cvars.take_changed(CvarFlags::USER_INFO);
+    let (mut userinfo, left_out) = cvars.info_string(CvarFlags::USER_INFO, MAX_STRING - MARGIN);
+    left_out.iter().for_each(|name| log::warn!("{name} does not fit in the userinfo, and is left out"));
+    // In team games OpenArena's servers read these instead.
+    for (key, usual) in [("team_model", "model"), ("team_headmodel", "headmodel")] {
+        let value = userinfo.get(usual).to_owned();
+        if userinfo.get(key).is_empty() && userinfo.as_bstr().len() + key.len() + value.len() + 2 < MAX_STRING - MARGIN
+        {
+            drop(userinfo.set(key, value));
+        }
+    }
+    guid.into_iter().for_each(|guid| drop(userinfo.set("cl_guid", guid)));
+    userinfo
+}
+
+/// It is the same each time for one server, and tells that server nothing about the one that another sees.
+fn guid(services: &Services, server: Address) -> String {
+    let file = services.files().layout().home.join(KEY_FILE);
+    let key = std::fs::read(&file).ok().filter(|key| !key.is_empty()).unwrap_or_else(|| {
+        let fresh: String = (0..4).map(|part| format!("{:016x}", RandomState::new().hash_one(part))).collect();
+        // With nowhere to keep a key, the folder's name at least gives the same one each time.
+        let kept = temblor_files::replace_file(&file, fresh.as_bytes()).inspect_err(|error| log::warn!("{error}"));
+        kept.map_or_else(|_| file.as_os_str().as_encoded_bytes().into(), |()| fresh.into())
+    });
+    let hash = Sha256::new().chain_update(key).chain_update(server.to_string()).finalize();
+    hash[..16].iter().map(|byte| format!("{byte:02X}")).collect()
+}

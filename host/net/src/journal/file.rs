@@ -1,0 +1,112 @@
+//! Entries in a file.
+
+use std::fs::File;
+use std::io::{BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Entry, Start};
+
+/// What a journal begins with.
+pub const MAGIC: &[u8; 8] = b"TEMBLORJ";
+/// The version of the format.
+pub const VERSION: u32 = 1;
+
+/// Why a journal could not be written, read or repeated.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", file.display())]
+pub struct JournalError {
+    file: PathBuf,
+    cause: String,
+}
+
+fn blame(file: &Path, cause: impl ToString) -> JournalError {
+    JournalError { file: file.to_owned(), cause: cause.to_string() }
+}
+
+#[derive(Debug)]
+pub(super) struct Writer {
+    path: PathBuf,
+    file: BufWriter<File>,
+}
+
+impl Writer {
+    /// A file that is there already is never replaced.
+    pub(super) fn create(path: &Path) -> Result<Self, JournalError> {
+        let file = File::create_new(path).map_err(|cause| blame(path, format!("cannot start a journal: {cause}")))?;
+        let mut writer = Self { path: path.to_owned(), file: BufWriter::new(file) };
+        writer.put(&[MAGIC.as_slice(), &VERSION.to_le_bytes()].concat()).map(|()| writer)
+    }
+
+    pub(super) fn write(&mut self, entry: &Entry) -> Result<(), JournalError> {
+        let bytes = postcard::to_stdvec(entry).map_err(|cause| blame(&self.path, cause))?;
+        self.put(&(bytes.len() as u32).to_le_bytes())?;
+        self.put(&bytes)?;
+        // The journal of a run that crashes is the one that is wanted most.
+        if matches!(entry, Entry::Frame(_) | Entry::Input(_)) { self.flush() } else { Ok(()) }
+    }
+
+    pub(super) fn flush(&mut self) -> Result<(), JournalError> {
+        self.file.flush().map_err(|cause| blame(&self.path, format!("cannot write: {cause}")))
+    }
+
+    fn put(&mut self, bytes: &[u8]) -> Result<(), JournalError> {
+        self.file.write_all(bytes).map_err(|cause| blame(&self.path, format!("cannot write: {cause}")))
+    }
+}
+
+/// The entries of a journal after its first. One that was cut off ends at its last whole entry.
+#[derive(Debug)]
+pub struct Reader {
+    path: PathBuf,
+    file: BufReader<File>,
+    count: u64,
+}
+
+impl Reader {
+    /// Reads a journal's start.
+    pub fn open(path: &Path) -> Result<(Self, Start), JournalError> {
+        let file = BufReader::new(File::open(path).map_err(|cause| blame(path, cause))?);
+        let mut reader = Self { path: path.to_owned(), file, count: 0 };
+        if reader.bytes(MAGIC.len() as u32)?.is_none_or(|magic| magic != MAGIC) {
+            return Err(blame(path, "this is not a journal"));
+        }
+        if let Some(version) = reader.number()?.filter(|&version| version != VERSION) {
+            return Err(blame(path, format!("the journal has version {version}, and this program reads {VERSION}")));
+        }
+        match reader.entry()? {
+            Some(Entry::Start(start)) => Ok((reader, start)),
+            _ => Err(blame(path, "the journal is cut off before its run begins")),
+        }
+    }
+
+    pub(super) fn difference(&self, frame: u64, then: &str, now: &str) -> JournalError {
+        let what = if then == now { format!("{now} is not the same") } else { format!("it has {now} for {then}") };
+        blame(&self.path, format!("the replay differs at frame {frame}: {what}"))
+    }
+
+    fn entry(&mut self) -> Result<Option<Entry>, JournalError> {
+        let Some(length) = self.number()? else { return Ok(None) };
+        self.count += 1;
+        let entry = self.bytes(length)?.map(|bytes| postcard::from_bytes(&bytes)).transpose();
+        entry.map_err(|cause| blame(&self.path, format!("entry {} is damaged: {cause}", self.count)))
+    }
+
+    fn number(&mut self) -> Result<Option<u32>, JournalError> {
+        Ok(self.bytes(4)?.and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes))
+    }
+
+    /// It grows as it reads, so a false length costs no more memory than the file is long.
+    fn bytes(&mut self, length: u32) -> Result<Option<Vec<u8>>, JournalError> {
+        let mut bytes = Vec::new();
+        self.file.by_ref().take(length.into()).read_to_end(&mut bytes).map_err(|cause| blame(&self.path, cause))?;
+        Ok((bytes.len() == length as usize).then_some(bytes))
+    }
+}
+
+impl Iterator for Reader {
+    type Item = Result<Entry, JournalError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.entry().transpose()
+    }
+}
