@@ -8,6 +8,7 @@ use temblor_module::abi::{Bounds, Contents, PlayerState, RefDef, ViewFlags};
 use temblor_rules::wire::{DmFlags, MoveFlags, MoveType, Stat};
 use temblor_rules::{Collision, Player};
 
+use crate::free_camera::FreeCamera;
 use crate::snapshots::teleports;
 use crate::{Cgame, Mod};
 
@@ -46,6 +47,7 @@ pub(crate) struct Camera {
     pub angles: Vec3,
     /// The player's own body is in sight.
     pub is_outside: bool,
+    pub free: Option<FreeCamera>,
     pub zooming: bool,
     /// From 0 to 1.
     pub zoom: f32,
@@ -83,16 +85,18 @@ impl<M: Mod> Cgame<M> {
     pub(crate) fn place_camera(&mut self, [width, height]: [i32; 2]) {
         let (player, now) = (self.player, self.now);
         let is_over = player.move_type() >= MoveType::Intermission;
-        self.camera.is_outside =
-            !is_over && !player.is_spectator() && (self.settings.third_person.is_on() || !player.is_alive());
+        let free = self.fly_free_camera();
+        self.camera.is_outside = free.is_some()
+            || !is_over && !player.is_spectator() && (self.settings.third_person.is_on() || !player.is_alive());
         let drop = std::mem::replace(&mut self.camera.view_height, player.view_height) - player.view_height;
         if drop != 0 && drop != -player.view_height {
             self.camera.stance = Jolt::new(self.camera.stance.at(now) + drop as f32, now, 0.0, 100.0);
         }
-        let (origin, angles) = match () {
-            () if is_over => (player.origin, player.view_angles),
-            () if self.camera.is_outside => self.chase_view(),
-            () => self.eye_view(),
+        let (origin, angles) = match free {
+            Some(view) => view,
+            None if is_over => (player.origin, player.view_angles),
+            None if self.camera.is_outside => self.chase_view(),
+            None => self.eye_view(),
         };
         let in_water = self.is_wet(origin);
         let (fov_x, fov_y) = field_of_view(self.zoomed_fov(is_over), width as f32 / height as f32);
@@ -100,7 +104,7 @@ impl<M: Mod> Cgame<M> {
         let (fov_x, fov_y, axes) = (fov_x * (1.0 + warp), fov_y * (1.0 - warp), Basis::new(angles).axes());
         let mut view = RefDef { width, height, fov_x, fov_y, origin, axes, time: now, ..RefDef::default() };
         // Beyond a foreseen teleport, the areas that the server has closed off are the ones in sight.
-        if !teleports(player.flags, self.timeline.current.player.flags) {
+        if free.is_none() && !teleports(player.flags, self.timeline.current.player.flags) {
             view.area_mask = self.timeline.current.area_mask;
         }
         if self.prediction.touched.is_in_limbo {

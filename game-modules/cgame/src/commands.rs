@@ -23,7 +23,7 @@ type Command<M> = (&'static str, &'static str, &'static str, fn(&mut Cgame<M>, &
 
 impl<M: Mod> Cgame<M> {
     #[rustfmt::skip]
-    const COMMANDS: [Command<M>; 14] = [
+    const COMMANDS: [Command<M>; 15] = [
         ("+scores", "", "Shows the scoreboard while its key is held.", |cgame, _| cgame.hud.scoreboard.held = true),
         ("-scores", "", "", |cgame, _| cgame.hud.scoreboard.held = false),
         ("+acc", "", "Shows the scoreboard, with your accuracy for each weapon.", |cgame, _| cgame.hud.scoreboard.held = true),
@@ -36,6 +36,7 @@ impl<M: Mod> Cgame<M> {
         ("weapprev", "", "Changes to the previous loaded weapon.", |cgame, _| cgame.cycle_weapons(WeaponId::all().rev())),
         ("sizeup", "", "Narrows the view by five degrees.", |cgame, _| cgame.widen_view(-5.0)),
         ("sizedown", "", "Widens the view by five degrees.", |cgame, _| cgame.widen_view(5.0)),
+        ("freecam", "", "In a demo, leaves the player for a camera that you fly, or goes back.", |cgame, _| cgame.toggle_free_camera()),
         ("viewpos", "", "Prints where your eyes are, and their yaw and pitch.", Self::print_view_position),
         ("tell_target", "TEXT", "Says something to the player under the crosshair alone.",
             |cgame, command| cgame.tell(cgame.crosshair_player(), command)),

@@ -52,6 +52,9 @@ impl<M: Mod> temblor_module::cgame::Cgame for Cgame<M> {
 
     fn draw(&mut self, host: &Host, frame: Frame) {
         self.settings.update(host);
+        if self.settings.team_reports.is_on() != self.settings.draw_team.is_on() {
+            host.set_cvar("teamoverlay", if self.settings.draw_team.is_on() { "1" } else { "0" });
+        }
         (self.previous_frame, self.now, self.is_demo) = (self.now, frame.server_time, frame.demo);
         host.clear_scene();
         host.clear_loops();

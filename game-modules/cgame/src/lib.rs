@@ -41,6 +41,7 @@ mod commands;
 mod events;
 mod feedback;
 mod frame;
+mod free_camera;
 mod hooks;
 mod hud;
 mod level;

@@ -22,6 +22,12 @@ temblor_module::cvars! {
         third_person_range: "cg_thirdPersonRange" = "100", SAVED;
         /// Degrees by which the third-person view is swung around you.
         third_person_angle: "cg_thirdPersonAngle" = "0", UNSAVED;
+        /// Whether a demo is seen from a camera that you fly; freecam switches it.
+        free_camera: "cg_freeCamera" = "0", UNSAVED;
+        /// Where that camera is, as X Y Z PITCH YAW. Setting it moves the camera.
+        free_camera_at: "cg_freeCameraAt" = "", UNSAVED;
+        /// Units a second at which it flies.
+        free_camera_speed: "cg_freeCameraSpeed" = "500", SAVED;
         /// Whether the weapon in your hands is shown.
         draw_gun: "cg_drawGun" = "1", SAVED;
         /// How far forward that weapon is moved.
@@ -84,6 +90,8 @@ temblor_module::cvars! {
         draw_timer: "cg_drawTimer" = "1", SAVED;
         /// Whether your team-mates' health, weapons and places are shown.
         draw_team: "cg_drawTeamOverlay" = "1", SAVED;
+        /// Follows cg_drawTeamOverlay, so that the server sends those only while they are shown.
+        team_reports: "teamoverlay" = "1", CvarFlags::ROM | CvarFlags::USER_INFO;
         /// Whether only your team's chat is shown and heard.
         team_chat_only: "cg_teamChatsOnly" = "0", SAVED;
         /// Whether the frame rate is shown.

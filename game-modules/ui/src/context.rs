@@ -25,7 +25,7 @@ impl Context {
     /// A cvar of the game's or cgame's, which does not exist before the first match and then has the value `default`.
     pub fn setting_or(&self, cvar: &'static str, default: &'static str) -> Setting {
         let text = self.host.cvar(cvar);
-        Setting { cvar, default, text: if text.is_empty() { default.into() } else { text } }
+        Setting { cvar, default, may_be_blank: false, text: if text.is_empty() { default.into() } else { text } }
     }
 
     /// An item for each pair of a label and a command, which shows and changes that command's keys on `device`.

@@ -35,7 +35,7 @@ fn game_restart(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
     let open = || {
         check_is_users_choice(command)?;
         let game = GameDir::parse(command.args.word(1))?;
-        anyhow::Ok(Files::open(Layout { game, ..engine.services.files().layout().clone() })?)
+        anyhow::Ok(Files::open(Layout { game, ..engine.services.own_files().layout().clone() })?)
     };
     let Ok(files) = open().inspect_err(|error| engine.fail_command(command, error)) else { return Ok(()) };
     engine.leave()?;

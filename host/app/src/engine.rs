@@ -11,7 +11,7 @@ use temblor_client::{Client, ClientError, Media};
 use temblor_console::{Command, CommandDef, Lane};
 use temblor_net::Side;
 use temblor_net::journal::Entry;
-use temblor_scene::Output;
+use temblor_scene::{Output, Screenshot};
 use temblor_server_core::{Server, ServerError};
 use temblor_services::terminal::{AlreadyReported, verdict};
 use temblor_services::{CONFIG_FILE, Services, Wiring};
@@ -39,6 +39,9 @@ pub struct Engine {
     /// How long a frame waits for the renderer before it is dropped, outside a timedemo.
     pub patience: Option<Duration>,
     pub(crate) purpose: Purpose,
+    /// Whether each frame is waited for, and left in `picture`.
+    pub(crate) wants_pictures: bool,
+    pub(crate) picture: Option<Screenshot>,
     tape: Option<Tape>,
     pub(crate) wiring: Wiring,
     /// Whether the local server's port is open.
@@ -95,6 +98,8 @@ impl Engine {
         let engine = Self {
             wiring: Wiring::new(services.clone(), Side::Client),
             is_hosting: false,
+            wants_pictures: false,
+            picture: None,
             services,
             settings,
             client,
@@ -179,7 +184,10 @@ impl Engine {
         let timed = self.client.is_timing_demo();
         self.client.scene().settings.vsync = !timed && self.services.cvar(self.settings.vsync).is_on();
         self.client.scene().settings.patience = self.patience.filter(|_| !timed);
-        self.step(|engine| Ok(engine.client.present()?))?;
+        self.step(|engine| match engine.wants_pictures {
+            true => Ok(engine.client.present_for_picture().map(|picture| engine.picture = Some(picture))?),
+            false => Ok(engine.client.present()?),
+        })?;
         if now >= self.next_save {
             self.next_save = now + SAVE_INTERVAL;
             self.save_config();

@@ -35,6 +35,8 @@ pub(crate) enum Purpose {
     Play,
     /// It ends with its demo, and saves no settings.
     Timedemo,
+    /// It saves no settings.
+    Video,
 }
 
 impl Launch {

@@ -5,14 +5,22 @@ mod renderer;
 mod sdk;
 mod shot;
 mod timedemo;
+mod traffic;
+mod video;
 
+use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use temblor_files::Files;
+use temblor_lab::swarm::{self, Swarm};
 use temblor_scene::Size;
 use temblor_services::{CommandLine, Folders};
 use temblor_text::command::Args;
+
+/// Opens the game's data, for a tool that turns out to need it.
+type OpenFiles<'a> = &'a dyn Fn() -> Result<Arc<Files>>;
 
 /// A subcommand with its arguments.
 #[derive(clap::Subcommand)]
@@ -21,7 +29,11 @@ pub enum Tool {
     Shot(shot::Shot),
     /// Play a demo as fast as possible, one frame for each 50 ms of it, and print the frame rate
     Timedemo(timedemo::Timedemo),
-    /// Look into a demo
+    /// Report the sizes and times of recorded packets, and what their bits were spent on
+    Traffic(traffic::Traffic),
+    /// Join a server with many players that have no screens, and report what each received
+    Swarm(Swarm),
+    /// Look into a demo, or make a video of it
     #[command(subcommand)]
     Demo(demo::Demo),
     /// Start a renderer of your own
@@ -33,7 +45,7 @@ impl Tool {
     /// Does the job. Of the `+commands`, only `+set fs_game` has a meaning for those that run no game.
     pub fn run(self, folders: &Folders, command_line: &CommandLine) -> Result<()> {
         let idle = command_line.commands().iter().find(|command| !Args::parse(command).is("set"));
-        if let Some(idle) = idle.filter(|_| !matches!(self, Self::Timedemo(_))) {
+        if let Some(idle) = idle.filter(|_| !matches!(self, Self::Timedemo(_) | Self::Demo(demo::Demo::Video(_)))) {
             bail!("+{idle} has no meaning for this subcommand");
         }
         let open_files = || {
@@ -44,13 +56,45 @@ impl Tool {
             }
             Ok(Arc::new(files))
         };
-        match self {
+        let outcome = match self {
             Self::Shot(shot) => shot.run(open_files()?),
-            Self::Demo(demo) => demo.run(open_files),
+            Self::Demo(demo) => demo.run(&open_files, folders, command_line),
             Self::Timedemo(timedemo) => timedemo.run(folders, command_line),
+            Self::Traffic(traffic) => traffic.run(&open_files),
+            Self::Swarm(swarm) => run_swarm(&swarm, open_files().ok()),
             Self::Renderer(renderer) => renderer.run(),
-        }
+        };
+        // Whoever pipes a result into `head` has had what they wanted.
+        let is_unwanted = |error: &anyhow::Error| {
+            error.chain().count() == 1
+                && error
+                    .downcast_ref::<std::io::Error>()
+                    .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+        };
+        outcome.or_else(|error| if is_unwanted(&error) { Ok(()) } else { Err(error) })
     }
+}
+
+fn run_swarm(swarm: &Swarm, files: Option<Arc<Files>>) -> Result<()> {
+    let records = swarm.run(files)?;
+    write!(std::io::stdout(), "{}", swarm::table(&records))?;
+    let out: Vec<_> = records.iter().filter(|record| !record.is_playing()).collect();
+    let Some(first) = out.first() else { return Ok(()) };
+    let fate = first.fate.as_deref().unwrap_or("never got in");
+    bail!("{}: {} of {} players did not play to the end; the first {fate}", swarm.server, out.len(), records.len())
+}
+
+/// The `+commands`, between those that set the screen up and the one that starts a demo.
+fn for_demo(given: &CommandLine, demo: &Path, Size { width, height }: Size, renderer: &str) -> CommandLine {
+    let (mut command_line, [width, height]) = (given.clone(), [width, height].map(|side| side.to_string()));
+    for (name, value) in
+        [("r_mode", "-1"), ("r_fullscreen", "0"), ("r_customwidth", &width), ("r_customheight", &height)]
+    {
+        command_line.prepend(&["set", name, value].into_iter().collect());
+    }
+    command_line.prepend(&["renderer", renderer].into_iter().collect());
+    command_line.append(&[b"demo", demo.as_os_str().as_encoded_bytes()].into_iter().collect());
+    command_line
 }
 
 fn size(text: &str) -> Result<Size> {

@@ -11,9 +11,11 @@ use temblor_text::{Info, info_blocks, number};
 
 const MISSED: &str = "Prediction missed";
 
-/// Alone on a map, with snapshots so far apart that prediction has much to do.
+/// Alone on a map, with snapshots so late and so far apart that prediction has much to do.
 fn alone_on(map: &str) -> Game {
-    Game::new(&format!("+set bot_minplayers 0 +set sv_fps 10 +set cg_showmiss 1 +devmap {map} +wait 100 +god"))
+    Game::new(&format!(
+        "+set bot_minplayers 0 +set sv_fps 10 +set net_delay 16 +set cg_showmiss 1 +devmap {map} +wait 100 +god"
+    ))
 }
 
 fn entities(map: &str, classname: &str) -> Vec<Info> {

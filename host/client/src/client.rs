@@ -12,12 +12,13 @@ use temblor_audio::{Audio, Volume};
 use temblor_console::Command;
 use temblor_net::Datagram;
 use temblor_protocol::Snapshot;
-use temblor_scene::Scene;
+use temblor_scene::{Scene, Screenshot};
 use temblor_services::Services;
 use temblor_text::command::Args;
 use temblor_vm::Instance;
 
 use crate::ClientError;
+use crate::browser::Browser;
 use crate::demos::Start;
 use crate::drop_down::DropDown;
 use crate::font::Font;
@@ -58,6 +59,10 @@ impl Client {
     /// A client with no connection. Its menus start with its first frame.
     pub fn new(services: Rc<Services>, Media { mut scene, audio }: Media) -> Self {
         let settings = Settings::declare(&mut services.console().cvars);
+        // The client's numbers are public, and must not give away the server's secrets that come from the same seed.
+        let seed =
+            Sha256::digest(services.seed.to_le_bytes()).iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
+        let mut random = fastrand::Rng::with_seed(seed);
         let state = State {
             services: services.clone(),
             settings,
@@ -74,11 +79,11 @@ impl Client {
             level: <_>::default(),
             window: <_>::default(),
             remote_console: <_>::default(),
+            browser: Browser::new(&services, random.u32(..)),
+            loads_quietly: false,
+            demo_line_until: Duration::ZERO,
             own_settings: Vec::new(),
         };
-        // The client's numbers are public, and must not give away the server's secrets that come from the same seed.
-        let seed =
-            Sha256::digest(services.seed.to_le_bytes()).iter().fold(0, |seed, &byte| seed << 8 | u64::from(byte));
         let last_frame = services.now();
         let shared = Shared {
             services,
@@ -87,13 +92,7 @@ impl Client {
             ui: <_>::default(),
             postponed: <_>::default(),
         };
-        Self {
-            shared: Rc::new(shared),
-            ui_failures: 0,
-            outbox: Vec::new(),
-            random: fastrand::Rng::with_seed(seed),
-            last_frame,
-        }
+        Self { shared: Rc::new(shared), ui_failures: 0, outbox: Vec::new(), random, last_frame }
     }
 
     /// How far the connection has got.
@@ -205,15 +204,25 @@ impl Client {
 
     /// Draws the screen and updates the sound.
     pub fn present(&mut self) -> Result<(), ClientError> {
+        self.prepare_frame()?;
+        Ok(self.scene().end_frame(self.shared.services.milliseconds()).map(drop)?)
+    }
+
+    /// The same, and waits for the picture.
+    pub fn present_for_picture(&mut self) -> Result<Screenshot, ClientError> {
+        self.prepare_frame()?;
+        Ok(self.scene().end_frame_with_screenshot(self.shared.services.milliseconds())?)
+    }
+
+    fn prepare_frame(&mut self) -> Result<(), ClientError> {
         self.catch_up_with_window()?;
         self.ensure_ui()?;
         let mut modules = self.shared.modules();
         modules.deliver_postponed()?;
         modules.draw_screen()?;
-        let State { audio, scene, services, settings, .. } = &mut *self.state();
+        let State { audio, services, settings, .. } = &mut *self.state();
         let [master, music] = [settings.volume, settings.music_volume].map(|id| services.cvar(id).float());
         audio.update(services.now(), Volume { master, music });
-        scene.end_frame(services.milliseconds())?;
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use temblor_abi::entry::Cgame;
 use temblor_abi::{ClientId, ConnectionState, Key, KeyCatcher, angles};
 use temblor_console::{Command, CommandDef};
+use temblor_text::{number, text};
 
 use crate::chat::{Audience, Chat};
 use crate::demos::Start;
@@ -17,6 +18,12 @@ type Run = fn(&mut Client, &Command) -> Outcome;
 pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "cmd WORDS", help: "Sends a command to the server's game.", run: cmd },
     CommandDef { usage: "rcon WORDS", help: "Runs a command on a server's console, with rconPassword.", run: rcon },
+    CommandDef { usage: "localservers", help: "Looks for servers on the LAN, for the menus to list.", run: scan_lan },
+    CommandDef { usage: "globalservers [MASTER] [PROTOCOL] [WORDS]",
+        help: "Asks the masters of sv_master1 to 5, or the one with this number, for their servers.", run: ask_masters },
+    CommandDef { usage: "ping SERVER", help: "Measures the round trip to a server, for the menus.", run: ping },
+    CommandDef { usage: "serverstatus [SERVER]", help: "Shows a server's settings and players.", run: server_status },
+    CommandDef { usage: "seek TIME", help: "Jumps in a demo: to 90 seconds, 1:30 or 50%, or by +10 or -10.", run: seek },
     CommandDef { usage: "screenshot [FILE]", help: "Saves the screen as a PNG, in screenshots under the home folder.",
         run: screenshot },
     CommandDef { usage: "toggleconsole", help: "Opens or closes the console.", run: toggle_console },
@@ -56,6 +63,48 @@ fn cmd(client: &mut Client, command: &Command) -> Outcome {
 fn rcon(client: &mut Client, command: &Command) -> Outcome {
     let sent = client.state().rcon(command);
     sent.unwrap_or_else(|error| client.shared.services.console().report(command, error));
+    Ok(())
+}
+
+fn scan_lan(client: &mut Client, _: &Command) -> Outcome {
+    let state = &mut *client.state();
+    state.browser.scan_lan(&state.services);
+    Ok(())
+}
+
+fn ask_masters(client: &mut Client, command: &Command) -> Outcome {
+    let (services, wanted) = (&client.shared.services, number::int(command.args.word(1)));
+    let name = |number| Some(services.console().cvars.get(format!("sv_master{number}"))?.text().to_string());
+    let names = (1..=5).filter(|&number| wanted == 0 || wanted == number).filter_map(name);
+    let names: Vec<String> = names.filter(|name| !name.is_empty()).collect();
+    if names.is_empty() {
+        services.console().report(command, "no master is set: put its name in sv_master1");
+        return Ok(());
+    }
+    let usual = text!(services.versions().advertised(), " empty full");
+    let words = command.args.get(2).map_or(usual, |_| command.args.joined_from(2));
+    client.state().browser.ask_masters(names, &words, services.now());
+    Ok(())
+}
+
+fn ping(client: &mut Client, command: &Command) -> Outcome {
+    client.state().browser.pings.begin(command.args.word(1), client.shared.services.now());
+    Ok(())
+}
+
+fn server_status(client: &mut Client, command: &Command) -> Outcome {
+    let state = &mut *client.state();
+    let joined = state.link.wire().filter(|wire| !wire.server.is_local()).map(|wire| wire.server.to_string());
+    match command.args.get(1).map(ToString::to_string).or(joined) {
+        Some(name) => state.browser.statuses.begin(name.as_bytes(), true, state.services.now()),
+        None => state.services.console().report(command, "name a server"),
+    }
+    Ok(())
+}
+
+fn seek(client: &mut Client, command: &Command) -> Outcome {
+    let sought = client.seek(&command.args.word(1).to_string())?;
+    sought.unwrap_or_else(|reason| client.shared.services.console().report(command, reason));
     Ok(())
 }
 

@@ -2,7 +2,8 @@
 
 use temblor_abi::limits::USER_CMD_BACKUP;
 use temblor_abi::{ConnectionState, SnapshotFlags, UserCmd};
-use temblor_protocol::{Assembler, Inbox, ProtocolError, Received};
+use temblor_protocol::{Assembler, Inbox, Piece, ProtocolError, Received};
+use temblor_text::command::Args;
 
 use crate::demos::{Playback, Recorder};
 use crate::wire::Wire;
@@ -93,6 +94,15 @@ impl Connection {
         }
         self.recorder = self.recorder.take().and_then(|recorder| recorder.follow(&received, &self.inbox));
         Ok(received)
+    }
+
+    /// Does to the configstrings what the next server command says.
+    pub(crate) fn apply_configstring(&mut self, command: &Args) -> Result<Piece, ProtocolError> {
+        let piece = self.assembler.take(command)?;
+        if let (Piece::Whole(index, text), Some(gamestate)) = (&piece, &mut self.inbox.gamestate) {
+            gamestate.configstrings.set(*index, text)?;
+        }
+        Ok(piece)
     }
 
     /// The first snapshot that is meant for play begins it. Says whether that has just happened.

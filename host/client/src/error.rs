@@ -20,6 +20,10 @@ pub enum ClientError {
     Demo { place: String, cause: DemoError },
     #[error("{wanted_by} needs the map {map}, which is not installed")]
     NoMap { wanted_by: String, map: String },
+    #[error("the server plays another version of {0}")]
+    OtherMap(String),
+    #[error("{0}; {1}")]
+    ForLackOfPak(Box<Self>, String),
     #[error("the server ended the connection: {0}")]
     Dropped(String),
     #[error("the server refused the connection: {0}")]

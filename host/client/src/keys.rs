@@ -55,6 +55,7 @@ impl Modules<'_, '_> {
                     state.services.console().append(Lane::Typed, Origin::User, command);
                 }
             }
+            _ if self.state().press_demo_key(key) => {}
             _ => self.shared.services.console().press(key, self.shared.services.milliseconds()),
         }
         Ok(())

@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use temblor_abi::entry::{Cgame, Menu, UI_API_VERSIONS, Ui};
 use temblor_abi::{ConnectionState, KeyCatcher, ModuleKind};
-use temblor_protocol::Configstrings;
-use temblor_services::{Map, terminal};
+
 use temblor_vm::{Enter, Fault, VmError};
 
 use crate::font::Font;
@@ -24,6 +23,20 @@ impl Client {
         state.forget_assets();
         state.keyboard.catcher = KeyCatcher::empty();
         state.services.set_cvar(state.settings.error_message, "");
+        drop(state);
+        self.start_cgame()
+    }
+
+    /// Starts cgame afresh in the level that is loaded, and leaves the last picture up meanwhile.
+    pub(crate) fn start_cgame_quietly(&mut self) -> Result<(), ClientError> {
+        self.state().loads_quietly = true;
+        let started = self.start_cgame();
+        self.state().loads_quietly = false;
+        started
+    }
+
+    fn start_cgame(&mut self) -> Result<(), ClientError> {
+        let mut state = self.state();
         let Some(connection) = state.link.connection_mut() else { return Ok(()) };
         connection.stage = ConnectionState::LOADING;
         let slot = connection.inbox.gamestate.as_ref().map_or(0, |gamestate| gamestate.client.number());
@@ -34,13 +47,7 @@ impl Client {
         let cgame = self.shared.services.load_module(ModuleKind::Cgame, self.syscalls(ModuleKind::Cgame))?;
         self.shared.cgame.replace(Some(cgame));
         self.shared.modules().cgame(Cgame::Init, &joined)?;
-        self.shared
-            .state
-            .borrow_mut()
-            .link
-            .connection_mut()
-            .into_iter()
-            .for_each(|connection| connection.stage = ConnectionState::PRIMED);
+        self.state().finish_loading()?;
         self.shared.services.console().scrollback.dismiss_notices();
         Ok(())
     }
@@ -126,15 +133,5 @@ impl State {
         self.scene.begin_level(self.services.files());
         self.audio.begin_level(self.services.files());
         self.font = Font::register(&mut self.scene);
-    }
-
-    /// Only the host can say who it is that wants a missing map.
-    fn check_map(&self) -> Result<(), ClientError> {
-        let Some((connection, strings)) = self.link.connection().zip(self.link.configstrings()) else { return Ok(()) };
-        let info = strings.info(Configstrings::SERVER_INFO);
-        if Map::path(info.get("mapname")).is_ok_and(|path| self.services.files().locate(&path).is_some()) {
-            return Ok(());
-        }
-        Err(ClientError::NoMap { wanted_by: connection.name(), map: terminal::printable(info.get("mapname")) })
     }
 }

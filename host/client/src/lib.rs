@@ -3,12 +3,15 @@
 //! A [`Client`] is a state machine. Datagrams, keys and mouse motion go in; datagrams, frames for the scene and orders
 //! for the mixer come out; time comes from the shared services. It knows no game rule and opens no socket or window.
 
+mod arrival;
+mod browser;
 mod chat;
 mod client;
 mod clock;
 mod commands;
 mod connection;
 mod demos;
+mod downloads;
 mod drop_down;
 mod error;
 mod font;
@@ -31,7 +34,7 @@ mod syscalls;
 mod wire;
 
 pub use client::{Client, Media};
-pub use demos::{DemoFile, DemoProgress, NoDemo};
+pub use demos::{DemoFile, DemoProgress, NoDemo, parse_demo_time};
 pub use error::ClientError;
 pub use gamepad::Gamepad;
 pub use screenshot::save_png;

@@ -8,7 +8,7 @@ use temblor_net::{Address, Datagram};
 use temblor_protocol::connectionless::{self, Packet};
 use temblor_services::terminal::printable;
 use temblor_text::command::{Args, quoted};
-use temblor_text::text;
+use temblor_text::{ByteSlice, text};
 
 use crate::handshake::Joining;
 use crate::identity::userinfo;
@@ -52,21 +52,27 @@ impl Client {
         state.forget_system_info();
         if link.is_demo() {
             services.set_cvar(state.settings.demo, "");
+            services.set_cvar(state.settings.demo_speed, "1");
             services.set_cvar(services.cvars.cheats, "0");
             services.console().cvars.reset_cheats();
         }
         if let Link::Connected(connection) = link {
             connection.say_farewell(services.now(), Sending::read(services, &state.settings), &mut self.outbox);
             services.set_cvar(services.cvars.pause_wanted, "0");
+            services.set_cvar(state.settings.download_name, "");
         }
+        services.set_cvar(state.settings.current_server, "");
         drop(state);
-        Ok(ended.and(self.close_menus())?)
+        let closed = ended.and(self.close_menus());
+        self.end_visit().and(closed.map_err(Into::into))
     }
 
     /// Takes a datagram. A gamestate in it loads its level before this returns.
     pub fn receive(&mut self, datagram: &Datagram) -> Result<(), ClientError> {
         if let Some(packet) = connectionless::parse(&datagram.bytes) {
-            return self.state().receive_connectionless(datagram.peer, &packet);
+            let state = &mut *self.state();
+            state.browser.receive(datagram, &packet, &state.services);
+            return state.receive_connectionless(datagram.peer, &packet);
         }
         let (services, mut state) = (&self.shared.services, self.state());
         let detail = services.cvar(state.settings.show_net).int();
@@ -77,11 +83,18 @@ impl Client {
         }
         drop(state);
         // Waiting for cgame to fetch this would hang a client that has none yet, or is paused.
-        match received.commands.iter().map(Args::parse).find(|command| command.name() == "disconnect") {
+        let outcome = match received.commands.iter().map(Args::parse).find(|command| command.name() == "disconnect") {
             Some(farewell) => Err(ClientError::Dropped(printable(farewell.get(1).unwrap_or("no reason given".into())))),
-            None if received.gamestate => self.load_level(),
+            None if received.gamestate => self.enter_level(),
             None => Ok(()),
-        }
+        };
+        let has_played =
+            self.stage() == ConnectionState::ACTIVE && !received.commands.iter().any(|line| line.contains_str("pure"));
+        let lack = self.state().link.wire().and_then(|wire| wire.downloads.failure.clone()).filter(|_| !has_played);
+        outcome.map_err(|error| match lack {
+            Some(lack) => ClientError::ForLackOfPak(Box::new(error), lack),
+            None => error,
+        })
     }
 
     /// The datagrams that are waiting to be sent.
@@ -104,6 +117,8 @@ impl State {
         let (services, now) = (self.services.clone(), self.services.now());
         let patience = Duration::from_secs(services.cvar(self.settings.timeout).int().max(1) as u64);
         self.remote_console.send(&services, outbox);
+        self.browser.send(&services, outbox);
+        self.follow_downloads()?;
         if let Link::Joining(joining) = &mut self.link {
             outbox.extend(joining.request(&services, patience, |server| userinfo(&services, server))?);
         }
@@ -127,6 +142,7 @@ impl State {
             && let Some(connection) = joining.receive(peer, packet, self.services.now())?
         {
             self.link = Link::Connected(Box::new(connection));
+            self.services.set_cvar(self.settings.current_server, peer.to_string());
         }
         self.show_print(peer, packet);
         Ok(())

@@ -45,6 +45,7 @@ impl Modules<'_, '_> {
 
 impl State {
     fn draw_console(&mut self) {
+        let demo_lines = self.demo_lines();
         let (services, catcher, now) = (&self.services, self.keyboard.catcher, self.services.milliseconds());
         let mut pen = self.font.pen(&mut self.scene, services.cvar(self.settings.console_scale).float());
         if self.drop_down.is_showing() {
@@ -61,6 +62,10 @@ impl State {
             ];
             if let Some((_, sign)) = signs.iter().find(|(is_so, _)| *is_so) {
                 pen.write(Vec2::new((pen.grid.x * 0.7).round(), 0.5), color::glyphs(sign.as_bytes()), None);
+            }
+            for (row, line) in (0..2_u8).zip(demo_lines.iter().flatten()) {
+                let place = Vec2::new(pen.grid.x - color::strip(line.as_bytes()).len() as f32, 1.5 * pen.grid.y) / 2.0;
+                pen.write(place.round() + Vec2::Y * f32::from(row), color::glyphs(line.as_bytes()), None);
             }
             if catcher.contains(KeyCatcher::MESSAGE) {
                 self.chat.draw(&mut pen, 0.5 + rows as f32, now);

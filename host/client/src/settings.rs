@@ -37,6 +37,22 @@ cvar_table! {
         timeout: "cl_timeout" = "60";
         /// The server that reconnect joins.
         last_server: "cl_lastServer" = "", ARCHIVE;
+        /// The address of the server that you are on.
+        current_server: "cl_currentServerAddress" = "", ROM;
+        /// Milliseconds for which the browser waits for a server's answer.
+        max_ping: "cl_maxPing" = "800", ARCHIVE;
+        /// 1 fetches the paks that a server needs and you lack; add 2 to forbid HTTP, or 4 to forbid UDP.
+        allow_download: "cl_allowDownload" = "1", ARCHIVE;
+        /// The most MiB that are taken from one server.
+        download_limit: "cl_downloadLimit" = "1024", ARCHIVE | PROTECTED;
+        /// The pak that is being downloaded.
+        download_name: "cl_downloadName" = "", ROM;
+        /// Its size in bytes, or 0 if that is not known.
+        download_size: "cl_downloadSize" = "0", ROM;
+        /// How many of them have arrived.
+        download_count: "cl_downloadCount" = "0", ROM;
+        /// When it began, in the menus' milliseconds.
+        download_time: "cl_downloadTime" = "0", ROM;
         /// Where rcon sends its commands; if empty, to the server of the match.
         rcon_address: "rconAddress" = "", PROTECTED;
 
@@ -74,6 +90,12 @@ cvar_table! {
         /// The demo that is playing.
         demo: "cl_demo" = "", ROM;
 
+        /// How fast it plays, from 0.01 to 16.
+        demo_speed: "cl_demoSpeed" = "1";
+        /// The seconds of it that have been played.
+        demo_time: "cl_demoTime" = "0", ROM;
+        /// The seconds that it has.
+        demo_length: "cl_demoLength" = "0", ROM;
         /// The loudness of everything, from 0 to 1.
         volume: "s_volume" = "0.8", ARCHIVE;
         /// The loudness of music, from 0 to 1.

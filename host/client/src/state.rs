@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::time::Duration;
 
 use temblor_abi::{Bounds, ConnectionState, Key, KeyCatcher};
 use temblor_audio::Audio;
@@ -11,6 +12,7 @@ use temblor_scene::Scene;
 use temblor_services::{Map, Services};
 use temblor_text::{BString, number};
 
+use crate::browser::Browser;
 use crate::chat::Chat;
 use crate::connection::Connection;
 use crate::drop_down::DropDown;
@@ -40,6 +42,11 @@ pub(crate) struct State {
     pub(crate) level: LevelData,
     pub(crate) window: WindowKnowledge,
     pub(crate) remote_console: RemoteConsole,
+    pub(crate) browser: Browser,
+    /// Whether cgame's loading screen is left out.
+    pub(crate) loads_quietly: bool,
+    /// Until when a demo's time is shown.
+    pub(crate) demo_line_until: Duration,
     /// The names and values of the cvars that a server has overridden.
     pub(crate) own_settings: Vec<(BString, BString)>,
 }
@@ -108,8 +115,7 @@ impl State {
 
     /// Copies the server's system info into cvars, which prediction depends on.
     pub(crate) fn apply_system_info(&mut self) {
-        let info =
-            self.link.configstrings().map(|strings| strings.info(Configstrings::SYSTEM_INFO)).unwrap_or_default();
+        let info = self.info(Configstrings::SYSTEM_INFO);
         let Some(wire) = self.link.wire() else { return };
         wire.uplink.server_id = number::int(info.get("sv_serverid"));
         // A local server's cvars are these very ones, and newer than what it has sent.
@@ -117,7 +123,8 @@ impl State {
             return;
         }
         let cvars = &mut self.services.console().cvars;
-        for (name, value) in info.pairs() {
+        // The game's folder has been taken up with the files.
+        for (name, value) in info.pairs().filter(|(name, _)| !name.eq_ignore_ascii_case(b"fs_game")) {
             let own = cvars.get(name).map(|cvar| BString::from(cvar.text())).filter(|own| own != value);
             match cvars.set_from_server(name, value) {
                 Ok(()) if self.own_settings.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) => {}

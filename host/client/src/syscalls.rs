@@ -1,5 +1,6 @@
 //! The syscalls of cgame and ui.
 
+mod browser;
 mod collision;
 mod connection;
 mod fonts;
@@ -41,7 +42,7 @@ impl ClientSyscalls {
         }
         let state = || self.shared.state.borrow_mut();
         match syscall {
-            Syscall::Render(Render::UpdateScreen) if !self.updating_screen.replace(true) => {
+            Syscall::Render(Render::UpdateScreen) if !state().loads_quietly && !self.updating_screen.replace(true) => {
                 Modules { shared: &self.shared, caller: Some((self.kind, guest)) }.draw_screen()?;
                 // A renderer's failure comes again with the next whole frame, where it need not cost the level.
                 drop(state().scene.end_frame(self.shared.services.milliseconds()));
@@ -67,6 +68,7 @@ impl ClientSyscalls {
             Syscall::Sound(which) => state().sound(which, &mut guest.arguments()),
             Syscall::Collision(which) => state().collision(which, &mut guest.arguments()),
             Syscall::Connection(which) => state().connection(which, &mut guest.arguments()),
+            Syscall::Servers(which) => state().servers(which, &mut guest.arguments()),
             Syscall::Keys(which) => keys::serve(which, &self.shared, self.kind, guest),
             other => Err(Fault::UnknownSyscall(other.number(self.kind).unwrap_or(-1))),
         }

@@ -10,6 +10,7 @@ use temblor_services::Services;
 
 use crate::clock::ServerClock;
 use crate::connection::{Connection, Feed};
+use crate::downloads::Downloads;
 use crate::settings::Settings;
 
 const MAX_PING: i32 = 999;
@@ -20,6 +21,7 @@ pub(crate) struct Wire {
     pub(crate) server: Address,
     pub(crate) uplink: Uplink,
     pub(crate) last_heard: Duration,
+    pub(crate) downloads: Downloads,
     clock: ServerClock,
     /// The last few messages sent, newest first.
     sent: VecDeque<Sent>,
@@ -74,6 +76,7 @@ impl Connection {
             server,
             uplink,
             last_heard: now,
+            downloads: Downloads::default(),
             clock: ServerClock::default(),
             sent: VecDeque::new(),
             next_send: now,
@@ -90,7 +93,8 @@ impl Connection {
     ) -> Result<Option<(Received, usize)>, ProtocolError> {
         let wire = self.wire_mut().filter(|wire| wire.server == datagram.peer);
         let Some(message) = wire.and_then(|wire| wire.uplink.receive(&datagram.bytes)) else { return Ok(None) };
-        let received = self.read(message.sequence, &message.bytes)?;
+        let mut received = self.read(message.sequence, &message.bytes)?;
+        self.take_blocks(&mut received)?;
 
         let Feed::Server(wire) = &mut self.feed else { return Ok(None) };
         wire.last_heard = now;

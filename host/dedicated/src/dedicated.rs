@@ -110,7 +110,9 @@ impl Dedicated {
     /// Says goodbye to clients and masters. A mistyped command of last month does not make a clean stop a failure.
     pub(crate) fn shut_down(mut self) -> Result<()> {
         self.services.journal.note(|| Entry::End);
+        let failures = self.services.console().failures();
         self.server.stop("The server has quit.");
+        let has_failed = self.early_failures > 0 || self.services.console().failures() > failures;
         self.wiring.network.impair(Side::Server, <_>::default());
         self.wiring.send(Side::Server, self.server.outgoing());
         self.wiring.network.advance(Duration::MAX);
@@ -121,7 +123,7 @@ impl Dedicated {
             Some(summary) => log::info!("The journal holds {summary}"),
             None => {}
         }
-        if self.early_failures > 0 { Err(terminal::AlreadyReported.into()) } else { Ok(()) }
+        if has_failed { Err(terminal::AlreadyReported.into()) } else { Ok(()) }
     }
 
     fn receive(&mut self) -> Result<()> {

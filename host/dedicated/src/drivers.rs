@@ -9,6 +9,7 @@ use temblor_net::journal::Entry;
 use temblor_services::{Services, terminal};
 
 use crate::dedicated::Dedicated;
+use crate::endpoint::Endpoint;
 use crate::operator;
 
 /// The first frame's commands may choose the port, so it is opened after them.
@@ -28,6 +29,7 @@ pub(crate) fn serve(dedicated: &mut Dedicated) -> Result<()> {
     let events = operator::listen(&waiter.alarm()).context("cannot handle signals")?;
     first_frame(dedicated)?;
     dedicated.wiring.network.wake(&waiter).context("cannot wait for packets")?;
+    let endpoint = Endpoint::open(&dedicated.wiring.http_addresses()?)?;
     let started = Instant::now();
     loop {
         let has_news = events.try_iter().map(|event| dedicated.handle(&event)).count() > 0;
@@ -38,6 +40,7 @@ pub(crate) fn serve(dedicated: &mut Dedicated) -> Result<()> {
         if has_news || now >= dedicated.next_frame() {
             dedicated.begin_frame(now)?;
             dedicated.end_frame()?;
+            endpoint.iter().for_each(|endpoint| endpoint.post(&dedicated.server, started.elapsed() - now));
         } else {
             dedicated.exchange(now)?;
         }

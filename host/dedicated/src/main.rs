@@ -2,6 +2,8 @@
 
 mod dedicated;
 mod drivers;
+mod endpoint;
+mod metrics;
 mod operator;
 
 use std::process::ExitCode;

@@ -9,6 +9,9 @@ use crate::{BadPath, FileError, folder};
 /// The folder of the base game, under each data folder and the home folder.
 pub const BASE_GAME: &str = "baseoa";
 
+/// The folder in the home folder that holds what servers have sent, in a folder for each game.
+const DOWNLOADS: &str = "downloads";
+
 const SYSTEM_FOLDERS: [&str; 6] = [
     "/usr/lib/openarena",
     "/usr/share/games/openarena",
@@ -28,7 +31,9 @@ impl GameDir {
         if name.is_empty() || name.eq_ignore_ascii_case(BASE_GAME.as_bytes()) {
             return Ok(None);
         }
-        let plain = |name: &&str| !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0']);
+        let plain = |name: &&str| {
+            !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0']) && !name.eq_ignore_ascii_case(DOWNLOADS)
+        };
         let bad = || BadPath { path: name.into(), reason: "a mod's folder is one plain name" };
         name.to_str().ok().filter(plain).map(|name| Some(Self(name.to_owned()))).ok_or_else(bad)
     }
@@ -70,7 +75,9 @@ impl Layout {
 
     /// The mods that can be played, by name.
     pub fn mods(&self) -> Vec<Mod> {
-        let folders = self.roots().flat_map(folder::entries).filter(|(_, path)| holds_archives(path));
+        let downloads = self.home.join(DOWNLOADS);
+        let roots = self.roots().chain([downloads.as_path()]);
+        let folders = roots.flat_map(folder::entries).filter(|(_, path)| holds_archives(path));
         let describe = |(name, path): (BString, PathBuf)| {
             let description = std::fs::read(path.join("description.txt")).unwrap_or_default();
             let title = plain_text(&description).lines().next().map(|line| line.trim_ascii().into());
@@ -86,16 +93,26 @@ impl Layout {
         self.home.join(self.game.as_ref().map_or(BASE_GAME, GameDir::as_str))
     }
 
+    pub(crate) fn download_folder(&self, game: Option<&GameDir>) -> PathBuf {
+        self.home.join(DOWNLOADS).join(game.map_or(BASE_GAME, GameDir::as_str))
+    }
+
+    /// Fails for a mod that has no folder anywhere.
+    pub(crate) fn check_mod(&self) -> Result<(), FileError> {
+        let is_there = |game: &&GameDir| {
+            self.download_folder(Some(game)).is_dir()
+                || self.roots().any(|root| folder::resolve(root, game.0.as_bytes()).is_some())
+        };
+        self.game.iter().find(|game| !is_there(game)).map_or(Ok(()), |game| Err(FileError::NoMod(game.0.clone())))
+    }
+
     /// The mod's folders, best first. The one in the home folder need not exist yet.
-    pub(crate) fn mod_folders(&self) -> Result<Vec<PathBuf>, FileError> {
-        let Some(GameDir(name)) = &self.game else { return Ok(Vec::new()) };
+    pub(crate) fn mod_folders(&self) -> Vec<PathBuf> {
+        let Some(GameDir(name)) = &self.game else { return Vec::new() };
         let mut found: Vec<PathBuf> = self.roots().filter_map(|root| folder::resolve(root, name.as_bytes())).collect();
-        if found.is_empty() {
-            return Err(FileError::NoMod(name.clone()));
-        }
         found.insert(0, self.write_folder());
         found.dedup();
-        Ok(found)
+        found
     }
 
     /// The base game's folders, best first.

@@ -4,15 +4,19 @@
 //! it. It knows nothing of what files contain.
 
 mod archive;
+mod download;
 mod error;
 mod folder;
 mod layout;
+mod pak;
 mod path;
 mod search;
 mod write;
 
+pub use download::Draft;
 pub use error::FileError;
 pub use layout::{BASE_GAME, GameDir, Layout, Mod};
+pub use pak::{Pak, PakName, Terms};
 pub use path::{BadPath, GamePath};
 pub use search::{File, Files, Location};
 pub use write::replace_file;

@@ -3,6 +3,7 @@
 //! Server and client only take [`Datagram`]s in and hand them out. Whoever runs them moves those through a [`Network`],
 //! which stacks a [`Journal`] and a [`Capture`] on an [`Impaired`] link over a [`Loopback`] and [`Udp`].
 
+pub mod http;
 pub mod journal;
 
 mod address;

@@ -2,8 +2,8 @@
 
 use temblor_text::BString;
 
-use crate::ProtocolError;
 use crate::huffman::{DECODE, ENCODE, MAX_LENGTH};
+use crate::{Meter, ProtocolError, Section, Subject};
 
 /// What a byte of text becomes on the wire.
 pub(crate) fn clean(byte: u8) -> u8 {
@@ -53,6 +53,10 @@ impl BitWriter {
         self.byte(0);
     }
 
+    pub(crate) fn bit_count(&self) -> usize {
+        8 * self.bytes.len() + self.pending_count as usize
+    }
+
     /// The bytes, with a spare one if the last is full: the reference's reader needs it.
     pub(crate) fn finish(mut self) -> Vec<u8> {
         self.bytes.extend_from_slice(&self.pending.to_le_bytes()[..=self.pending_count as usize / 8]);
@@ -63,11 +67,53 @@ impl BitWriter {
 pub(crate) struct BitReader<'a> {
     bytes: &'a [u8],
     position: usize,
+    /// The whole bytes that have been read, and the bits that their codes took.
+    decoded: (usize, usize),
+    meter: Option<&'a mut Meter>,
 }
 
 impl<'a> BitReader<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, position: 0 }
+        Self::metered(bytes, None)
+    }
+
+    pub(crate) fn metered(bytes: &'a [u8], meter: Option<&'a mut Meter>) -> Self {
+        Self { bytes, position: 0, decoded: (0, 0), meter }
+    }
+
+    /// Puts what has been read since the last charge down to a field, or to the section's own upkeep.
+    pub(crate) fn charge(&mut self, field: Option<&'static str>) {
+        if let Some(meter) = &mut self.meter {
+            meter.charge(field, (self.position, self.position - self.decoded.1 + 8 * self.decoded.0));
+        }
+    }
+
+    /// Reads one field's value.
+    pub(crate) fn field<T>(&mut self, name: &'static str, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.charge(None);
+        let value = read(self);
+        self.charge(Some(name));
+        value
+    }
+
+    /// Ends a section, or an entity within one.
+    pub(crate) fn settle(&mut self, subject: Option<Subject>) {
+        self.charge(None);
+        self.meter.iter_mut().for_each(|meter| meter.settle(subject));
+    }
+
+    pub(crate) fn enter(&mut self, section: Section) {
+        self.settle(None);
+        self.meter.iter_mut().for_each(|meter| meter.section = section);
+    }
+
+    /// Reads an op, which is charged to the section that it begins.
+    pub(crate) fn op(&mut self, section_of: fn(u8) -> Section) -> Result<u8, ProtocolError> {
+        self.settle(None);
+        let op = self.byte()?;
+        self.meter.iter_mut().for_each(|meter| meter.section = section_of(op));
+        self.charge(None);
+        Ok(op)
     }
 
     /// Up to 24 bits, with zeros past the end.
@@ -94,7 +140,11 @@ impl<'a> BitReader<'a> {
     pub(crate) fn byte(&mut self) -> Result<u8, ProtocolError> {
         match DECODE[self.peek(MAX_LENGTH) as usize] {
             (_, 0) => Err(ProtocolError::BadCode),
-            (byte, length) => self.raw(length.into()).map(|_| byte),
+            (byte, length) => {
+                self.raw(length.into())?;
+                self.decoded = (self.decoded.0 + 1, self.decoded.1 + usize::from(length));
+                Ok(byte)
+            }
         }
     }
 

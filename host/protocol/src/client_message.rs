@@ -5,12 +5,23 @@ use temblor_abi::limits::MAX_STRING;
 use temblor_text::BString;
 
 use crate::bits::{BitReader, BitWriter};
-use crate::{Commands, ProtocolError, user_cmd, voice};
+use crate::{Commands, Meter, ProtocolError, Section, user_cmd, voice};
 
 /// The most user commands that one message carries.
 pub const MAX_USER_CMDS: usize = 32;
 
 mod op {
+    use crate::Section;
+
+    pub(super) fn section(op: u8) -> Section {
+        match op {
+            MOVE | MOVE_NO_DELTA => Section::UserCmd,
+            COMMAND => Section::Command,
+            SPEEX | OPUS => Section::Voice,
+            _ => Section::Envelope,
+        }
+    }
+
     pub(super) const MOVE: u8 = 2;
     pub(super) const MOVE_NO_DELTA: u8 = 3;
     pub(super) const COMMAND: u8 = 4;
@@ -89,10 +100,20 @@ impl ClientMessage {
 
     /// Reads one that has been unscrambled.
     pub fn read(message: &[u8], checksum_feed: i32, server_commands: &Commands) -> Result<Self, ProtocolError> {
-        let reader = &mut BitReader::new(message);
+        Self::read_metered(message, checksum_feed, server_commands, None)
+    }
+
+    /// The same, and tells a fresh meter where its bits went.
+    pub fn read_metered(
+        message: &[u8],
+        checksum_feed: i32,
+        server_commands: &Commands,
+        meter: Option<&mut Meter>,
+    ) -> Result<Self, ProtocolError> {
+        let reader = &mut BitReader::metered(message, meter);
         let mut message = Self { header: ClientHeader::take(reader)?, ..Self::default() };
         loop {
-            match reader.byte()? {
+            match reader.op(op::section)? {
                 op::COMMAND => message.commands.push((reader.int()?, reader.string(MAX_STRING)?)),
                 kind @ (op::MOVE | op::MOVE_NO_DELTA) => {
                     let (key, mut cmd) =
@@ -101,6 +122,9 @@ impl ClientMessage {
                         cmd = user_cmd::read(reader, key, &cmd)?;
                         message.user_cmds.push(cmd);
                     }
+                    reader.enter(Section::Envelope);
+                    // The reference reads no further, and does not mind if the mark is missing.
+                    drop(reader.op(op::section));
                     return Ok(Self { wants_delta: kind == op::MOVE, ..message });
                 }
                 op::SPEEX | op::OPUS => voice::skip_from_client(reader)?,

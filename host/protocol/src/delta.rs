@@ -61,7 +61,7 @@ pub(crate) fn write_entity(writer: &mut BitWriter, number: EntityId, old: &Entit
     let fields = changed(&ENTITY, old, new);
     if writer.flag(!fields.is_empty()) {
         writer.byte(fields.len() as u8);
-        for &Field { word, coding } in fields {
+        for &Field { word, coding, .. } in fields {
             if writer.flag(old[word] != new[word]) && writer.flag(new[word] != 0) {
                 coding.write(writer, new[word]);
             }
@@ -82,7 +82,8 @@ pub(crate) fn read_entity(
     if reader.flag()? {
         for field in read_count(reader, &ENTITY)? {
             if reader.flag()? {
-                words_mut(&mut new)[field.word] = if reader.flag()? { field.coding.read(reader)? } else { 0 };
+                let read = |reader: &mut BitReader| if reader.flag()? { field.coding.read(reader) } else { Ok(0) };
+                words_mut(&mut new)[field.word] = reader.field(field.name, read)?;
             }
         }
     }
@@ -93,7 +94,7 @@ pub(crate) fn write_player(writer: &mut BitWriter, old: &PlayerState, new: &Play
     let (old, new) = (words(old), words(new));
     let fields = changed(&PLAYER, old, new);
     writer.byte(fields.len() as u8);
-    for &Field { word, coding } in fields {
+    for &Field { word, coding, .. } in fields {
         if writer.flag(old[word] != new[word]) {
             coding.write(writer, new[word]);
         }
@@ -116,14 +117,15 @@ pub(crate) fn read_player(reader: &mut BitReader, old: &PlayerState) -> Result<P
     let mut new = *old;
     for field in read_count(reader, &PLAYER)? {
         if reader.flag()? {
-            words_mut(&mut new)[field.word] = field.coding.read(reader)?;
+            words_mut(&mut new)[field.word] = reader.field(field.name, |reader| field.coding.read(reader))?;
         }
     }
     if reader.flag()? {
         for array in PLAYER_ARRAYS {
             let mask = if reader.flag()? { reader.unsigned(ARRAY_LENGTH as u32)? } else { 0 };
             for index in (0..ARRAY_LENGTH).filter(|index| mask & 1 << index != 0) {
-                words_mut(&mut new)[array.word + index] = array.coding.read(reader)?;
+                words_mut(&mut new)[array.word + index] =
+                    reader.field(array.name, |reader| array.coding.read(reader))?;
             }
         }
     }

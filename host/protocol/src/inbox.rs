@@ -6,7 +6,7 @@ use temblor_text::BString;
 
 use crate::bits::BitReader;
 use crate::server_message::op;
-use crate::{Commands, Gamestate, ProtocolError, SNAPSHOT_BACKUP, Snapshot, delta, voice};
+use crate::{Commands, Download, Gamestate, Meter, ProtocolError, SNAPSHOT_BACKUP, Snapshot, delta, voice};
 
 /// What a client remembers of a server's messages.
 #[derive(Debug, Default)]
@@ -15,6 +15,8 @@ pub struct Inbox {
     pub gamestate: Option<Gamestate>,
     /// The server's reliable commands.
     pub commands: Commands,
+    /// The block of a download that the owner expects, by which the wire's short numbers are understood.
+    pub next_block: u32,
     snapshots: [Option<Snapshot>; SNAPSHOT_BACKUP],
     latest: Option<i32>,
 }
@@ -30,16 +32,29 @@ pub struct Received {
     pub gamestate: bool,
     /// Whether it held a snapshot whose source was at hand.
     pub snapshot: bool,
+    /// The parts of a file that it held.
+    pub downloads: Vec<Download>,
 }
 
 impl Inbox {
     /// Reads the message with this sequence.
     pub fn read(&mut self, sequence: i32, message: &[u8]) -> Result<Received, ProtocolError> {
-        let reader = &mut BitReader::new(message);
+        self.read_metered(sequence, message, None)
+    }
+
+    /// The same, and tells a fresh meter where its bits went.
+    pub fn read_metered(
+        &mut self,
+        sequence: i32,
+        message: &[u8],
+        meter: Option<&mut Meter>,
+    ) -> Result<Received, ProtocolError> {
+        let reader = &mut BitReader::metered(message, meter);
         let mut received = Received { command_ack: reader.int()?, ..Received::default() };
         loop {
-            match reader.byte()? {
+            match reader.op(op::section)? {
                 op::NOP => {}
+                op::DOWNLOAD => received.downloads.push(Download::read(reader, self.next_block)?),
                 op::COMMAND => {
                     // A demo starts in the middle of the numbering and may skip some, so a gap is no error here.
                     let (number, text) = (reader.int()?, reader.string(MAX_STRING)?);
@@ -95,7 +110,7 @@ fn slot(number: i32) -> usize {
 fn read_gamestate(reader: &mut BitReader) -> Result<Gamestate, ProtocolError> {
     let mut gamestate = Gamestate::default();
     loop {
-        match reader.byte()? {
+        match reader.op(op::section)? {
             op::CONFIGSTRING => {
                 gamestate.configstrings.set(reader.unsigned(16)? as usize, &reader.string(MAX_BIG_STRING)?)?;
             }

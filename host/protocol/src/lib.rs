@@ -6,6 +6,7 @@
 
 pub mod connectionless;
 pub mod demo;
+pub mod masters;
 
 mod adaptive;
 mod bits;
@@ -14,11 +15,13 @@ mod client_message;
 mod configstrings;
 mod delta;
 mod digest;
+mod download;
 mod error;
 mod fields;
 mod handshake;
 mod huffman;
 mod inbox;
+mod meter;
 mod reliable;
 mod scramble;
 mod server_message;
@@ -31,9 +34,12 @@ pub use channel::{Channel, Framing, Message, Role};
 pub use client_message::{ClientHeader, ClientMessage, MAX_USER_CMDS};
 pub use configstrings::{Assembler, Configstrings, Piece};
 pub use digest::Digest;
+pub use download::Download;
 pub use error::ProtocolError;
+pub use fields::{Value, entity_fields, player_fields};
 pub use handshake::{Handshake, Progress, Versions};
 pub use inbox::{Inbox, Received};
+pub use meter::{Charge, Meter, Section, Subject};
 pub use reliable::Commands;
 
 pub use server_message::ServerMessage;

@@ -54,6 +54,11 @@ impl Commands {
         (0..KEPT).contains(&self.latest.wrapping_sub(number)).then(|| self.key(number))
     }
 
+    /// The number that the last command queued has, or will have once it is its turn.
+    pub fn last_queued(&self) -> i32 {
+        self.latest + self.backlog.len() as i32
+    }
+
     /// Whether at least half of the room for unacknowledged commands is free.
     pub fn is_half_empty(&self) -> bool {
         self.backlog.is_empty() && self.latest - self.acknowledged < KEPT / 2
@@ -127,8 +132,8 @@ impl Commands {
         self.texts[number.rem_euclid(KEPT) as usize].as_ref()
     }
 
-    /// Numbers that a demo skips read as empty commands, not as the old ones in their slots.
-    pub(crate) fn store(&mut self, number: i32, text: BString) {
+    /// Keeps a command that has been overheard. Numbers that are skipped read as empty commands, not as the old ones in their slots.
+    pub fn store(&mut self, number: i32, text: BString) {
         for skipped in (self.latest.saturating_add(1)..number).rev().take(KEPT as usize) {
             self.texts[skipped.rem_euclid(KEPT) as usize].clear();
         }

@@ -4,15 +4,30 @@ use temblor_abi::{ClientId, EntityState};
 use temblor_text::BStr;
 
 use crate::bits::BitWriter;
-use crate::{Baselines, Commands, Configstrings, MAX_MESSAGE, ProtocolError, Snapshot, delta};
+use crate::{Baselines, Commands, Configstrings, Download, MAX_MESSAGE, ProtocolError, Snapshot, delta};
 
 /// What comes next in a server's message.
 pub(crate) mod op {
+    use crate::Section;
+
+    pub(crate) fn section(op: u8) -> Section {
+        match op {
+            CONFIGSTRING => Section::Configstring,
+            BASELINE => Section::Baseline,
+            COMMAND => Section::Command,
+            DOWNLOAD => Section::Download,
+            SNAPSHOT => Section::SnapshotHeader,
+            SPEEX | OPUS => Section::Voice,
+            _ => Section::Envelope,
+        }
+    }
+
     pub(crate) const NOP: u8 = 1;
     pub(crate) const GAMESTATE: u8 = 2;
     pub(crate) const CONFIGSTRING: u8 = 3;
     pub(crate) const BASELINE: u8 = 4;
     pub(crate) const COMMAND: u8 = 5;
+    pub(crate) const DOWNLOAD: u8 = 6;
     pub(crate) const SNAPSHOT: u8 = 7;
     pub(crate) const END: u8 = 8;
     pub(crate) const SPEEX: u8 = 9;
@@ -82,6 +97,13 @@ impl ServerMessage {
         self.writer.byte(op::SNAPSHOT);
         snapshot.write(&mut self.writer, source, baselines);
         self.finish("a snapshot with its commands")
+    }
+
+    /// Ends it with a part of a file.
+    pub fn download(mut self, download: &Download) -> Result<Vec<u8>, ProtocolError> {
+        self.writer.byte(op::DOWNLOAD);
+        download.write(&mut self.writer);
+        self.finish("a block with its commands")
     }
 
     fn finish(mut self, what: &'static str) -> Result<Vec<u8>, ProtocolError> {

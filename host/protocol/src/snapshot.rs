@@ -4,7 +4,7 @@ use temblor_abi::limits::{AREA_MASK_BYTES, MAX_ENTITIES, MAX_SNAPSHOT_ENTITIES};
 use temblor_abi::{ClientId, EntityId, EntityState, PlayerState, SnapshotFlags};
 
 use crate::bits::{BitReader, BitWriter};
-use crate::{Configstrings, ProtocolError, delta};
+use crate::{Configstrings, ProtocolError, Section, Subject, delta};
 
 /// How many snapshots each end keeps as sources of deltas.
 pub const SNAPSHOT_BACKUP: usize = 32;
@@ -40,7 +40,8 @@ impl Baselines {
         }
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &EntityState> {
+    /// Those that are set.
+    pub fn iter(&self) -> impl Iterator<Item = &EntityState> {
         self.0.iter().filter(|state| **state != EntityState::default())
     }
 
@@ -69,6 +70,14 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The bits that it takes when it is coded against no earlier one.
+    pub fn whole_bits(&self, baselines: &Baselines) -> usize {
+        let mut writer = BitWriter::default();
+        writer.byte(crate::server_message::op::SNAPSHOT);
+        self.write(&mut writer, None, baselines);
+        writer.bit_count()
+    }
+
     pub(crate) fn write(&self, writer: &mut BitWriter, source: Option<&Snapshot>, baselines: &Baselines) {
         writer.int(self.server_time);
         writer.byte(source.map_or(0, |source| (self.number - source.number) as u8));
@@ -111,7 +120,9 @@ impl Snapshot {
         let nothing = Snapshot::default();
         let found = if distance == 0 { Some(&nothing) } else { earlier(number.wrapping_sub(distance.into())) };
         let source = found.unwrap_or(&nothing);
+        reader.enter(Section::Player);
         let player = delta::read_player(reader, &source.player)?;
+        reader.enter(Section::Entity);
         let entities = read_entities(reader, &source.entities, baselines)?;
         Ok(found.map(|_| Snapshot { number, server_time, flags, area_mask, player, entities, last_command: 0 }))
     }
@@ -133,7 +144,11 @@ fn read_entities(
             return ProtocolError::at_most("entity count", entities.len() as u32, MAX_SNAPSHOT_ENTITIES)
                 .map(|_| entities);
         }
-        let old = before.next_if(|old| old.number == number).unwrap_or(baselines.get(number));
-        entities.extend(delta::read_entity(reader, number, old)?);
+        let known = before.next_if(|old| old.number == number);
+        let old = known.unwrap_or(baselines.get(number));
+        let new = delta::read_entity(reader, number, old)?;
+        let kind = new.as_ref().unwrap_or(old).kind;
+        reader.settle(Some(Subject { number, kind, stays: known.is_some() && new.is_some() }));
+        entities.extend(new);
     }
 }

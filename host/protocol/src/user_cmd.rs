@@ -6,6 +6,8 @@ use crate::ProtocolError;
 use crate::bits::{BitReader, BitWriter};
 
 const WIDTHS: [u32; 8] = [16, 16, 16, 8, 8, 8, 16, 8];
+const NAMES: [&str; 8] =
+    ["angles[0]", "angles[1]", "angles[2]", "forwardmove", "rightmove", "upmove", "buttons", "weapon"];
 
 /// The key of one message's user commands. `server_command` is the last one that the client acknowledges in it.
 pub(crate) fn key(checksum_feed: i32, message_ack: i32, server_command: &[u8]) -> i32 {
@@ -37,13 +39,16 @@ pub(crate) fn write(writer: &mut BitWriter, key: i32, old: &UserCmd, new: &UserC
 }
 
 pub(crate) fn read(reader: &mut BitReader, key: i32, old: &UserCmd) -> Result<UserCmd, ProtocolError> {
-    let server_time =
-        if reader.flag()? { old.server_time.wrapping_add(reader.byte()?.into()) } else { reader.int()? };
+    let server_time = reader.field("serverTime", |reader| match reader.flag()? {
+        true => reader.byte().map(|step| old.server_time.wrapping_add(step.into())),
+        false => reader.int(),
+    })?;
     let mut values = fields(old);
     if reader.flag()? {
-        for (value, width) in values.iter_mut().zip(WIDTHS) {
+        for ((value, width), name) in values.iter_mut().zip(WIDTHS).zip(NAMES) {
             if reader.flag()? {
-                *value = (reader.unsigned(width)? ^ (key ^ server_time).cast_unsigned()) & ((1 << width) - 1);
+                *value = (reader.field(name, |reader| reader.unsigned(width))? ^ (key ^ server_time).cast_unsigned())
+                    & ((1 << width) - 1);
             }
         }
     }

@@ -8,8 +8,10 @@ use temblor_net::Address;
 use temblor_protocol::{Channel, Commands, SNAPSHOT_BACKUP, Snapshot};
 use temblor_text::{BStr, Info};
 
+use crate::download::Transfer;
 use crate::limiter::Allowance;
 use crate::line::Line;
+use crate::recorder::Recorder;
 
 const MAX_PING: i32 = 999;
 /// A client that has said nothing for this long is taken to be gone when another like it knocks.
@@ -33,6 +35,7 @@ pub(crate) struct Client {
     pub(crate) last_cmd: UserCmd,
     /// A bot has none.
     pub(crate) link: Option<Box<Link>>,
+    pub(crate) recorder: Option<Box<Recorder>>,
 }
 
 /// The connection to a human.
@@ -53,6 +56,9 @@ pub(crate) struct Link {
     /// Whether its last command was one too many.
     pub(crate) is_flooding: bool,
     pub(crate) is_muted: bool,
+    /// Whether it has shown, since its last gamestate, that it plays with the server's paks.
+    pub(crate) is_proven_pure: bool,
+    pub(crate) download: Option<Transfer>,
     /// The message that last carried a gamestate.
     pub(crate) gamestate_sequence: Option<i32>,
     /// The snapshot that the client has and wants later ones coded against.
@@ -72,11 +78,17 @@ struct Sent {
 
 impl Client {
     pub(crate) fn bot() -> Self {
-        Self { stage: Stage::Active, userinfo: Info::default(), last_cmd: UserCmd::default(), link: None }
+        Self {
+            stage: Stage::Active,
+            userinfo: Info::default(),
+            last_cmd: UserCmd::default(),
+            link: None,
+            recorder: None,
+        }
     }
 
     pub(crate) fn human(userinfo: Info, link: Link) -> Self {
-        Self { stage: Stage::Connected, userinfo, last_cmd: UserCmd::default(), link: Some(Box::new(link)) }
+        Self { stage: Stage::Connected, userinfo, link: Some(Box::new(link)), ..Self::bot() }
     }
 
     pub(crate) fn name(&self) -> &BStr {
@@ -113,6 +125,8 @@ impl Link {
             userinfo_is_news: false,
             is_flooding: false,
             is_muted: false,
+            is_proven_pure: false,
+            download: None,
             gamestate_sequence: None,
             delta_source: None,
             stale_configstrings: BTreeSet::new(),

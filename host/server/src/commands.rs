@@ -35,6 +35,8 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "mute PLAYER", help: "Stops a player from chatting and calling votes, even after reconnecting.",
         run: players::mute },
     CommandDef { usage: "unmute PLAYER", help: "Lets a player speak again.", run: players::mute },
+    CommandDef { usage: "sv_record PLAYER [NAME]", help: "Records a demo of what a player or a bot sees; or all.", run: players::record },
+    CommandDef { usage: "sv_stoprecord [PLAYER]", help: "Ends that recording, or all of them.", run: players::stop_recording },
     CommandDef { usage: "banaddr TARGET [MINUTES] [REASON]",
         help: "Bans a player, an address or a range such as 192.0.2.0/24, for good or for so long.", run: players::ban },
     CommandDef { usage: "exceptaddr TARGET [MINUTES] [REASON]", help: "Lets a part of a banned range in.", run: players::ban },

@@ -6,8 +6,9 @@ use temblor_abi::entry::Game;
 use temblor_abi::{ClientId, UserCmd};
 use temblor_net::{Address, Datagram};
 use temblor_protocol::{Channel, ClientHeader, ClientMessage, Message, ProtocolError};
+use temblor_services::purity;
 use temblor_text::command::Args;
-use temblor_text::{BString, ByteSlice};
+use temblor_text::{BString, ByteSlice, number, text};
 use temblor_vm::VmError;
 
 use crate::client::{Link, Stage};
@@ -68,8 +69,14 @@ impl Session {
                 return self.pass_on_userinfo(id);
             }
             b"disconnect" => state.let_go(id, b"disconnected"),
-            // Pure checks, downloads and voice, which a server that offers none of them owes no answer to.
-            b"cp" | b"vdr" | b"download" | b"nextdl" | b"stopdl" | b"donedl" | b"voip" => {}
+            b"cp" => state.check_purity(id, &command),
+            b"download" => state.begin_download(id, command.word(1)),
+            b"nextdl" => state.acknowledge_block(id, number::int(command.word(1))),
+            b"stopdl" => state.link_mut(id).into_iter().for_each(|link| link.download = None),
+            // For one that is playing, a gamestate would be a free respawn.
+            b"donedl" if state.stage(id) != Some(Stage::Active) => state.grant_gamestate(id),
+            // A client that restarts its modules reports its paks again afterwards, and voice is never offered.
+            b"donedl" | b"vdr" | b"voip" => {}
             _ if state.stage(id) == Some(Stage::Active) && state.heeds(id, &command) => {
                 state.services.set_current_command(command.words().iter().map(harmless).collect());
                 drop(state);
@@ -83,7 +90,7 @@ impl Session {
     /// Runs those that are new, at once. Messages repeat earlier ones against loss.
     fn user_cmds(&mut self, id: ClientId, cmds: &[UserCmd]) -> Result<(), VmError> {
         let (Some(first), Some(last)) = (cmds.first(), cmds.last()) else { return Ok(()) };
-        if self.state.borrow().stage(id) == Some(Stage::Primed) {
+        if self.state.borrow().may_begin(id) {
             self.begin(id, *first)?;
         }
         for cmd in cmds.iter().filter(|cmd| cmd.server_time <= last.server_time) {
@@ -137,7 +144,10 @@ impl State {
             return Err(ProtocolError::OutOfRange { what: "message number", value: header.message_ack.into() });
         }
         let is_current = header.server_id == *ids.end();
-        let message = is_current.then(|| ClientMessage::read(&raw.bytes, feed, &link.to_client)).transpose()?;
+        // A download goes on through a change of level, and its client cannot know of that.
+        let message = (is_current || link.download.is_some())
+            .then(|| ClientMessage::read(&raw.bytes, feed, &link.to_client))
+            .transpose()?;
         link.to_client.acknowledge(header.command_ack)?;
         link.channel.accept(raw);
         (link.address, link.last_heard) = (peer, now);
@@ -145,18 +155,42 @@ impl State {
         let Some(message) = message else {
             // This one rule delivers the first gamestate, the next level's, and another for one that was lost.
             let missed = link.gamestate_sequence.is_none_or(|sent| header.message_ack > sent);
-            let is_owed = !ids.contains(&header.server_id) && stage != Some(Stage::Active) && missed;
-            if is_owed && (peer.is_local() || link.gamestates.take(GAMESTATES, now)) {
-                self.send_gamestate(id);
+            if !ids.contains(&header.server_id) && stage != Some(Stage::Active) && missed {
+                self.grant_gamestate(id);
             }
             return Ok(None);
         };
-        link.time_bias = 0;
+        if is_current {
+            link.time_bias = 0;
+        }
         if !message.user_cmds.is_empty() {
             link.delta_source = message.wants_delta.then_some(header.message_ack);
             link.note_acknowledged(header.message_ack, now);
         }
         Ok(Some(message))
+    }
+
+    fn grant_gamestate(&mut self, id: ClientId) {
+        let now = self.services.now();
+        if self.link_mut(id).is_some_and(|link| link.address.is_local() || link.gamestates.take(GAMESTATES, now)) {
+            self.send_gamestate(id);
+        }
+    }
+
+    fn may_begin(&self, id: ClientId) -> bool {
+        let is_trusted = |link: &Link| !self.level.paks.is_pure || link.is_proven_pure || link.address.is_local();
+        self.client(id)
+            .is_some_and(|client| client.stage == Stage::Primed && client.link.as_deref().is_some_and(is_trusted))
+    }
+
+    fn check_purity(&mut self, id: ClientId, command: &Args) {
+        if !self.level.paks.is_pure || number::int(command.word(1)) < *self.level.ids.start() {
+            return;
+        }
+        match purity::check_pledge(&self.level.paks.files, self.level.checksum_feed, command) {
+            Ok(()) => self.link_mut(id).into_iter().for_each(|link| link.is_proven_pure = true),
+            Err(cause) => self.drop_client(id, &text!("is not pure: ", cause)),
+        }
     }
 
     /// Says whether the game gets a command, and if not tells the player why.

@@ -11,9 +11,11 @@ use temblor_world::AreaPortals;
 
 use crate::game_data::GameData;
 use crate::links::Links;
+use crate::paks::Paks;
 
 pub(crate) struct Level {
     pub(crate) map: Rc<Map>,
+    pub(crate) paks: Rc<Paks>,
     pub(crate) configstrings: Configstrings,
     pub(crate) baselines: Baselines,
     pub(crate) checksum_feed: i32,
@@ -42,7 +44,7 @@ pub struct DebugPolygon {
 }
 
 impl Level {
-    pub(crate) fn new(map: Rc<Map>, server_id: i32, checksum_feed: i32) -> Self {
+    pub(crate) fn new(map: Rc<Map>, paks: Rc<Paks>, server_id: i32, checksum_feed: i32) -> Self {
         let extent = map.world.model(0).map(|world| map.world.model_bounds(world)).unwrap_or_default();
         Self {
             configstrings: Configstrings::default(),
@@ -56,13 +58,15 @@ impl Level {
             portals: AreaPortals::new(map.world.area_count()),
             tokens_taken: 0,
             polygons: <_>::default(),
+            paks,
             map,
         }
     }
 
     /// Forgets the game's instance, and keeps what the clients hold.
     pub(crate) fn restart(&mut self, server_id: i32) {
-        let old = std::mem::replace(self, Self::new(self.map.clone(), server_id, self.checksum_feed));
+        let old =
+            std::mem::replace(self, Self::new(self.map.clone(), self.paks.clone(), server_id, self.checksum_feed));
         (self.configstrings, self.baselines, self.time) = (old.configstrings, old.baselines, old.time);
         self.ids = *old.ids.start()..=server_id;
     }

@@ -15,6 +15,7 @@ impl State {
         let Self { slots, level, .. } = self;
         let Some(Some(Client { stage, link: Some(link), .. })) = slots.get_mut(id.index()) else { return };
         (*stage, link.gamestate_sequence) = (Stage::Primed, Some(link.channel.next_sequence()));
+        (link.is_proven_pure, link.download) = (false, None);
         link.stale_configstrings.clear();
         link.to_client.drop_backlog();
         let message = link.begin_message().gamestate(&level.configstrings, &level.baselines, id, level.checksum_feed);
@@ -28,7 +29,8 @@ impl State {
     pub(crate) fn send_snapshots(&mut self, memory: &Memory<'_>) -> Result<(), Fault> {
         let (now, mut playing) = (self.services.now(), Vec::new());
         for id in ClientId::all().take(self.slots.len()) {
-            match self.link_mut(id).filter(|link| link.has_spoken()).map(|link| link.line.take_turn(now)) {
+            let listening = self.link_mut(id).filter(|link| link.has_spoken() && link.download.is_none());
+            match listening.map(|link| link.line.take_turn(now)) {
                 None | Some(Turn::NotDue) => {}
                 Some(Turn::HeldBack) => self.held_back += 1,
                 Some(Turn::Due { .. }) if self.stage(id) != Some(Stage::Active) => self.send_empty_snapshot(id),
@@ -36,16 +38,23 @@ impl State {
                 Some(Turn::Due { .. }) => playing.push((id, SnapshotFlags::empty())),
             }
         }
-        if !playing.is_empty() {
-            let visible = Visible::gather(&self.level, memory)?;
-            let build = |(id, flags)| {
-                let player = memory.read(self.level.data.player(id))?;
-                let View { entities, hidden_areas } = visible.view(&player);
-                Ok((id, Snapshot { flags, player, entities, area_mask: hidden_areas, ..Snapshot::default() }))
-            };
-            let snapshots: Vec<_> = playing.into_iter().map(build).collect::<Result<_, Fault>>()?;
-            snapshots.into_iter().for_each(|(id, snapshot)| self.send_snapshot(id, snapshot));
+        let is_recorded = |client: &Client| client.recorder.is_some() && client.stage == Stage::Active;
+        let recorded: Vec<_> = self.present().filter(|(_, client)| is_recorded(client)).map(|(id, _)| id).collect();
+        if playing.is_empty() && recorded.is_empty() {
+            return Ok(());
         }
+        let (visible, culls) =
+            (Visible::gather(&self.level, memory)?, !self.services.cvar(self.settings.no_vis).is_on());
+        let build = |(id, flags)| {
+            let player = memory.read(self.level.data.player(id))?;
+            let View { entities, hidden_areas } = visible.view(&player, culls);
+            Ok((id, Snapshot { flags, player, entities, area_mask: hidden_areas, ..Snapshot::default() }))
+        };
+        let to_send: Vec<_> = playing.into_iter().map(build).collect::<Result<_, Fault>>()?;
+        let to_record = recorded.into_iter().map(|id| build((id, SnapshotFlags::empty())));
+        let to_record: Vec<_> = to_record.collect::<Result<_, Fault>>()?;
+        to_send.into_iter().for_each(|(id, snapshot)| self.send_snapshot(id, snapshot));
+        to_record.into_iter().for_each(|(id, snapshot)| self.record(id, snapshot));
         Ok(())
     }
 
@@ -85,11 +94,11 @@ impl State {
 }
 
 impl Link {
-    fn begin_message(&self) -> ServerMessage {
+    pub(crate) fn begin_message(&self) -> ServerMessage {
         ServerMessage::new(self.from_client.latest(), &self.to_client)
     }
 
-    fn transmit(&mut self, message: Vec<u8>) -> Result<(), ProtocolError> {
+    pub(crate) fn transmit(&mut self, message: Vec<u8>) -> Result<(), ProtocolError> {
         self.channel.send(message, &self.from_client, |datagram| self.line.push(datagram))
     }
 }

@@ -13,6 +13,7 @@ use temblor_services::{Map, Services};
 use crate::client::Stage;
 use crate::door::Door;
 use crate::level::Level;
+use crate::paks::{Offer, Paks};
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::{Counters, ServerError};
@@ -92,9 +93,15 @@ impl Server {
         (self.is_running() && !self.is_asleep()).then(|| self.services.now() + left.div_f32(self.services.timescale()))
     }
 
-    /// When [`Server::outgoing`] will next have something that a client's rate has held up.
+    /// When [`Server::outgoing`] will next have something that a rate has held up.
     pub fn next_send(&self) -> Option<Duration> {
-        self.session.as_ref()?.state.borrow().links().filter_map(|(_, link)| link.line.next_due()).min()
+        let state = self.session.as_ref()?.state.borrow();
+        state.links().filter_map(|(_, link)| link.line.next_due()).chain(state.next_block_due()).min()
+    }
+
+    /// The paks that clients may fetch over HTTP.
+    pub fn offers(&self) -> Vec<Offer> {
+        self.session.as_ref().map(|session| session.state.borrow().offers_over_http()).unwrap_or_default()
     }
 
     /// Keeps the game of an empty server running for a few seconds more.
@@ -130,6 +137,7 @@ impl Server {
         let mut datagrams = std::mem::take(&mut self.door.outbox);
         if let Some(mut state) = self.session.as_ref().map(|session| session.state.borrow_mut()) {
             state.flush(&mut datagrams);
+            state.send_blocks(&mut datagrams);
             self.counters.held_back += std::mem::take(&mut state.held_back);
             self.counters.dropped_clients += std::mem::take(&mut state.dropped);
         }
@@ -167,7 +175,11 @@ impl Server {
 
     /// Loads a level. A map that does not load leaves the old level running.
     pub(crate) fn start(&mut self, map: &[u8], cheats: bool) -> Result<(), ServerError> {
-        let map = self.services.load_map(&Map::path(map)?)?;
+        let path = Map::path(map)?;
+        if self.services.files().locate(&path).is_none() {
+            self.services.look_for_new_paks();
+        }
+        let map = self.services.load_map(&path)?;
         let outcome = self.start_level(map, cheats);
         self.stop_on_error(outcome)
     }
@@ -215,7 +227,8 @@ impl Server {
         self.stay_awake();
         self.door.masters.hasten();
 
-        let level = Level::new(map, self.next_server_id(), self.secrets.i32(..));
+        let paks = Rc::new(Paks::publish(&services, settings, &map)?);
+        let level = Level::new(map, paks, self.next_server_id(), self.secrets.i32(..));
         let session = match &mut self.session {
             Some(session) => session.change_level(level).map(|()| session)?,
             none => none.insert(Session::new(services.clone(), settings, level)?),

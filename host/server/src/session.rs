@@ -89,6 +89,8 @@ impl Session {
         let old_time = std::mem::replace(current, level).time;
         for client in slots.iter_mut().flatten().filter(|client| !client.is_dropped()) {
             (client.stage, client.last_cmd) = (Stage::Connected, UserCmd::default());
+            client.recorder.take_if(|recorder| recorder.is_automatic);
+            client.recorder.iter_mut().for_each(|recorder| recorder.gamestate = None);
             if let Some(link) = &mut client.link {
                 link.time_bias = link.time_bias.saturating_add(old_time);
             }
@@ -144,6 +146,7 @@ impl Session {
                     .into_iter()
                     .for_each(|index| state.send_configstring(id, index));
             }
+            state.record_if_wanted(id);
             memory.write(state.level.data.entity_field(id.entity(), 0), &id.entity())
         })?;
         self.call(Game::ClientBegin, &[id.number()]).map(drop)

@@ -7,7 +7,7 @@ cvar_table! {
         /// The map that is running.
         map_name: "mapname" = "nomap", SERVER_INFO | ROM;
         /// The checksum of its file.
-        map_checksum: "sv_mapChecksum" = "", ROM;
+        map_checksum: "sv_mapChecksum" = "", SYSTEM_INFO | ROM;
         /// The commands that run when a match ends.
         next_map: "nextmap" = "";
         /// The server's name.
@@ -48,8 +48,30 @@ cvar_table! {
         master5: "sv_master5" = "", ARCHIVE;
         /// Counts level loads and restarts, so that stale input can be told apart.
         server_id: "sv_serverid" = "0", SYSTEM_INFO | ROM;
-        /// Always 0: clients may use any files.
-        pure: "sv_pure" = "0", SYSTEM_INFO | ROM;
+        /// Whether clients may use only the paks that the server has, from the next map on.
+        pure: "sv_pure" = "0", SYSTEM_INFO | LATCH;
+        /// The checksums of those paks.
+        paks: "sv_paks" = "", SYSTEM_INFO | ROM;
+        /// Their names.
+        pak_names: "sv_pakNames" = "", SYSTEM_INFO | ROM;
+        /// The checksums of the paks that this level needs: the map's and the mod's.
+        referenced_paks: "sv_referencedPaks" = "", SYSTEM_INFO | ROM;
+        /// Their names.
+        referenced_names: "sv_referencedPakNames" = "", SYSTEM_INFO | ROM;
+        /// The cgame that clients are to run: stock, or the hash of a file.
+        cgame: "sv_cgame" = "", SYSTEM_INFO | ROM;
+        /// The same of the menus.
+        ui: "sv_ui" = "", SYSTEM_INFO | ROM;
+        /// 1 lets clients fetch the paks that the level needs; add 2 to forbid HTTP, or 4 to forbid UDP.
+        allow_download: "sv_allowDownload" = "1", SERVER_INFO;
+        /// A web folder from which clients fetch FOLDER/NAME.pk3.
+        download_url: "sv_dlURL" = "", SERVER_INFO;
+        /// KiB a second that all downloads over UDP share; 0 sets no limit.
+        download_rate: "sv_dlRate" = "1000";
+        /// Whether a demo is recorded of each human in each level.
+        auto_record: "sv_autoRecord" = "0";
+        /// 1 sends clients the entities that they cannot see too, to measure what culling saves.
+        no_vis: "sv_novis" = "0";
         /// The network protocol's number.
         protocol: "protocol" = &temblor_protocol::PROTOCOL.to_string(), SERVER_INFO | ROM;
         /// Set to 1 by the menus to stop the local server.

@@ -36,12 +36,14 @@ pub(crate) struct State {
     /// Snapshots that were skipped, and humans who were dropped, since the server last took these counts.
     pub(crate) held_back: u64,
     pub(crate) dropped: u64,
+    /// When `sv_dlRate` next lets a block go.
+    pub(crate) downloads_free_at: Duration,
 }
 
 impl State {
     pub(crate) fn new(services: Rc<Services>, settings: Settings, level: Level) -> Self {
-        let (slots, leaving, muted_hosts) = Default::default();
-        Self { services, settings, level, slots, leaving, muted_hosts, held_back: 0, dropped: 0 }
+        let (slots, leaving, muted_hosts, downloads_free_at) = Default::default();
+        Self { services, settings, level, slots, leaving, muted_hosts, held_back: 0, dropped: 0, downloads_free_at }
     }
     pub(crate) fn client(&self, id: ClientId) -> Option<&Client> {
         self.slots.get(id.index())?.as_ref()
@@ -88,9 +90,11 @@ impl State {
 
     /// Queues a reliable command for a client that has the gamestate. One that cannot take more is dropped.
     pub(crate) fn send_command(&mut self, id: ClientId, command: &[u8]) {
-        let Some(Client { stage: Stage::Primed | Stage::Active, link: Some(link), .. }) = self.client_mut(id) else {
+        let Some(Client { stage: Stage::Primed | Stage::Active, link, recorder, .. }) = self.client_mut(id) else {
             return;
         };
+        recorder.iter_mut().for_each(|recorder| drop(recorder.commands.push(command)));
+        let Some(link) = link else { return };
         match link.to_client.push(command) {
             Ok(()) => {}
             Err(error @ ProtocolError::CommandOverflow) => self.drop_client(id, error.to_string().as_bytes()),
@@ -105,9 +109,15 @@ impl State {
     pub(crate) fn set_configstring(&mut self, index: usize, text: &[u8]) -> Result<(), ProtocolError> {
         if self.level.configstrings.set(index, text)? {
             for id in self.present_ids() {
-                match (self.stage(id), self.link_mut(id)) {
-                    (Some(Stage::Primed), Some(link)) => drop(link.stale_configstrings.insert(index)),
-                    (Some(Stage::Active), Some(_)) => self.send_configstring(id, index),
+                match self.client_mut(id) {
+                    Some(Client { stage: Stage::Primed, link: Some(link), .. }) => {
+                        link.stale_configstrings.insert(index);
+                    }
+                    Some(client @ Client { stage: Stage::Active, .. })
+                        if client.link.is_some() || client.recorder.is_some() =>
+                    {
+                        self.send_configstring(id, index);
+                    }
                     _ => {}
                 }
             }
@@ -160,7 +170,9 @@ impl State {
         let now = self.services.now();
         let client = self.client_mut(id).filter(|client| !client.is_dropped())?;
         client.stage = Stage::Dropped { until: if client.link.is_some() { now + FAREWELL } else { now } };
+        client.recorder = None;
         if let Some(link) = &mut client.link {
+            link.download = None;
             link.to_client.push_farewell(&text!("disconnect ", quoted(&reason[..reason.len().min(MAX_STRING / 2)])));
             link.line.pace = Pace::default();
             if !link.address.is_local() {

@@ -52,7 +52,7 @@ impl<'a> Visible<'a> {
         self.candidates.iter().map(|candidate| candidate.state)
     }
 
-    pub(crate) fn view(&self, player: &PlayerState) -> View {
+    pub(crate) fn view(&self, player: &PlayerState, culls: bool) -> View {
         let Level { map, portals, .. } = self.level;
         let (mut taken, mut hidden_areas) = (vec![false; self.candidates.len()], [u8::MAX; AREA_MASK_BYTES]);
         // Each portal that is seen adds its camera, once.
@@ -69,7 +69,7 @@ impl<'a> Visible<'a> {
             for (candidate, taken) in self.candidates.iter().zip(&mut taken) {
                 if !*taken && candidate.is_meant_for(player.client_num) {
                     let broadcast = candidate.flags.contains(ServerFlags::BROADCAST);
-                    *taken = broadcast || in_sight(candidate.link);
+                    *taken = broadcast || !culls || in_sight(candidate.link);
                     eyes.extend(candidate.camera(eye).filter(|_| *taken && !broadcast));
                 }
             }

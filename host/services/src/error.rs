@@ -17,6 +17,8 @@ pub enum LoadError {
     Content { location: Box<Location>, cause: String },
     #[error(transparent)]
     Module(#[from] VmError),
+    #[error("the server plays with a vm/{0} module that is not installed here, or with another version of it")]
+    OtherModule(&'static str),
     #[error("there is no home folder on this system: name one with --home")]
     NoHome,
 }

@@ -3,6 +3,7 @@
 //! One [`Services`] is shared by `Rc`. Its parts are borrowed for one syscall or one command at a time, and never
 //! across a call into a module. It reads no clock: its owner passes time in with [`Services::advance`].
 
+pub mod purity;
 pub mod terminal;
 
 mod clock;
@@ -12,18 +13,21 @@ mod error;
 mod map;
 mod modules;
 mod outside;
+mod recording;
 mod services;
 mod startup;
 mod syscalls;
 mod transcript;
+mod visit;
 mod wiring;
 
 pub use clock::Calendar;
 pub use command_line::{CommandLine, Folders};
 pub use error::LoadError;
 pub use map::Map;
-pub use modules::StockModules;
+pub use modules::{StockModules, module_name};
 pub use outside::{Circumstances, Journaling};
+pub use recording::{RecordError, Recording, demo_path};
 pub use services::{CommonCvars, Services, Setup};
 pub use startup::CONFIG_FILE;
 pub use syscalls::{CommonSyscalls, read_box, read_placement};

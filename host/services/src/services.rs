@@ -16,6 +16,7 @@ use temblor_text::command::Args;
 use temblor_vm::{Limits, Sandbox};
 
 use crate::transcript::Transcript;
+use crate::visit::Visit;
 use crate::{Calendar, Circumstances, CommandLine, Folders, LoadError, Map, NetworkCvars, StockModules};
 
 cvar_table! {
@@ -82,6 +83,7 @@ pub struct Services {
     pub(crate) current_command: RefCell<Args>,
     pub(crate) last_map: RefCell<Weak<Map>>,
     pub(crate) game_log: RefCell<Option<Box<dyn Write>>>,
+    pub(crate) visit: RefCell<Option<Visit>>,
     quitting: Cell<bool>,
     console: RefCell<Console>,
     files: RefCell<Arc<Files>>,
@@ -129,6 +131,7 @@ impl Services {
             current_command: RefCell::default(),
             last_map: RefCell::default(),
             game_log: RefCell::default(),
+            visit: RefCell::default(),
             quitting: Cell::default(),
             console: RefCell::new(console),
             files: RefCell::new(files),
@@ -166,8 +169,12 @@ impl Services {
     /// Makes another search path the game, and forgets what the old game set. No module may be running.
     pub fn change_game(&self, files: Files) {
         self.console().forget_game();
+        self.use_files(Arc::new(files));
+    }
+
+    pub(crate) fn use_files(&self, files: Arc<Files>) {
         self.set_cvar(self.cvars.game, files.layout().game.as_ref().map_or("", GameDir::as_str));
-        self.files.replace(Arc::new(files));
+        self.files.replace(files);
     }
 
     /// The next waiting command that is not the console's own.

@@ -57,6 +57,6 @@ impl Services {
         let heading = "// Written by Temblor, which replaces this file. Put your own commands in autoexec.cfg.\n";
         let config = text!(heading, self.console().config());
         let path = GamePath::parse(name)?;
-        if self.journal.is_replaying() { Ok(path.to_string().into()) } else { self.files().save(&path, &config) }
+        if self.journal.is_replaying() { Ok(path.to_string().into()) } else { self.own_files().save(&path, &config) }
     }
 }

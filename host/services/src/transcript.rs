@@ -58,7 +58,7 @@ impl Services {
         let is_wanted = self.cvar(self.cvars.log_file).is_on() && !self.journal.is_replaying();
         let (wanted, log) = (is_wanted.then(|| self.log_generation.get()), &mut self.transcript.borrow_mut().log);
         if log.as_ref().map(|(_, generation)| *generation) != wanted {
-            let open = || self.files().append(&GamePath::parse(LOG_FILE)?);
+            let open = || self.own_files().append(&GamePath::parse(LOG_FILE)?);
             *log = wanted.map(|generation| (open().inspect_err(|error| log::warn!("{error}")).ok(), generation));
         }
     }

@@ -25,6 +25,10 @@ cvar_table! {
         port: "net_port" = "27960";
         /// Its port for IPv6, if that is another.
         port6: "net_port6" = "";
+        /// The dedicated server's TCP port for health, metrics and paks over HTTP; 0 opens none.
+        http_port: "net_httpPort" = "0", SERVER_INFO;
+        /// The address for that port. If empty it is where the game listens.
+        http_ip: "net_httpIp" = "", PROTECTED;
         /// The number of the scrambled protocol: 71 for OpenArena, 68 for Quake III, 0 for none.
         legacy_protocol: "com_legacyprotocol" = "71", INIT;
         /// The number of ioquake3's checksummed protocol.
@@ -117,6 +121,15 @@ impl Wiring {
         let datagrams = self.network.receive(side);
         self.show(side, "receives", "from", &datagrams);
         datagrams
+    }
+
+    /// Where the HTTP endpoint is to listen, if anywhere.
+    pub fn http_addresses(&self) -> Result<Vec<SocketAddr>, ListenError> {
+        let ids = self.services.network;
+        let Some(port @ 1..) = self.setting(ids.http_port, "a port")? else { return Ok(Vec::new()) };
+        let of_game = self.interfaces()?.0.into_iter().flatten().map(|own| own.ip()).collect();
+        let ips = self.setting(ids.http_ip, "an address")?.map_or(of_game, |ip: IpAddr| vec![ip]);
+        Ok(ips.into_iter().map(|ip| SocketAddr::new(ip, port)).collect())
     }
 
     fn show(&self, side: Side, verb: &str, preposition: &str, datagrams: &[Datagram]) {

@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask play`, `test`, `build`, `bench`, `reference` and `codegen`.
+//! The project's chores: `cargo xtask play`, `test`, `soak`, `build`, `bench`, `reference` and `codegen`.
 
 mod check;
 mod codegen;
@@ -31,12 +31,18 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Run the network's tests at their full length, which takes about half an hour
+    Soak {
+        /// Passed to `cargo test`, such as a part of the tests' names
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Build temblor and temblor-server into target/release
     Build,
     /// Run a benchmark
     Bench {
         /// Which
-        #[arg(value_parser = ["bots"])]
+        #[arg(value_parser = ["bots", "traffic"])]
         name: String,
         /// Passed to it, such as --help
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -56,6 +62,7 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Play { arguments } => play::play(&arguments),
         Task::Test { arguments } => check::check(&arguments),
+        Task::Soak { arguments } => setup::prepare(Purpose::Test).and_then(|_| soak(&arguments)),
         Task::Build => setup::prepare(Purpose::Build).and_then(|_| build()),
         Task::Bench { name, arguments } => setup::prepare(Purpose::Play).and_then(|_| {
             run(cargo("bench").args(["--locked", "--workspace", "--bench", &name, "--"]).args(arguments))
@@ -65,6 +72,22 @@ fn main() -> ExitCode {
         Task::Codegen { check: false } => codegen::write(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The tests that have a long form are those in modules named `lasting`.
+fn soak(arguments: &[OsString]) -> Result<()> {
+    let test = [
+        "--release",
+        "--locked",
+        "--workspace",
+        "--no-fail-fast",
+        "--test=serving",
+        "--test=online",
+        "--",
+        "--nocapture",
+    ];
+    let filter = if arguments.is_empty() { &["lasting".into()] } else { arguments };
+    run(cargo("test").args(test).args(filter).env("TEMBLOR_SOAK", "1"))
 }
 
 /// Only a running game knows the modules' cvars, so the test that checks the page also writes it.

@@ -1,7 +1,7 @@
 //! What the client tells cgame and ui about the connection.
 
 use crate::limits::{AREA_MASK_BYTES, MAX_CONFIGSTRINGS, MAX_GAMESTATE_BYTES, MAX_SNAPSHOT_ENTITIES, MAX_STRING};
-use crate::macros::{flags, layout, open_enum};
+use crate::macros::{closed_enum, flags, layout, open_enum};
 use crate::{EntityState, PlayerState};
 
 flags! {
@@ -109,5 +109,19 @@ open_enum! {
         BODY = 5,
         LOCAL_SOUND = 6,
         ANNOUNCER = 7,
+    }
+}
+
+closed_enum! {
+    /// One of the browser's lists of servers.
+    ServerList {
+        /// What `localservers` found.
+        Local = 0,
+        /// An old name for the next.
+        Mplayer = 1,
+        /// What `globalservers` found.
+        Internet = 2,
+        /// Those that the player keeps.
+        Favorites = 3,
     }
 }

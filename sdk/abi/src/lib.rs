@@ -21,7 +21,7 @@ mod player;
 mod render;
 mod system;
 
-pub use client::{ConnectionState, GameState, Snapshot, SnapshotFlags, SoundChannel, UiClientState};
+pub use client::{ConnectionState, GameState, ServerList, Snapshot, SnapshotFlags, SoundChannel, UiClientState};
 pub use collision::{Bounds, Contents, Plane, SurfaceFlags, Trace};
 pub use entity::{EntityShared, EntityState, ServerFlags, SharedEntity, Trajectory, TrajectoryKind};
 pub use font::{Font, FontMetrics};

@@ -271,6 +271,45 @@ syscalls! {
         /// `(index, buffer, size)`: whether it is set.
         GetConfigstring = [_, _, 45],
     }
+    /// The server browser. A list is a [`ServerList`](crate::ServerList), and a slot one of 32 for the `ping` command.
+    Servers {
+        /// `()`: the slots in use.
+        CountPings = [_, _, 46],
+        /// `(slot)`.
+        ClearPing = [_, _, 47],
+        /// `(slot, buffer, size, milliseconds out)`: the address, and 0 until it answers or `cl_maxPing` has passed.
+        GetPing = [_, _, 48],
+        /// `(slot, buffer, size)`: the server's answer.
+        GetPingInfo = [_, _, 49],
+        /// `(list)`: −1 while a master's answer is awaited.
+        Count = [_, _, 65],
+        /// `(list, index, buffer, size)`.
+        GetAddress = [_, _, 66],
+        /// `(list, index, buffer, size)`: the server's answer, with `addr`, `ping` and `nettype`.
+        GetInfo = [_, _, 67],
+        /// `(list, index or −1 for all, flag)`: only visible servers are pinged.
+        MarkVisible = [_, _, 68],
+        /// `(list)`: pings some more; 1 while any are left.
+        UpdatePings = [_, _, 69],
+        /// `(list)`.
+        ResetPings = [_, _, 70],
+        /// `()`: reads the favourites again.
+        Load = [_, _, 71],
+        /// `()`.
+        Save = [_, _, 72],
+        /// `(list, name, address)`: 1, 0 if it is there already, or −1.
+        Add = [_, _, 73],
+        /// `(list, address)`.
+        Remove = [_, _, 74],
+        /// `(address?, buffer?, size)`: 1 once the status has come. With no buffer it cancels.
+        GetStatus = [_, _, 82],
+        /// `(list, index)`: −1 until it is known, and 0 for no answer.
+        GetServerPing = [_, _, 83],
+        /// `(list, index)`.
+        IsVisible = [_, _, 84],
+        /// `(list, key, descending, index, index)`: −1, 0 or 1, by name, map, players, mode or ping.
+        Compare = [_, _, 85],
+    }
     /// cgame's copy of the map. Model 0 is the world.
     Collision {
         /// `(path)`.

@@ -87,6 +87,7 @@ words! {
     f32 => |value| value.to_bits().cast_signed();
     ClientId => |client| client.number();
     Key => |key| key.code();
+    temblor_abi::ServerList => |list| list as i32;
     EntityId, ModelId, ShaderId, SoundId, SoundChannel => |id| id.0;
     Contents, CvarFlags, KeyCatcher => |flags| flags.bits().cast_signed();
     &Text => |text| text.0.as_slice().word();

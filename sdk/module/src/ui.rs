@@ -1,5 +1,7 @@
 //! The menus' module.
 
+mod servers;
+
 use temblor_abi::entry::{Menu, UI_API_VERSIONS, Ui as Command};
 use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
 use temblor_abi::syscall::{Connection, Keys};
@@ -9,6 +11,8 @@ use temblor_text::command::Args;
 
 use crate::call::{Text, call, fetch, fetch_text};
 use crate::export::{Entry, Slot, report_panics};
+
+pub use self::servers::{ServerPlayer, ServerStatus};
 
 /// Marks the ui's [`Host`].
 pub enum UiSide {}

@@ -106,6 +106,7 @@ impl<M: Mod> Game<M> {
         client.max_health =
             Some(number::int(info.get("handicap"))).filter(|health| (1..=100).contains(health)).unwrap_or(100);
         client.predicts_items = number::int(info.get("cg_predictItems")) != 0;
+        client.wants_team_report = info.get("teamoverlay") != "0";
         client.delag = if info.get("cg_delag").is_empty() { 1 } else { number::int(info.get("cg_delag")) };
         client.time_nudge = number::int(info.get("cg_cmdTimeNudge")).clamp(-999, 999);
         let name = clean_name(info.get("name"), id);

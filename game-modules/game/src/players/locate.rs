@@ -4,6 +4,7 @@ use temblor_module::abi::ClientId;
 use temblor_rules::Player;
 use temblor_rules::wire::{Stat, Team};
 
+use super::Client;
 use crate::map::Location;
 use crate::{Game, Mod};
 
@@ -27,7 +28,8 @@ impl<M: Mod> Game<M> {
         }
         self.state.next_team_report = self.state.now + REPORT_INTERVAL;
         for members in Team::SIDES.map(|team| self.state.clients.on_team(team)) {
-            let mut people = members.iter().filter(|&&member| !self.state.clients[member].is_bot).peekable();
+            let wants_it = |client: &Client| !client.is_bot && client.wants_team_report;
+            let mut people = members.iter().filter(|&&member| wants_it(&self.state.clients[member])).peekable();
             if people.peek().is_some() {
                 let rows: Vec<_> = members.iter().take(MOST_ROWS).map(|&member| self.overlay_row(member)).collect();
                 let report = format!("tinfo {} {}", rows.len(), rows.concat());

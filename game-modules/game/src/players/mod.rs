@@ -73,6 +73,7 @@ pub struct Client {
     pub(crate) has_news: bool,
     pub(crate) max_health: i32,
     pub(crate) predicts_items: bool,
+    pub(crate) wants_team_report: bool,
     /// `cg_delag`, and `cg_cmdTimeNudge`.
     pub(crate) delag: i32,
     pub(crate) time_nudge: i32,

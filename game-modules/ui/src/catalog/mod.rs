@@ -2,6 +2,7 @@
 
 mod arenas;
 mod players;
+mod servers;
 
 use std::cell::OnceCell;
 
@@ -10,9 +11,12 @@ use temblor_module::ui::{Host, InstalledMod};
 
 pub use arenas::Arena;
 pub use players::{Bot, Outfit};
+pub use servers::{Listed, Servers, mode_name};
 
 /// The lists.
 pub struct Catalog {
+    /// What the browser has found.
+    pub servers: Servers,
     host: Host,
     arenas: OnceCell<Vec<Arena>>,
     bots: OnceCell<Vec<Bot>>,
@@ -24,7 +28,7 @@ pub struct Catalog {
 impl Catalog {
     pub(crate) fn new(host: &Host) -> Self {
         let (arenas, bots, outfits, demos, mods) = <_>::default();
-        Self { host: *host, arenas, bots, outfits, demos, mods }
+        Self { servers: Servers::new(host), host: *host, arenas, bots, outfits, demos, mods }
     }
 
     /// Every map, by title.

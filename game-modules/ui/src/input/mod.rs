@@ -98,10 +98,10 @@ impl<M: Mod> Ui<M> {
         }
     }
 
-    /// Ends an edit, and keeps its text unless that is blank.
+    /// Ends an edit, and keeps its text unless that is blank and may not be.
     fn finish_typing(&mut self) {
         if let Task::Typing(setting, editor) = std::mem::take(&mut self.input.task)
-            && !editor.text.trim_ascii().is_empty()
+            && (setting.may_be_blank || !editor.text.trim_ascii().is_empty())
         {
             setting.store(&self.context.host, editor.text.trim_ascii());
             self.media.play(Cue::Chosen);

@@ -12,6 +12,7 @@ pub struct Setting {
     pub(crate) cvar: &'static str,
     /// What it is registered with, if nobody has made it yet.
     pub(crate) default: &'static str,
+    pub(crate) may_be_blank: bool,
     /// Its value.
     pub text: BString,
 }
@@ -27,13 +28,19 @@ impl Setting {
         number::float(&self.text)
     }
 
+    /// One whose field may be left blank.
+    pub fn optional(self) -> Self {
+        Self { may_be_blank: true, ..self }
+    }
+
     /// The action that gives it another value, and saves that.
     pub fn set_to(&self, value: impl Into<BString>) -> Action {
         Action::Set(self.clone(), value.into())
     }
 
     pub(crate) fn store(&self, host: &Host, value: &[u8]) {
-        if host.cvar(self.cvar).is_empty() {
+        // Such a one is empty in the normal course of things, and a password is not to be saved.
+        if host.cvar(self.cvar).is_empty() && !self.may_be_blank {
             host.register_cvar(self.cvar, self.default, CvarFlags::ARCHIVE);
         }
         host.set_cvar(self.cvar, value);

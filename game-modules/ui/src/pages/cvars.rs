@@ -4,7 +4,7 @@ use temblor_module::abi::CvarFlags;
 use temblor_module::ui::Host;
 
 /// Each one's name, default and help.
-const CVARS: [(&str, &str, &str); 10] = [
+const CVARS: [(&str, &str, &str); 12] = [
     ("ui_gametype", "0", "The mode of a quick match, numbered as in g_gametype."),
     ("ui_map", "oa_dm1", "The map of a quick match, if it lists that mode."),
     ("ui_weapons", "0", "The weapons of a quick match: 0 the map's own, 1 instagib, 2 all rockets."),
@@ -14,6 +14,8 @@ const CVARS: [(&str, &str, &str); 10] = [
     ("ui_timelimit", "10", "The timelimit of a quick match."),
     ("ui_warmup", "0", "Whether a quick match waits for you to be ready."),
     ("ui_rotation", "1", "Whether a quick match goes on to the mode's other maps."),
+    ("ui_address", "", "The address that was last typed among the favourites."),
+    ("ui_server", "", "The server whose page the browser shows."),
     ("ui_botTeam", "auto", "The team of a bot that the menu adds: auto, red or blue."),
 ];
 

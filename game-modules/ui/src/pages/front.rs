@@ -1,11 +1,12 @@
 //! The main menu.
 
-use super::{DEMOS, ERROR_CVAR, MODS, PLAYER, QUICK_MATCH, library, player};
+use super::{DEMOS, ERROR_CVAR, LAN, MODS, PLAYER, QUICK_MATCH, library, player};
 use crate::{Action, Context, Item, Look, Page};
 
 pub(super) fn main(menus: &Context) -> Page {
     let items = [
         Item::button("Quick match", Action::Open(QUICK_MATCH)),
+        Item::button("Multiplayer", Action::Open(LAN)),
         Item::button("Settings", Action::Open(PLAYER)),
         Item::button("Demos", Action::Open(DEMOS)),
         Item::button("Mods", Action::Open(MODS)),

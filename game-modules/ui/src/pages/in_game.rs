@@ -6,9 +6,9 @@ use temblor_module::text::{number, text};
 use temblor_rules::wire::{Team, config};
 
 use super::roster::Roster;
-use super::{BOTS, PLAYER, QUICK_MATCH, TEAM, VOTE, front, quick_match};
+use super::{BOTS, PLAYBACK, PLAYER, QUICK_MATCH, TEAM, VOTE, front, quick_match};
 use crate::catalog::Bot;
-use crate::{Action, Context, Item, Look, Page};
+use crate::{Action, Context, Item, Look, Page, Pick};
 
 pub(super) fn in_game(menus: &Context) -> Page {
     let (roster, demo) = (Roster::read(menus), menus.host.cvar("cl_demo"));
@@ -26,11 +26,38 @@ pub(super) fn in_game(menus: &Context) -> Page {
         items.extend([settings, Item::button("Leave match", leaving(menus, disconnect))]);
         if is_warming_up { text!("Warm-up") } else { text!(roster.mode.name()) }
     } else {
-        items.extend([Item::button("Pause", in_play(&["pause"])), settings, Item::button("Stop demo", disconnect)]);
+        items.extend([
+            Item::button("Playback", Action::Open(PLAYBACK)),
+            settings,
+            Item::button("Stop demo", disconnect),
+        ]);
         text!("Demo: ", demo)
     };
     items.push(front::quit());
     Page::new(Look::Front, title, items).illustrated(move |brush, room| roster.paint(brush, room))
+}
+
+pub(super) fn playback(menus: &Context) -> Page {
+    let [time, length] = ["cl_demoTime", "cl_demoLength"].map(|cvar| menus.setting(cvar).int());
+    let clock = |seconds: i32| format!("{}:{:02}", seconds / 60, seconds % 60);
+    let jump = |time: i32| Pick {
+        value: text!(time),
+        label: clock(time).into(),
+        action: Action::run(["seek", &time.to_string()]),
+    };
+    let step = [10, 30, 60, 300].into_iter().find(|step| length / step <= 40).unwrap_or(length / 40);
+    let speeds = ["0.125", "0.25", "0.5", "1", "2", "4", "8", "16"].map(|speed| (speed, format!("{speed} times")));
+    let items =
+        [
+            Item::button("Pause", in_play(&["pause"])).help("P does this too, and plays on."),
+            Item::picker("Time", text!(time / step * step), (0..=length).step_by(step as usize).map(jump)).help(
+                format!("It is at {} of {}. The left and right arrows jump by 10 seconds.", clock(time), clock(length)),
+            ),
+            Item::choice("Speed", menus.setting("cl_demoSpeed"), speeds).help("The up and down arrows change it too."),
+            Item::switch("Free camera", menus.setting("cg_freeCamera").int() != 0, Action::run(["freecam"]))
+                .help("Fly with your keys for moving; F switches it too. A demo has only what was near its player."),
+        ];
+    Page::sheet("Playback", items)
 }
 
 pub(super) fn team(menus: &Context) -> Page {

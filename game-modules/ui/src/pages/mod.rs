@@ -6,6 +6,7 @@ mod diagrams;
 mod front;
 mod in_game;
 mod library;
+mod multiplayer;
 mod options;
 mod player;
 mod quick_match;
@@ -23,6 +24,16 @@ pub const ERROR: PageId = PageId::new("Error", front::error);
 pub const QUICK_MATCH: PageId = PageId::new("Play", quick_match::quick_match);
 /// The maps of the chosen mode.
 pub const MAPS: PageId = PageId::new("Maps", quick_match::maps);
+/// The servers on the LAN.
+pub const LAN: PageId = PageId::new("LAN", multiplayer::lan);
+/// Those that the masters list.
+pub const INTERNET: PageId = PageId::new("Internet", multiplayer::internet);
+/// Those that the player keeps.
+pub const FAVORITES: PageId = PageId::new("Favourites", multiplayer::favorites);
+/// Setting up a match that others can join.
+pub const HOST: PageId = PageId::new("Host", quick_match::host);
+/// One server and its players.
+pub const SERVER: PageId = PageId::new("Server", multiplayer::server);
 /// The demos.
 pub const DEMOS: PageId = PageId::new("Demos", library::demos);
 /// The mods.
@@ -45,6 +56,8 @@ pub const GAME: PageId = PageId::new("Game", options::game);
 
 /// The first page over a match or a demo.
 pub const IN_GAME: PageId = PageId::new("In game", in_game::in_game);
+/// Pausing a demo, and jumping about in it.
+pub const PLAYBACK: PageId = PageId::new("Playback", in_game::playback);
 /// Joining a team, or watching.
 pub const TEAM: PageId = PageId::new("Team", in_game::team);
 /// Adding and removing bots.
@@ -54,8 +67,23 @@ pub const VOTE: PageId = PageId::new("Vote", votes::vote);
 
 pub(crate) const ERROR_CVAR: &str = "com_errorMessage";
 /// What the command `menu` opens.
-pub(crate) const ANYWHERE: &[PageId] =
-    &[QUICK_MATCH, MAPS, DEMOS, MODS, PLAYER, CONTROLS, GAMEPAD, VIDEO, SOUND, HUD, GAME];
+pub(crate) const ANYWHERE: &[PageId] = &[
+    QUICK_MATCH,
+    MAPS,
+    LAN,
+    INTERNET,
+    FAVORITES,
+    HOST,
+    DEMOS,
+    MODS,
+    PLAYER,
+    CONTROLS,
+    GAMEPAD,
+    VIDEO,
+    SOUND,
+    HUD,
+    GAME,
+];
 pub(crate) const DURING_PLAY: &[PageId] = &[TEAM, BOTS, VOTE];
 
 /// A tab of the settings. A mod adds one by changing [`Page::tabs`] wherever it is not empty.

@@ -1,11 +1,11 @@
-//! Setting up a match against bots.
+//! Setting up a match against bots, which others may be let into.
 
 use temblor_canvas::{Style, palette};
 use temblor_module::Rect;
 use temblor_module::text::{BString, ByteSlice, Info, text};
 use temblor_rules::wire::{GameType, Team};
 
-use super::{MAPS, limit};
+use super::{MAPS, limit, multiplayer};
 use crate::catalog::{Arena, Bot};
 use crate::{Action, Brush, Context, Item, Look, Page, Pick, Scale, Setting};
 
@@ -39,9 +39,27 @@ struct Plan {
 }
 
 pub(super) fn quick_match(menus: &Context) -> Page {
+    set_up(menus, menus.setting("sv_listen").set_to("0"))
+}
+
+pub(super) fn host(menus: &Context) -> Page {
+    let port = menus.setting("net_port").text;
+    let mut page = Page { tabs: multiplayer::tab([]).tabs, ..set_up(menus, menus.setting("sv_listen").set_to("1")) };
+    let name = Item::field("Name", menus.setting("sv_hostname"), 40).help(text!(
+        "Players on your network see it in their list. Others need your address, and UDP port ",
+        port,
+        " let through."
+    ));
+    let password =
+        Item::field("Password", menus.setting("g_password").optional(), 63).help("With none, anyone may join.");
+    page.items.splice(1..1, [name, password]);
+    Page { title: "Multiplayer".into(), ..page }
+}
+
+fn set_up(menus: &Context, open_or_close: Action) -> Page {
     let plan = Plan::read(menus);
     let ((mode, rules), arena) = (plan.mode(), plan.arena(menus));
-    let start = arena.map_or(Action::Back, |arena| plan.start(menus, arena));
+    let start = arena.map_or(Action::Back, |arena| open_or_close.then(plan.start(menus, arena)));
     let pick = |arena: &Arena| Pick {
         value: arena.name.clone(),
         label: arena.title.clone(),

@@ -25,21 +25,8 @@ pub struct Timedemo {
 impl Timedemo {
     /// The `+commands` run before the demo starts.
     pub(super) fn run(self, folders: &Folders, given: &CommandLine) -> Result<()> {
-        let (mut command_line, Size { width, height }) = (given.clone(), self.size);
-        let [width, height] = [width, height].map(|side| side.to_string());
-        let settings = [
-            ("timedemo", "1"),
-            ("r_mode", "-1"),
-            ("r_fullscreen", "0"),
-            ("r_customwidth", &width),
-            ("r_customheight", &height),
-        ];
-        for (name, value) in settings {
-            command_line.prepend(&["set", name, value].into_iter().collect());
-        }
-        command_line.prepend(&["renderer", &self.renderer].into_iter().collect());
-        command_line.append(&[b"demo", self.demo.as_os_str().as_encoded_bytes()].into_iter().collect());
-
+        let mut command_line = super::for_demo(given, &self.demo, self.size, &self.renderer);
+        command_line.prepend(&["set", "timedemo", "1"].into_iter().collect());
         let launch = Launch::new(folders.clone(), Circumstances::new(command_line, Some(0)), terminal::echo)?
             .for_purpose(Purpose::Timedemo);
         let report = match window::find_display() {

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use temblor_files::{FileError, Files, GamePath};
+use temblor_files::{FileError, Files};
 use temblor_protocol::demo::EXTENSIONS;
-use temblor_text::text;
+use temblor_services::demo_path;
 
 /// A demo, read whole.
 pub struct DemoFile {
@@ -29,7 +29,7 @@ pub enum NoDemo {
 impl DemoFile {
     /// One of the game's files. People may leave out its folder and its extension.
     pub fn in_game(files: &Files, name: &[u8]) -> Result<Self, NoDemo> {
-        let file = files.read_any(&game_path(name)?, &EXTENSIONS)?;
+        let file = files.read_any(&demo_path(name)?, &EXTENSIONS)?;
         let path = file.location.path.to_string();
         let title = path.rsplit('/').next().unwrap_or_default().to_owned();
         Ok(Self { title, place: file.location.to_string(), bytes: file.bytes })
@@ -48,11 +48,4 @@ impl DemoFile {
             Err(_) => in_game(spelled),
         }
     }
-}
-
-/// `demos/NAME`, whether or not the name has that folder already.
-pub(super) fn game_path(name: &[u8]) -> Result<GamePath, FileError> {
-    let given = GamePath::parse(name)?;
-    let folder = if given.folded().starts_with(b"demos/") { "" } else { "demos/" };
-    Ok(GamePath::parse(text!(folder, given.as_bstr()))?)
 }

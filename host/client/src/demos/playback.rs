@@ -1,6 +1,8 @@
 //! Reading a demo at the pace of its own clock.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use temblor_abi::ConnectionState;
 use temblor_protocol::demo::{DemoError, records};
@@ -8,6 +10,7 @@ use temblor_protocol::{ProtocolError, Received};
 use temblor_text::command::Args;
 
 use super::DemoFile;
+use super::seeking::Index;
 use crate::connection::{Connection, Feed};
 use crate::state::Link;
 use crate::{Client, ClientError};
@@ -15,7 +18,7 @@ use crate::{Client, ClientError};
 /// The milliseconds of a demo that each frame of a timedemo covers.
 const TIMED_STEP: i32 = 50;
 /// A longer frame was a stall, and a longer gap between snapshots is not worth watching.
-const LONGEST_STEP: i32 = 1000;
+pub(super) const LONGEST_STEP: i32 = 1000;
 /// The most snapshots and commands to read in a frame, which is half of what is kept for cgame to fetch.
 const MOST_IN_A_FRAME: usize = 16;
 
@@ -32,10 +35,27 @@ pub enum DemoProgress {
 
 pub(crate) struct Playback {
     pub(crate) file: Rc<DemoFile>,
-    offset: usize,
-    records_read: usize,
+    pub(super) offset: usize,
+    pub(super) records_read: usize,
     /// The game clock at the last frame.
-    last_frame: i32,
+    last_frame: Duration,
+    /// The part of a millisecond that has passed and has not been played.
+    unplayed: f64,
+    index: OnceCell<Index>,
+}
+
+impl Playback {
+    pub(super) fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::of(&self.file.bytes))
+    }
+
+    /// The milliseconds to play in a frame at `now`.
+    fn step(&mut self, now: Duration, speed: f32) -> i32 {
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.last_frame, now));
+        let due = self.unplayed + (elapsed.as_nanos() as f64 * f64::from(speed) / 1e6).min(LONGEST_STEP.into());
+        self.unplayed = due.fract();
+        due as i32
+    }
 }
 
 /// Why reading stopped.
@@ -53,7 +73,8 @@ impl Client {
         state.services.set_cvar(state.settings.demo, &file.title);
         // Nobody is cheated by a third-person view or by slow motion here.
         state.services.set_cvar(state.services.cvars.cheats, "1");
-        let playback = Playback { file: Rc::new(file), offset: 0, records_read: 0, last_frame: 0 };
+        let (offset, records_read, last_frame, unplayed, index) = Default::default();
+        let playback = Playback { file: Rc::new(file), offset, records_read, last_frame, unplayed, index };
         state.link = Link::Connected(Box::new(Connection::new(Feed::Demo(playback))));
         Ok(())
     }
@@ -61,6 +82,11 @@ impl Client {
     /// Whether a demo is loading or playing.
     pub fn is_playing_demo(&self) -> bool {
         self.state().link.is_demo()
+    }
+
+    /// The milliseconds of the demo that have been played, and those that it has.
+    pub fn demo_position(&self) -> Option<(i32, i32)> {
+        self.state().demo_position()
     }
 
     /// Whether frames should come as fast as they can, with none dropped.
@@ -72,13 +98,12 @@ impl Client {
     /// Reads as much of the demo as this frame shows.
     pub fn advance_demo(&mut self) -> Result<DemoProgress, ClientError> {
         let (services, timed) = (&self.shared.services, self.is_timing_demo());
-        let (now, paused) =
-            (services.game_time().as_millis() as i32, services.cvar(services.cvars.pause_wanted).is_on());
+        let (now, paused) = (services.game_time(), services.cvar(services.cvars.pause_wanted).is_on());
         let mut state = self.state();
+        let speed = state.demo_speed();
         let Some(connection) = state.link.connection_mut() else { return Ok(DemoProgress::Still) };
         let Feed::Demo(playback) = &mut connection.feed else { return Ok(DemoProgress::Still) };
-        let elapsed = now.wrapping_sub(std::mem::replace(&mut playback.last_frame, now));
-        let step = if timed { TIMED_STEP } else { elapsed.clamp(0, LONGEST_STEP) };
+        let step = if timed { TIMED_STEP } else { playback.step(now, speed) };
         let file = playback.file.clone();
 
         let was_active = connection.stage == ConnectionState::ACTIVE;
@@ -92,10 +117,13 @@ impl Client {
         } else {
             DemoProgress::Still
         };
+        if !timed {
+            state.show_demo_position();
+        }
         drop(state);
         match stop {
             Stop::CaughtUp => Ok(progress),
-            Stop::NewLevel => self.load_level().map(|()| DemoProgress::Still),
+            Stop::NewLevel => self.enter_level().map(|()| DemoProgress::Still),
             Stop::End => self.disconnect().map(|()| DemoProgress::Ended),
         }
     }
@@ -128,7 +156,7 @@ impl Connection {
         }
     }
 
-    fn read_record(&mut self) -> Result<Option<Received>, DemoError> {
+    pub(super) fn read_record(&mut self) -> Result<Option<Received>, DemoError> {
         let Feed::Demo(playback) = &mut self.feed else { return Ok(None) };
         let file = playback.file.clone();
         let next = records(&file.bytes[playback.offset..]).next().transpose();

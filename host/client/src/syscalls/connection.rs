@@ -71,11 +71,9 @@ impl State {
             Some((number, commands.get(number).map(Args::parse).or(lost)?))
         })?;
         connection.executed = sequence;
-        match connection.assembler.take(&command).map_err(Fault::abort)? {
+        match connection.apply_configstring(&command).map_err(Fault::abort)? {
             Piece::Partial => return Ok(false),
             Piece::Whole(index, text) => {
-                let gamestate = connection.inbox.gamestate.as_mut().ok_or_else(not_connected)?;
-                gamestate.configstrings.set(index, &text).map_err(Fault::abort)?;
                 command = [b"cs".as_slice(), index.to_string().as_bytes(), &text].into_iter().collect();
                 if index == Configstrings::SYSTEM_INFO {
                     self.apply_system_info();

@@ -1,4 +1,4 @@
-//! The commands that list, silence and remove people.
+//! The commands that list, record, silence and remove people.
 
 use temblor_abi::ClientId;
 use temblor_console::{Command, Origin};
@@ -102,6 +102,27 @@ pub(super) fn mute(server: &mut Server, command: &Command) -> Outcome {
         state.send_command(id, &text!("print \"You are ", if is_muted { "" } else { "no longer " }, "muted.\n\""));
     }
     Ok(())
+}
+
+pub(super) fn record(server: &mut Server, command: &Command) -> Outcome {
+    let players = server.players(command.args.word(1))?;
+    for &id in &players {
+        let suffix = if players.len() > 1 { format!("_{id}") } else { String::new() };
+        let name = command.args.get(2).map(|name| text!(name, suffix));
+        let mut state = server.running()?.state.borrow_mut();
+        let started = state.start_recording(id, name.as_ref().map(AsRef::as_ref));
+        let path = started.map_err(|error| ServerError::Command(error.to_string()))?.recording.path.clone();
+        state.services.print_line(format!("Slot {id} is being recorded in {}", path.display()));
+    }
+    Ok(())
+}
+
+pub(super) fn stop_recording(server: &mut Server, command: &Command) -> Outcome {
+    let named = command.args.get(1).map(|name| server.players(name)).transpose()?;
+    let mut state = server.running()?.state.borrow_mut();
+    let players = named.unwrap_or_else(|| state.present_ids());
+    let ended = players.into_iter().filter_map(|id| state.client_mut(id)?.recorder.take()).count();
+    if ended == 0 { Err(ServerError::Command("no demo is being recorded".into())) } else { Ok(()) }
 }
 
 pub(super) fn ban(server: &mut Server, command: &Command) -> Outcome {

@@ -1,0 +1,79 @@
+//! The servers that the player keeps: a line for each in `favorites.txt`, with its address and then its name.
+
+use std::path::PathBuf;
+
+use temblor_abi::ServerList;
+use temblor_services::Services;
+use temblor_text::{BString, ByteSlice, Info, plain_text, text};
+
+use super::{Browser, Entry, ROOM, place};
+
+const FILE: &str = "favorites.txt";
+
+fn file(services: &Services) -> PathBuf {
+    services.files().layout().home.join(FILE)
+}
+
+fn read(services: &Services) -> Vec<u8> {
+    services.journal.ask(|| plain_text(&std::fs::read(file(services)).unwrap_or_default()).to_vec())
+}
+
+/// A line's address and title, unless it is blank or a comment.
+fn parse(line: &[u8]) -> Option<(&[u8], &[u8])> {
+    let line = Some(line.trim_ascii()).filter(|line| !line.starts_with(b"#") && !line.starts_with(b"//"))?;
+    let address = line.fields_with(char::is_whitespace).next()?;
+    Some((address, line[address.len()..].trim_ascii()))
+}
+
+impl Browser {
+    pub(crate) fn load_favorites(&mut self, services: &Services) {
+        self.list(ServerList::Favorites).clear();
+        for (address, title) in read(services).lines().filter_map(parse) {
+            self.insert(ServerList::Favorites, title, address);
+        }
+    }
+
+    /// Says whether it was added, unless the list is full or the address is not one word.
+    pub(crate) fn add(&mut self, list: ServerList, title: &[u8], address: &[u8], services: &Services) -> Option<bool> {
+        let is_new = self.insert(list, title, address)?;
+        if is_new && list == ServerList::Favorites {
+            let title: BString = title.iter().filter(|byte| !byte.is_ascii_control()).copied().collect();
+            edit(services, |_| true, &text!(address, " ", title, "\n"));
+        }
+        Some(is_new)
+    }
+
+    pub(crate) fn remove(&mut self, list: ServerList, address: &[u8], services: &Services) {
+        self.list(list).retain(|entry| !entry.is_called(address));
+        if list == ServerList::Favorites {
+            edit(services, |line| parse(line).is_none_or(|(kept, _)| !kept.eq_ignore_ascii_case(address)), b"");
+        }
+    }
+
+    fn insert(&mut self, list: ServerList, title: &[u8], address: &[u8]) -> Option<bool> {
+        let name =
+            address.to_str().ok().filter(|name| name.split_whitespace().eq([*name]) && Info::check(address).is_ok())?;
+        let entries = self.list(list);
+        if entries.iter().any(|entry| entry.is_called(address)) {
+            return Some(false);
+        }
+        let mut entry = Entry { name: name.into(), ..Entry::default() };
+        drop(entry.info.set("hostname", title));
+        (entries.len() < ROOM[place(list)]).then(|| entries.push(entry)).map(|()| true)
+    }
+}
+
+impl Entry {
+    fn is_called(&self, address: &[u8]) -> bool {
+        self.name.as_bytes().eq_ignore_ascii_case(address)
+    }
+}
+
+/// The player's own lines and comments stay as they are.
+fn edit(services: &Services, keeps: impl Fn(&[u8]) -> bool, addition: &[u8]) {
+    let kept: BString = read(services).lines().filter(|line| keeps(line)).map(|line| text!(line, "\n")).collect();
+    if !services.journal.is_replaying() {
+        temblor_files::replace_file(&file(services), &text!(kept, addition))
+            .unwrap_or_else(|error| log::warn!("{error}"));
+    }
+}
