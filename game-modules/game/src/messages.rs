@@ -29,6 +29,9 @@ impl<M: Mod> Game<M> {
 
     /// Writes a line of `games.log`, after the time.
     pub fn log(&mut self, line: impl AsRef<[u8]>) {
+        if self.settings.log_echo.is_on() && self.is_dedicated() {
+            self.host.print(text!(line.as_ref(), "\n"));
+        }
         if let Some(file) = &mut self.log_file {
             file.write(text!(time_stamp(self.state.now), line.as_ref(), "\n"));
         }

@@ -135,6 +135,9 @@ temblor_module::cvars! {
         bot_debug: "bot_debug" = "0", CvarFlags::CHEAT;
         /// Whether the log gets a Position line for each living player, once a second.
         log_positions: "g_logPositions" = "0", PRIVATE;
+        /// Whether a dedicated server shows the log on its console too.
+        log_echo: "g_logEcho" = "1", PRIVATE;
+
         /// Keeps the fraction of a player's velocity, so that jumps are the same at any frame rate.
         pmove_float: "pmove_float" = "1", PREDICTED;
         /// Runs movement in slices of pmove_msec.
@@ -190,6 +193,10 @@ impl<M: crate::Mod> crate::Game<M> {
 
     pub(crate) fn is_dedicated(&self) -> bool {
         self.engine_setting("dedicated") != 0
+    }
+
+    pub(crate) fn guards_against_floods(&self) -> bool {
+        self.engine_setting("sv_floodProtect") != 0
     }
 
     pub(crate) fn client_slots(&self) -> i32 {

@@ -10,18 +10,8 @@ mod devices;
 mod pages;
 
 use common::Game;
-use temblor_abi::Key;
 
 impl Game {
-    /// Taps the keys with these names, a frame apart. A letter also types itself, which goes to the next item that
-    /// begins with it.
-    fn keys(&mut self, names: &str) {
-        for name in names.split_whitespace() {
-            self.tap(Key::from_name(name.as_bytes()).expect(name), if name.len() == 1 { name } else { "" });
-            self.headless.frame().unwrap();
-        }
-    }
-
     fn keys_of(&self, command: &str) -> Vec<String> {
         let console = self.headless.engine.services.console();
         console.bindings.iter().filter(|(_, bound)| *bound == command).map(|(key, _)| key.to_string()).collect()
@@ -33,7 +23,7 @@ impl Game {
 fn a_binding_and_a_renderer_that_are_chosen_during_a_match_outlast_a_restart() {
     use desktop::Desktop;
 
-    let mut desktop = Desktop::start("+set r_mode 0");
+    let desktop = Desktop::start("+set r_mode 0");
     // Quick match, Start match.
     desktop.xdotool("key Return Return");
     desktop.expect("UnnamedPlayer entered the game");
@@ -49,7 +39,7 @@ fn a_binding_and_a_renderer_that_are_chosen_during_a_match_outlast_a_restart() {
     desktop.expect("blueprint");
     // Back, Quit, and yes.
     desktop.xdotool("key Escape q Return Return");
-    assert!(desktop.game.0.wait().unwrap().success());
+    assert!(desktop.game.borrow_mut().finish());
 
     let desktop = Desktop::in_home(desktop.home, "");
     desktop.xdotool("key grave b i n d space k Return r e n d e r e r space l i s t Return");

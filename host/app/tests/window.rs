@@ -7,8 +7,9 @@ mod desktop;
 use std::process::Command;
 use std::time::Instant;
 
-use desktop::{Desktop, PATIENCE};
+use desktop::Desktop;
 use glam::Vec3;
+use temblor_fixtures::PATIENCE;
 use temblor_text::number::floats;
 
 const DEGREES_A_COUNT: f32 = 5.0 * 0.022;
@@ -76,7 +77,7 @@ fn before_the_shotgun() -> Vec3 {
 #[test]
 fn a_person_turns_runs_jumps_picks_up_fires_and_uses_the_console() {
     let Vec3 { x, y, z } = before_the_shotgun();
-    let mut desktop = Desktop::start(&format!(
+    let desktop = Desktop::start(&format!(
         "+set r_mode 0 +set bot_minplayers 0 +set cg_bob 0 +bind p viewpos +bind g give rocket launcher \
          +devmap oa_dm1 +setviewpos {x} {y} {z} 90 +wait 150"
     ));
@@ -118,7 +119,7 @@ fn a_person_turns_runs_jumps_picks_up_fires_and_uses_the_console() {
     desktop.type_in_console("Up");
     desktop.expect("]screenshot x");
     desktop.xdotool("key grave q u i t Return");
-    assert!(desktop.game.0.wait().unwrap().success());
+    assert!(desktop.game.borrow_mut().finish());
 
     let log = std::fs::read_to_string(desktop.home.path().join("baseoa/games.log")).unwrap();
     assert!(log.contains("Item: 0 weapon_shotgun") && log.contains("by MOD_ROCKET_SPLASH"), "{log}");

@@ -79,7 +79,7 @@ impl Buffer {
     }
 
     pub(crate) fn is_done(&self, lane: Lane) -> bool {
-        self.queues.iter().all(|queue| queue.lane != lane || queue.commands.is_empty())
+        self.queues.iter().all(|queue| queue.lane != lane || queue.commands.is_empty() && queue.wait == 0)
     }
 
     pub(crate) fn is_idle(&self) -> bool {

@@ -142,7 +142,7 @@ impl Console {
         self.buffer.queue(lane).hold();
     }
 
-    /// Whether a lane has nothing left to run.
+    /// Whether a lane has nothing left to run, or to wait for.
     pub fn is_done(&self, lane: Lane) -> bool {
         self.buffer.is_done(lane)
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use temblor_console::Command;
+use temblor_console::{Command, Origin};
 use temblor_net::Waiter;
 use temblor_net::journal::Entry;
 use temblor_services::{Services, terminal};
@@ -30,6 +30,7 @@ pub(crate) fn serve(dedicated: &mut Dedicated) -> Result<()> {
     first_frame(dedicated)?;
     dedicated.wiring.network.wake(&waiter).context("cannot wait for packets")?;
     let endpoint = Endpoint::open(&dedicated.wiring.http_addresses()?)?;
+    endpoint.iter().for_each(|endpoint| endpoint.post(&dedicated.server, Duration::ZERO));
     let started = Instant::now();
     loop {
         let has_news = events.try_iter().map(|event| dedicated.handle(&event)).count() > 0;
@@ -70,6 +71,7 @@ pub(crate) fn replay(dedicated: &mut Dedicated) -> Result<()> {
 /// Runs so much game time as fast as it can, with nobody but bots.
 pub(crate) fn simulate(dedicated: &mut Dedicated, length: Duration) -> Result<()> {
     dedicated.services.divert_game_log(std::io::stdout());
+    drop(dedicated.services.console().cvars.set_now(Origin::User, b"g_logEcho", Some(b"0")));
     let mut now = Duration::ZERO;
     while now <= length {
         dedicated.begin_frame(now)?;

@@ -1,9 +1,8 @@
 //! The search path over small trees that the tests build.
 
-use std::io::Write;
 use std::path::Path;
 
-use temblor_files::{FileError, Files, GameDir, GamePath, Layout};
+use temblor_files::{Draft, FileError, Files, GameDir, GamePath, Layout, PakName, Terms};
 use tempfile::TempDir;
 
 fn loose(root: &Path, name: &str, content: impl AsRef<[u8]>) {
@@ -11,12 +10,7 @@ fn loose(root: &Path, name: &str, content: impl AsRef<[u8]>) {
 }
 
 fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
+    temblor_fixtures::pk3(&entries.iter().map(|(name, content)| (*name, content.as_bytes())).collect::<Vec<_>>())
 }
 
 fn open(root: &TempDir, data: &str, game: &str) -> Result<Files, FileError> {
@@ -117,4 +111,67 @@ fn writes_go_to_the_mods_home_and_never_make_code() {
     for name in ["vm/qagame.WASM", "x.pk3", "x.pk3dir/default.cfg", "evil.dll. "] {
         assert!(matches!(files.create(&path(name)), Err(FileError::Forbidden(_))), "{name}");
     }
+}
+
+#[test]
+fn checksums_are_the_references() {
+    let files = temblor_fixtures::files();
+    let sums =
+        |name| files.paks().find(|pak| pak.name == name).map(|pak| [pak.checksum, pak.pure_checksum(0x1234_5678)]);
+    assert_eq!(sums("baseoa/pak0"), Some([-1_059_476_049, 1_134_510_588]));
+    assert_eq!(sums("baseoa/pak6-patch088"), Some([-693_262_601, 1_642_098_774]));
+}
+
+#[test]
+fn a_download_overrides_nothing_and_supplies_no_config_or_module_unasked() {
+    let root = tree();
+    let offered = ["a", "new", "default.cfg", "maps/x.cfg", "vm/cgame.wasm"].map(|name| (name, "sent"));
+    ["baseoa", "mod2"]
+        .iter()
+        .for_each(|game| loose(root.path(), &format!("home/downloads/{game}/zzz.pk3"), zipped(&offered)));
+    let found =
+        |files: &Files| offered.map(|(name, _)| files.read(&path(name)).is_ok_and(|file| file.bytes == b"sent"));
+    let own = open(&root, "data", "").unwrap();
+    assert_eq!(found(&own), [false, true, false, false, false]);
+    assert!(own.list("", ".cfg").iter().all(|name| name != "default.cfg"));
+    assert_eq!(found(&open(&root, "data", "mod2").unwrap()), [true, true, false, false, true]);
+
+    let checksum = |name| own.paks().find(|pak| pak.name == name).unwrap().checksum;
+    let on = |terms| Files::open_for(own.layout().clone(), terms).unwrap();
+    let (sent, base) = (checksum("baseoa/zzz"), checksum("baseoa/pakz"));
+    assert_eq!(found(&on(Terms { pure: Vec::new(), referenced: vec![sent] })), [false, true, false, false, true]);
+    loose(root.path(), "home/baseoa/mine.tga", "");
+    loose(root.path(), "home/baseoa/mine.cfg", "");
+    let pure = on(Terms { pure: vec![base, 7], referenced: Vec::new() });
+    assert_eq!([content(&pure, "e"), content(&pure, "a")], ["pakz", "pakz"]);
+    assert_eq!(["new", "mine.tga", "mine.cfg"].map(|name| pure.locate(&path(name)).is_some()), [false, false, true]);
+}
+
+#[test]
+fn only_a_whole_pak_with_the_right_checksum_is_kept_and_none_is_replaced() {
+    let root = tree();
+    let good = zipped(&[("file", "the content")]);
+    loose(root.path(), "data/baseoa/wanted.pk3", &good);
+    let files = open(&root, "data", "").unwrap();
+    let checksum = files.paks().find(|pak| pak.name == "baseoa/wanted").unwrap().checksum;
+    let receive = |bytes: &[u8], limit| {
+        let mut draft = Draft::begin(files.layout(), &PakName::parse(b"baseoa/x").unwrap(), checksum, limit)?;
+        std::io::Write::write_all(&mut draft, bytes).and_then(|()| draft.keep())
+    };
+    let mut flipped = good.clone();
+    flipped[good.windows(7).position(|word| word == b"content").unwrap()] ^= 1;
+    for (bytes, limit, cause) in [
+        (&good[..good.len() - 9], 999, "not a whole pk3"),
+        (&zipped(&[("file", "another")]), 999, "checksum differs"),
+        (&flipped, 999, "file is damaged"),
+        (&good, 99, "larger than"),
+    ] {
+        assert!(receive(bytes, limit).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+    let folder = root.path().join("home/downloads/baseoa");
+    assert_eq!(folder.read_dir().unwrap().count(), 0);
+    assert_eq!(
+        [(); 2].map(|()| receive(&good, 999).unwrap()),
+        ["x.pk3", &format!("x.{checksum:08x}.pk3")].map(|name| folder.join(name))
+    );
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
+use temblor_abi::ClientId;
 use temblor_abi::entry::Game;
 use temblor_abi::limits::MAX_CLIENTS;
 use temblor_console::Command;
@@ -161,7 +162,8 @@ impl Server {
             self.services.console().fail(error);
         }
         let mut state = session.state.borrow_mut();
-        for id in state.present_ids() {
+        // Those who were dropped a moment ago may not have been told yet.
+        for id in ClientId::all() {
             state.dismiss(id, reason.as_bytes());
             // Twice, since nothing will be resent.
             (0..2).for_each(|_| state.send_empty_snapshot(id));

@@ -69,6 +69,9 @@ impl<M: Mod> Game<M> {
 
     /// Counts something that a player makes everyone read, and refuses a flood.
     pub(crate) fn throttle(&mut self, id: ClientId) -> Outcome {
+        if !self.guards_against_floods() {
+            return Ok(());
+        }
         let (now, client) = (self.state.now, &mut self.state.clients[id]);
         if client.chat_clock > now + 4 * CHAT_INTERVAL && !client.is_host {
             return Err("You are talking too fast.".into());

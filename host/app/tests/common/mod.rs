@@ -22,7 +22,9 @@ impl Game {
     pub(crate) fn in_home(home: TempDir, command_line: &str) -> Self {
         let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) };
         let renderer = if command_line.starts_with("+renderer") { "" } else { "+renderer null" };
-        let (commands, _) = CommandLine::split(format!("{renderer} {command_line} +wait 10 +echo").split_whitespace());
+        let (commands, _) = CommandLine::split(
+            format!("{renderer} +set net_ip 127.0.0.1 {command_line} +wait 10 +echo").split_whitespace(),
+        );
         let echo = |text: &[u8]| print!("{}", terminal::printable(text));
         let mut headless =
             Headless::new(Launch::new(folders, Circumstances::new(commands, Some(1)), echo).unwrap()).unwrap();
@@ -42,6 +44,25 @@ impl Game {
 
     pub(crate) fn tap(&mut self, key: Key, text: &str) {
         self.headless.engine.input(|client| client.press(key, text).and_then(|()| client.release(key))).unwrap();
+    }
+
+    /// Taps the keys with these names, a frame apart. A letter also types itself, which goes to the next item that
+    /// begins with it.
+    pub(crate) fn keys(&mut self, names: &str) {
+        for name in names.split_whitespace() {
+            self.tap(Key::from_name(name.as_bytes()).expect(name), if name.len() == 1 { name } else { "" });
+            self.headless.frame().unwrap();
+        }
+    }
+
+    /// Runs frames until something is so.
+    #[track_caller]
+    pub(crate) fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        let deadline = std::time::Instant::now() + temblor_fixtures::lasting(1, 10) * temblor_fixtures::PATIENCE;
+        while !is_so(self) {
+            assert!(std::time::Instant::now() < deadline, "it never became so");
+            self.headless.frame().unwrap();
+        }
     }
 
     pub(crate) fn stage(&self) -> ConnectionState {

@@ -50,7 +50,7 @@ impl Game {
 fn the_keyboard_reaches_every_kind_of_item() {
     let mut game = at_the_main_menu();
     // In Settings: the last model, its second skin, and the name.
-    game.keys("DOWNARROW ENTER END LEFTARROW RIGHTARROW ENTER HOME DOWNARROW RIGHTARROW UPARROW");
+    game.keys("DOWNARROW DOWNARROW ENTER END LEFTARROW RIGHTARROW ENTER HOME DOWNARROW RIGHTARROW UPARROW");
     game.keys("ENTER HOME DEL DEL DEL DEL DEL DEL DEL A SPACE ENTER");
     assert_eq!(["model", "headmodel", "name"].map(|name| game.cvar(name)), ["tony/blue", "tony/blue", "APlayer"]);
     game.keys("ENTER BACKSPACE x ESCAPE r ENTER DOWNARROW ENTER DOWNARROW LEFTARROW DOWNARROW LEFTARROW");
@@ -93,7 +93,7 @@ fn a_held_enter_neither_runs_through_pages_nor_binds_itself() {
 fn the_mouse_clicks_drags_and_scrolls() {
     let mut game = at_the_main_menu();
     // Settings, its tab Sound, and the first slider from its middle to beyond its end.
-    game.click([80, 236]);
+    game.click([80, 276]);
     game.click([460, 87]);
     game.click([254, 128]);
     assert_eq!(game.cvar("s_volume"), "0.5");
@@ -136,7 +136,7 @@ fn the_mouse_clicks_drags_and_scrolls() {
 #[test]
 fn a_gamepad_alone_sets_a_name_binds_a_button_plays_and_leaves() {
     let mut game = Game::new("+set name a");
-    game.buttons("DPAD_DOWN A A DPAD_UP DPAD_RIGHT DPAD_RIGHT DPAD_RIGHT X A");
+    game.buttons("DPAD_DOWN DPAD_DOWN A A DPAD_UP DPAD_RIGHT DPAD_RIGHT DPAD_RIGHT X A");
     assert_eq!(game.cvar("name"), "baa");
 
     // B is a button to bind here, and does not go back.
@@ -147,7 +147,7 @@ fn a_gamepad_alone_sets_a_name_binds_a_button_plays_and_leaves() {
     game.hold(&Gamepad { sticks: [Vec2::NEG_X, Vec2::ZERO], ..Gamepad::default() }, 250);
     assert_eq!(game.cvar("s_volume"), "0");
 
-    game.buttons("B DPAD_UP A A");
+    game.buttons("B DPAD_UP DPAD_UP A A");
     game.run("wait");
     assert_eq!(game.stage(), ConnectionState::ACTIVE);
     game.buttons("START DPAD_UP DPAD_UP A A");

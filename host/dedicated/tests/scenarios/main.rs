@@ -14,4 +14,5 @@ mod modes;
 mod movers;
 mod people;
 mod physics;
+mod uptime;
 mod weapons;

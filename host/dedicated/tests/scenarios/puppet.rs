@@ -46,6 +46,11 @@ impl Puppet {
         }
     }
 
+    /// One that the server takes to be on another machine.
+    pub(crate) fn remote(port: u16, userinfo: &str) -> Self {
+        Self { address: Address::Udp(([192, 0, 2, 1], port).into()), ..Self::new(port, userinfo) }
+    }
+
     pub(crate) fn queue(&mut self, command: &str) {
         self.uplink.as_mut().unwrap().commands.push(command.as_bytes()).unwrap();
     }

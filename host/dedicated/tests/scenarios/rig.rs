@@ -26,7 +26,7 @@ pub(crate) struct Rig {
     pub(crate) home: TempDir,
     services: Rc<Services>,
     server: Server,
-    clock: Duration,
+    pub(crate) clock: Duration,
 }
 
 impl Rig {
