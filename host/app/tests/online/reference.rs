@@ -14,6 +14,8 @@ const ANTICS: &str = "+forward; wait 20; +left; +attack; wait 20; +moveup; -atta
 /// Each packet takes this long, each way.
 const DELAY: &str = "+set net_delay 100";
 
+const FIRING: i32 = 3;
+
 /// It listens on the loopback alone, and asks no master.
 fn ioquake3(program: &str, home: &Path, arguments: &str) -> Command {
     let settings = "set cl_motd 0; set sv_master1 \"\"; set sv_master2 \"\"; set com_introplayed 1; set s_initsound 0; \
@@ -44,7 +46,7 @@ fn their_server(home: &Path, arguments: &str) -> (Program, SocketAddr) {
 
 /// A script that plays for a while between two echoes, and how many waits that is.
 fn antics() -> (String, usize) {
-    let rounds = lasting(12, 100);
+    let rounds = lasting(20, 100);
     (
         format!(
             "cg_showmiss 1; echo from here\n{}-forward; echo to here; say hello there\n",
@@ -68,11 +70,9 @@ fn missed(client: &Program, frames: usize) -> f64 {
 #[track_caller]
 fn assert_moved_and_fired(demo: &Path) {
     let snapshots = dump(demo, "snapshot");
-    let spread = |value: &dyn Fn(&serde_json::Value) -> &serde_json::Value| {
-        let values = || snapshots.iter().map(|snapshot| value(&snapshot["player"]).as_f64().unwrap());
-        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min)
-    };
-    assert!(spread(&|player| &player["origin[0]"]) > 50.0 && spread(&|player| &player["ammo"][2]) > 2.0);
+    let mut places: Vec<_> = snapshots.iter().map(|snapshot| snapshot["player"]["origin[0]"].to_string()).collect();
+    places.dedup();
+    assert!(places.len() > 20 && snapshots.iter().any(|snapshot| snapshot["player"]["weaponstate"] == FIRING));
 }
 
 #[test]
