@@ -1,6 +1,8 @@
 //! A client and its local server, joined by a loopback link. It owns no loop, window or clock.
 
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
@@ -48,6 +50,7 @@ pub struct Engine {
     pub(crate) is_hosting: bool,
     log: Option<Receiver<String>>,
     next_save: Duration,
+    signalled: Arc<AtomicBool>,
 }
 
 /// How a run went.
@@ -82,7 +85,7 @@ impl From<ServerError> for Failure {
 impl Engine {
     /// Starts the renderer, and gives the mixer unless it plays into a file. Dropping it makes the game silent.
     pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Option<Mixer>)> {
-        let Launch { services, server, settings, catalog, renderer, log, purpose, sound_file } = launch;
+        let Launch { services, server, settings, catalog, renderer, log, purpose, sound_file, signalled } = launch;
         let threads = services.cvar(settings.threads).is_on();
         let drawing = temblor_scene::Settings { threads, ..<_>::default() };
         let patience = drawing.patience;
@@ -113,6 +116,7 @@ impl Engine {
 
             log,
             next_save: Duration::ZERO,
+            signalled,
         };
         engine.report_damaged_files();
         Ok((engine, mixer))
@@ -150,6 +154,9 @@ impl Engine {
     /// One frame at `now`, the time since the program started. It is an error only when no renderer is left or the
     /// sound file cannot be written: any other failure ends the match and shows in the menu.
     pub fn frame(&mut self, now: Duration) -> Result<()> {
+        if self.signalled.load(Ordering::Relaxed) {
+            self.deliver(crate::input::Input::Quit)?;
+        }
         self.services.journal.note(|| Entry::Frame(now));
         self.services.advance(now);
         self.tape.iter_mut().try_for_each(|tape| tape.advance(now))?;

@@ -25,6 +25,8 @@ pub enum Input {
     Resize(u32, u32),
     /// The player asks for the full screen, or for a window.
     Fullscreen(bool),
+    /// The system asks the game to end.
+    Quit,
 }
 
 impl From<Gamepad> for Input {
@@ -49,6 +51,7 @@ impl Engine {
                 let pad = Gamepad { sticks: sticks.map(Into::into), triggers, buttons };
                 self.input(|client| client.hold_gamepad(&pad))?;
             }
+            Input::Quit => self.services.quit(),
             Input::Resize(width, height) => self.client.resize(Size::new(width, height)),
             Input::Fullscreen(is_wanted) => {
                 self.services.set_cvar(self.settings.fullscreen, if is_wanted { "1" } else { "0" })

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::Receiver;
 
 use anyhow::Result;
@@ -27,6 +29,7 @@ pub struct Launch {
 
     pub(crate) purpose: Purpose,
     pub(crate) sound_file: Option<PathBuf>,
+    pub(crate) signalled: Arc<AtomicBool>,
 }
 
 /// What a run is for.
@@ -70,7 +73,17 @@ impl Launch {
             let kept = services.cvar(settings.renderer).text().to_string();
             catalog.find(&kept).inspect_err(|error| log::warn!("{error}")).map_or(renderers::DEFAULT.into(), |_| kept)
         });
-        Ok(Self { services, server, settings, catalog, renderer, log: None, purpose: Purpose::Play, sound_file: None })
+        let (log, sound_file, signalled) = Default::default();
+        Ok(Self { services, server, settings, catalog, renderer, log, purpose: Purpose::Play, sound_file, signalled })
+    }
+
+    /// Makes SIGTERM and SIGINT quit in good order, with the server told and the demo ended. A second one ends the process.
+    pub fn quitting_on_signals(self) -> Result<Self> {
+        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
+            signal_hook::flag::register_conditional_default(signal, self.signalled.clone())?;
+            signal_hook::flag::register(signal, self.signalled.clone())?;
+        }
+        Ok(self)
     }
 
     /// Plays the sound into a WAV file instead of a device.

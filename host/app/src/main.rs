@@ -63,6 +63,7 @@ fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
     if options.journaling.replay.is_some() {
         return Ok(writeln!(std::io::stdout(), "{}", headless::replay(launch)?.journal.unwrap_or_default())?);
     }
+    let launch = launch.quitting_on_signals()?;
     let display = if options.headless { None } else { window::find_display() };
     let (report, is_watched) = match display {
         Some(display) => (window::run(display, launch)?, !ends_by_itself),

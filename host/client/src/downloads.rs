@@ -26,6 +26,8 @@ const ALLOWED: i32 = 1;
 const NO_HTTP: i32 = 2;
 const NO_UDP: i32 = 4;
 const STALLED_AFTER: Duration = Duration::from_secs(30);
+/// ioquake3 does not hear `donedl` if its match was restarted during the download.
+const UNHEARD_AFTER: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(crate) struct Downloads {
@@ -36,8 +38,8 @@ pub(crate) struct Downloads {
     tried: Vec<i32>,
     /// The bytes of the paks that this server has sent.
     spent: u64,
-    /// The number of the command that asks for a fresh gamestate, until that has come.
-    done_command: Option<i32>,
+    /// The number and the time of the command that asks for a fresh gamestate, until that has come.
+    done_command: Option<(i32, Duration)>,
     /// Why the last pak that is missing could not be had.
     pub(crate) failure: Option<String>,
 }
@@ -112,7 +114,10 @@ impl State {
         if was_busy && wire.downloads.current.is_none() {
             self.services.set_cvar(self.settings.download_name, "");
             wire.uplink.commands.push(b"donedl")?;
-            wire.downloads.done_command = Some(wire.uplink.commands.last_queued());
+            wire.downloads.done_command = Some((wire.uplink.commands.last_queued(), self.services.now()));
+        }
+        if wire.downloads.done_command.is_some_and(|(_, asked)| self.services.now() > asked + UNHEARD_AFTER) {
+            wire.uplink.server_id = 0;
         }
         Ok(())
     }
@@ -123,7 +128,7 @@ impl Connection {
     pub(crate) fn take_blocks(&mut self, received: &mut Received) -> Result<(), ProtocolError> {
         let Feed::Server(wire) = &mut self.feed else { return Ok(()) };
         // The gamestate was lost, and a server sends another only to a client that claims to have none.
-        if !received.gamestate && wire.downloads.done_command.is_some_and(|asked| asked <= received.command_ack) {
+        if !received.gamestate && wire.downloads.done_command.is_some_and(|(asked, _)| asked <= received.command_ack) {
             wire.uplink.server_id = 0;
         }
         if let Some(Transfer { step: Step::Receiving(blocks), .. }) = &mut wire.downloads.current {

@@ -20,7 +20,7 @@ pub enum ClientError {
     Demo { place: String, cause: DemoError },
     #[error("{wanted_by} needs the map {map}, which is not installed")]
     NoMap { wanted_by: String, map: String },
-    #[error("the server plays another version of {0}")]
+    #[error("the server plays another version of {0}; move that file out of the game's folders to play there")]
     OtherMap(String),
     #[error("{0}; {1}")]
     ForLackOfPak(Box<Self>, String),

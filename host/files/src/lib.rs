@@ -19,4 +19,4 @@ pub use layout::{BASE_GAME, GameDir, Layout, Mod};
 pub use pak::{Pak, PakName, Terms};
 pub use path::{BadPath, GamePath};
 pub use search::{File, Files, Location};
-pub use write::replace_file;
+pub use write::{replace_file, set_aside};

@@ -52,7 +52,6 @@ impl PakName {
     /// Reads `FOLDER/NAME`, with no extension.
     pub fn parse(name: &[u8]) -> Option<Self> {
         let is_plain = |part: &&str| {
-            let is_safe = |byte: u8| byte.is_ascii_graphic() && !b"/\\:;\"%*?<>|".contains(&byte);
             !part.is_empty() && !part.starts_with('.') && !part.contains("..") && part.bytes().all(is_safe)
         };
         let (folder, stem) = name.to_str().ok().filter(|name| name.len() <= MAX_NAME)?.split_once('/')?;
@@ -60,10 +59,28 @@ impl PakName {
         Some(Self { game, stem: Some(stem).filter(is_plain)?.into(), whole: text!(name, ".pk3") })
     }
 
+    /// What a [`Pak::name`] is called on the wire: itself if [`parse`](Self::parse) takes it, else something near it.
+    /// A file may be called `map (1).pk3`, or `map..pk3`.
+    pub fn fit(name: &[u8]) -> BString {
+        let mut fitted = BString::default();
+        for &byte in name {
+            let is_stray_dot = byte == b'.' && matches!(fitted.last(), None | Some(b'.' | b'/'));
+            fitted.push(if byte == b'/' || is_safe(byte) && !is_stray_dot { byte } else { b'_' });
+        }
+        if fitted.ends_with(b".") {
+            fitted.push(b'_');
+        }
+        if fitted.len() <= MAX_NAME { fitted } else { text!(&fitted[..MAX_NAME - 9], format!("_{:08x}", fold(name))) }
+    }
+
     /// As it is asked for: `FOLDER/NAME.pk3`.
     pub fn file(&self) -> &BStr {
         self.whole.as_bstr()
     }
+}
+
+fn is_safe(byte: u8) -> bool {
+    byte.is_ascii_graphic() && !b"/\\:;\"%*?<>|".contains(&byte)
 }
 
 /// What a server decides about its clients' search paths. Paks go by their checksums.
@@ -84,6 +101,17 @@ impl Terms {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn any_files_name_can_be_made_to_fit() {
+        let [long, longer] = [70, 71].map(|length| format!("baseoa/{}", "x".repeat(length)));
+        for odd in ["baseoa/map (1)", "baseoa/x.v1..2", "baseoa/.x", "baseoa/x.", "baseoa/kärta;", &long] {
+            let name = PakName::parse(&PakName::fit(odd.as_bytes()));
+            assert!(name.is_some_and(|name| !name.file().contains_str("..")), "{odd}");
+        }
+        assert_ne!(PakName::fit(long.as_bytes()), PakName::fit(longer.as_bytes()));
+        assert_eq!(PakName::fit(b"baseoa/z-v1.2"), "baseoa/z-v1.2");
+    }
 
     #[test]
     fn a_name_is_one_folder_and_one_plain_word() {

@@ -139,6 +139,11 @@ impl Files {
         self.terms.as_ref().is_some_and(|terms| !terms.pure.is_empty())
     }
 
+    /// Whether a file came with a download for the base game, and so must yield to the game's own.
+    pub fn is_stranger(&self, location: &Location) -> bool {
+        !self.is_pure() && location.on_disk.parent() == Some(&self.layout.download_folder(None))
+    }
+
     /// Where a file lies, without reading it.
     pub fn locate(&self, path: &GamePath) -> Option<Location> {
         self.find(path).map(|(_, location)| location)

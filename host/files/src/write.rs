@@ -23,20 +23,10 @@ impl Files {
         self.open_with(path, OpenOptions::new().write(true).truncate(true))
     }
 
-    /// The same, and says where it lies. A file that had the name gets a number: `duel.dm_71` becomes `duel-1.dm_71`.
+    /// The same, and says where it lies. A file that had the name is [set aside](set_aside).
     pub fn create_keeping_old(&self, path: &GamePath) -> Result<(std::fs::File, PathBuf), FileError> {
         let file = self.writable(path)?;
-        if file.is_file() {
-            let numbered = |number: u64| {
-                let mut name = file.file_stem().unwrap_or_default().to_owned();
-                name.push(format!("-{number}."));
-                name.push(file.extension().unwrap_or_default());
-                file.with_file_name(name)
-            };
-            let free = (1..).map(numbered).find(|name| !name.exists()).unwrap_or_default();
-            std::fs::rename(&file, &free).map_err(|cause| FileError::Write { file: free.clone(), cause })?;
-            log::info!("The old {} is now {}", file.display(), free.display());
-        }
+        set_aside(&file)?;
         Ok((self.create(path)?, file))
     }
 
@@ -59,6 +49,23 @@ impl Files {
         }
         Ok(self.layout().write_folder().join(path.as_bstr().to_path_lossy()))
     }
+}
+
+/// Frees a name. A file that has it gets a number: `duel.dm_71` becomes `duel-1.dm_71`.
+pub fn set_aside(file: &Path) -> Result<(), FileError> {
+    if !file.is_file() {
+        return Ok(());
+    }
+    let numbered = |number: u64| {
+        let mut name = file.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}"));
+        file.extension().into_iter().for_each(|extension| name.extend([".".as_ref(), extension]));
+        file.with_file_name(name)
+    };
+    let free = (1..).map(numbered).find(|name| !name.exists()).unwrap_or_default();
+    std::fs::rename(file, &free).map_err(|cause| FileError::Write { file: free.clone(), cause })?;
+    log::info!("The old {} is now {}", file.display(), free.display());
+    Ok(())
 }
 
 /// Replaces any file in one step, so that a crash or a full disk leaves the old content whole.

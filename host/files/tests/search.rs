@@ -134,6 +134,7 @@ fn a_download_overrides_nothing_and_supplies_no_config_or_module_unasked() {
     let own = open(&root, "data", "").unwrap();
     assert_eq!(found(&own), [false, true, false, false, false]);
     assert!(own.list("", ".cfg").iter().all(|name| name != "default.cfg"));
+    assert_eq!(["a", "new"].map(|name| own.is_stranger(&own.locate(&path(name)).unwrap())), [false, true]);
     assert_eq!(found(&open(&root, "data", "mod2").unwrap()), [true, true, false, false, true]);
 
     let checksum = |name| own.paks().find(|pak| pak.name == name).unwrap().checksum;

@@ -113,10 +113,15 @@ impl Report {
 /// A listen server's journal has what crossed the loopback twice, once for each side.
 fn read_journal(file: &Path, listener: &mut Listener) -> Result<()> {
     let ((entries, _), mut now) = (journal::Reader::open(file)?, Duration::ZERO);
+    let mut is_whole = false;
     for entry in entries {
         let (side, is_sent, datagrams) = match entry? {
             Entry::Frame(time) | Entry::Clock(time) => {
                 now = time;
+                continue;
+            }
+            Entry::End => {
+                is_whole = true;
                 continue;
             }
             Entry::Sent(side, datagrams) => (side, true, datagrams),
@@ -130,6 +135,7 @@ fn read_journal(file: &Path, listener: &mut Listener) -> Result<()> {
             listener.hear(now, ends, direction, &datagram.bytes);
         }
     }
+    listener.notes.extend((!is_whole).then(|| "The journal is cut off, and counts as far as it goes.".into()));
     Ok(())
 }
 

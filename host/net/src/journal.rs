@@ -126,6 +126,7 @@ impl Journal {
         match entry {
             Entry::Frame(_) => tape.frames += 1,
             Entry::State(state) => tape.state = state,
+            Entry::End => tape.warn_if_cut_off(),
             _ => {}
         }
         tape.write(&entry);
@@ -189,6 +190,11 @@ impl Journal {
 }
 
 impl Tape {
+    fn warn_if_cut_off(&self) {
+        if let (Mode::Replaying(reader, None), None) = (&self.mode, &self.failure) {
+            log::warn!("{} is cut off: it was replayed as far as it goes", reader.path().display());
+        }
+    }
     fn write(&mut self, entry: &Entry) {
         if let (Mode::Recording(writer), None) = (&mut self.mode, &self.failure) {
             self.failure = writer.write(entry).inspect_err(|error| log::warn!("{error}")).err();

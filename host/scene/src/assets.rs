@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 use temblor_files::{Files, GamePath};
 use temblor_formats::material::Library;
+use temblor_text::BString;
 
 use films::Films;
 use images::Images;
@@ -81,9 +82,12 @@ impl Assets {
 
 fn read_scripts(files: &Files) -> Library {
     let mut scripts = Library::default();
-    for name in files.list("scripts", ".shader") {
-        let path = GamePath::parse([b"scripts/", &name[..]].concat());
-        match path.map_err(Into::into).and_then(|path| files.read(&path)) {
+    let read = |name: &BString| files.read(&GamePath::parse([b"scripts/", &name[..]].concat())?);
+    let mut found: Vec<_> = files.list("scripts", ".shader").iter().map(read).collect();
+    // A later definition replaces an earlier one.
+    found.sort_by_key(|file| !file.as_ref().is_ok_and(|file| files.is_stranger(&file.location)));
+    for file in found {
+        match file {
             Ok(file) => {
                 for skipped in scripts.add_file(file.location.to_string(), &file.bytes) {
                     log::warn!("{}, {skipped}", file.location);

@@ -22,6 +22,8 @@ use crate::session::Session;
 const CHALLENGE_LIFE: Duration = Duration::from_secs(20);
 /// A `connect` that comes sooner than this after the last is a copy that the network made.
 const RECONNECT_AFTER: Duration = Duration::from_secs(3);
+/// The userinfo key by which a game marks a bot whose slot a person may have.
+const STAND_IN: &str = "standin";
 
 /// A challenge is a keyed hash of the address and the time, so nothing is stored that a flood could push out.
 pub(crate) struct Challenges(u128);
@@ -111,7 +113,9 @@ impl Session {
         for slot in &mut state.slots {
             slot.take_if(|old| old.is_dropped() && old.link.as_ref().is_some_and(|old| old.address == peer));
         }
-        let bot = state.present().filter(|(_, client)| client.link.is_none() && peer.is_local()).last();
+        let yields = |bot: &Client| peer.is_local() || !bot.userinfo.get(STAND_IN).is_empty();
+        let bots = state.present().filter(|(id, client)| id.index() >= first_slot && client.link.is_none());
+        let bot = bots.filter(|(_, bot)| yields(bot)).last();
         let Some(id) = former.or(state.free_slot(first_slot)).or(bot.map(|(id, _)| id)) else {
             return Ok(Some(refusal("Server is full.")));
         };

@@ -143,7 +143,9 @@ impl State {
         } else if !(0..link.channel.next_sequence()).contains(&header.message_ack) {
             return Err(ProtocolError::OutOfRange { what: "message number", value: header.message_ack.into() });
         }
-        let is_current = header.server_id == *ids.end();
+        // A client hears of a restart only once it is in the match, so until then any of the level's ids will do.
+        let is_current =
+            header.server_id == *ids.end() || stage != Some(Stage::Active) && ids.contains(&header.server_id);
         // A download goes on through a change of level, and its client cannot know of that.
         let message = (is_current || link.download.is_some())
             .then(|| ClientMessage::read(&raw.bytes, feed, &link.to_client))

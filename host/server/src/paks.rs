@@ -82,9 +82,6 @@ fn checksums<'a>(paks: impl IntoIterator<Item = &'a Pak>) -> BString {
     paks.into_iter().map(|pak| text!(pak.checksum, " ")).collect()
 }
 
-/// A file may be called `map (1).pk3`, which would be two words of the list.
 fn names<'a>(names: impl IntoIterator<Item = &'a [u8]>) -> BString {
-    let plain = |&byte: &u8| if byte.is_ascii_graphic() && !b"\\;\"%:*?<>|".contains(&byte) { byte } else { b'_' };
-    let words: Vec<Vec<u8>> = names.into_iter().map(|name| name.iter().map(plain).collect()).collect();
-    words.join(&b' ').into()
+    names.into_iter().map(PakName::fit).collect::<Vec<_>>().join(&b' ').into()
 }

@@ -14,7 +14,7 @@ use crate::{Calendar, CommandLine, LoadError, Services};
 /// The options for journals, which both programs take.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Journaling {
-    /// Record every input, packet and reading of the clock in a new file
+    /// Record every input, packet and reading of the clock in a new file, passwords too
     #[arg(long, value_name = "FILE")]
     pub journal: Option<PathBuf>,
     /// Repeat the run in a journal, with no socket and no window, and report the first frame that differs

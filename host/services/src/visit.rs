@@ -50,6 +50,9 @@ impl Services {
     /// Opens the player's own search path again, if that can be done.
     pub fn look_for_new_paks(&self) {
         if let (false, Ok(files)) = (self.is_visiting(), Files::open(self.files().layout().clone())) {
+            let known: Vec<String> = self.files().damaged().iter().map(ToString::to_string).collect();
+            let damaged = files.damaged().iter().map(ToString::to_string);
+            damaged.filter(|error| !known.contains(error)).for_each(|error| log::warn!("{error}"));
             self.use_files(Arc::new(files));
         }
     }

@@ -174,6 +174,7 @@ impl Wiring {
             return Ok(None);
         }
         let (file, place) = if name.contains(['/', '\\']) {
+            temblor_files::set_aside(Path::new(&*name))?;
             (std::fs::File::create(&*name)?, Path::new(&*name).to_owned())
         } else {
             let path = GamePath::parse(format!("captures/{}.pcap", name.trim_end_matches(".pcap")))?;

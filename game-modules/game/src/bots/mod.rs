@@ -112,6 +112,9 @@ impl<M: Mod> Game<M> {
     pub(crate) fn add_bot_by_command(&mut self, command: &Args) -> Outcome {
         let name = command.get(1).filter(|name| !name.is_empty() && !name.eq_ignore_ascii_case(b"random"));
         Info::check(name.unwrap_or_default()).map_err(|error| format!("That is no name for a bot: {error}"))?;
+        if let Some(word) = command.get(2).filter(|word| !word.first().is_some_and(u8::is_ascii_digit)) {
+            return Err(format!("A skill is a number from 1 to 5, not \"{word}\".").into());
+        }
         let skill = command.get(2).map_or(self.settings.bot_skill.int(), number::int);
         let added = self.add_bot(name, skill, parse_team(command.word(3))?);
         let slots = self.client_slots();
@@ -222,7 +225,7 @@ impl<M: Mod> Game<M> {
         stand_ins.retain(|&bot| !self.host.userinfo(bot).get(STAND_IN).is_empty());
         let people = clients.matching(|client| !client.is_bot && wants_to_play(client)).len();
         let onlookers = clients.matching(|client| !wants_to_play(client)).len();
-        // A dedicated server keeps a place free, or nobody could join to take a bot's.
+        // A dedicated server keeps a place free, since browsers hide one that is full.
         let places = self.client_slots() - i32::from(self.bots.is_dedicated) - onlookers as i32;
         let wanted = self.bots.min_players.int().min(places).max(0) as usize;
         if clients.matching(wants_to_play).len() < wanted {

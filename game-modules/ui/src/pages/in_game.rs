@@ -46,7 +46,7 @@ pub(super) fn playback(menus: &Context) -> Page {
         action: Action::run(["seek", &time.to_string()]),
     };
     let step = [10, 30, 60, 300].into_iter().find(|step| length / step <= 40).unwrap_or(length / 40);
-    let speeds = ["0.125", "0.25", "0.5", "1", "2", "4", "8", "16"].map(|speed| (speed, format!("{speed} times")));
+    let speeds = ["0.125", "0.25", "0.5", "1", "2", "4", "8", "16"].map(|speed| (speed, format!("{speed}x")));
     let items =
         [
             Item::button("Pause", in_play(&["pause"])).help("P does this too, and plays on."),

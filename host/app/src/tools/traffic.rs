@@ -1,5 +1,6 @@
 //! `temblor traffic`.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -33,12 +34,17 @@ impl Traffic {
             None => super::demo::read(file, open_files)
                 .and_then(|DemoFile { title, place, bytes }| Report::of_demo(title, &place, &bytes)),
         };
-        let reports: Vec<Report> = self.files.iter().map(read).collect::<Result<_>>()?;
+        let mut reports: Vec<Report> = self.files.iter().map(read).collect::<Result<_>>()?;
+        if reports.iter().map(|report| &report.name).collect::<HashSet<_>>().len() < reports.len() {
+            reports.iter_mut().zip(&self.files).for_each(|(report, file)| report.name = file.display().to_string());
+        }
         for file in self.out.map(|folder| traffic::save(&reports, &folder)).transpose()?.unwrap_or_default() {
             log::info!("Wrote {}", file.display());
         }
         let Some(wanted) = self.csv else { return traffic::print(&reports, std::io::stdout().lock()) };
-        reports.iter().flat_map(|report| &report.notes).for_each(|note| log::info!("{note}"));
+        for Report { name, notes, .. } in &reports {
+            notes.iter().for_each(|note| log::info!("{name}: {note}"));
+        }
         let tables =
             traffic::csv(&reports)?.into_iter().filter(|(name, _)| wanted.as_ref().is_none_or(|wanted| wanted == name));
         Ok(std::io::stdout().write_all(&tables.map(|(_, content)| content).collect::<Vec<_>>().join(&b'\n'))?)

@@ -124,15 +124,13 @@ impl Video {
             engine.services.console().append(Lane::Typed, Origin::User, format!("seek {}", f64::from(from) / 1000.0));
         }
         let (pipe, mut frames, first_frame) =
-            (encoder.stdin.as_mut().context("ffmpeg has no input")?, 0, now + Duration::from_secs(1) / self.fps);
+            (encoder.stdin.as_mut().context("ffmpeg has no input")?, 0_u32, now + Duration::from_secs(1) / self.fps);
         engine.wants_pictures = true;
-        while !engine.services.is_quitting() {
+        let milliseconds = self.to.map(|to| u64::from(to.abs_diff(self.from.unwrap_or(0))));
+        let wanted = milliseconds.map_or(u64::MAX, |span| (span * u64::from(self.fps)).div_ceil(1000));
+        while !engine.services.is_quitting() && u64::from(frames) < wanted {
             step(&mut engine)?;
-            let Some((time, length)) =
-                engine.client().demo_position().filter(|(time, _)| self.to.is_none_or(|to| *time < to))
-            else {
-                break;
-            };
+            let Some((time, length)) = engine.client().demo_position() else { break };
             let picture = engine.picture.take().context("the renderer has failed")?;
             pipe.write_all(&picture.rgb).with_context(|| format!("{}: ffmpeg has stopped", self.out.display()))?;
             frames += 1;

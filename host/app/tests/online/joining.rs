@@ -107,3 +107,27 @@ fn a_match_that_is_hosted_from_the_menu_can_be_joined() {
     host.until(|game| game.has_printed("knock knock"));
     assert_eq!(host.cvar("g_needpass"), "1");
 }
+
+#[test]
+fn a_restart_during_a_download_or_a_load_holds_nobody_up_and_a_signal_says_goodbye() {
+    for (map, settings, cue) in [("mine", "", "Downloading"), ("oa_dm1", "+set net_delay 300", "Loading")] {
+        let mut host = Host::with_files(&[("baseoa/mine.pk3", &map_pak(0))], &format!("+set sv_dlRate 400 +map {map}"));
+        let home = home_with(&[]);
+        let script = format!("--headless --renderer null {settings} +connect {} +wait 99999", host.address);
+        let mut guest = Program::temblor(PROGRAM, home.path(), &script);
+        if cue == "Downloading" {
+            guest.expect(cue);
+        } else {
+            host.server.expect("connects from");
+            // The gamestate has left by now, and the answer to it is still on its way.
+            std::thread::sleep(std::time::Duration::from_millis(900));
+        }
+        host.server.say("map_restart 0");
+        host.server.expect("ClientBegin:");
+        guest.signal("TERM");
+        assert!(guest.finish());
+        if settings.is_empty() {
+            host.server.expect("disconnected");
+        }
+    }
+}

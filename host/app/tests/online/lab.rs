@@ -93,7 +93,7 @@ fn a_video_has_sound_and_is_the_same_each_time() {
     };
     let (pictures, sound) = (decode("-f rawvideo -pix_fmt gray -"), decode("-f s8 -ac 1 -ar 8000 -"));
     let frames: Vec<_> = pictures.chunks(160 * 120).collect();
-    assert!((20..=21).contains(&frames.len()) && frames.windows(2).all(|pair| pair[0] != pair[1]), "{}", frames.len());
+    assert!(frames.len() == 20 && frames.windows(2).all(|pair| pair[0] != pair[1]), "{}", frames.len());
     assert!(
         (15_500..17_500).contains(&sound.len()) && sound.iter().any(|level| level.cast_signed() > 5),
         "{}",
@@ -154,6 +154,16 @@ fn the_analyser_accounts_for_every_bit_and_its_savings_are_those_of_real_runs() 
         println!("without {technique}: {foretold} bytes foretold, {real} sent");
         assert!((foretold / real - 1.0).abs() < tolerance && real > 1.1 * figure(&usual, "savings", &key, "bytes"));
     }
+}
+
+#[test]
+fn a_capture_is_decoded_through_a_reconnection_and_replaces_no_file() {
+    let (host, home) = (Host::new("+map oa_dm1"), home_with(&[("run.pcap", b"older")]));
+    let script = format!("+set net_capture HOME/run.pcap +connect {} +wait 50 +reconnect +wait 50", host.address);
+    assert!(Run::new(PROGRAM, home.path(), &format!("--headless --renderer null {script}")).success);
+    let tables = Report::of_recording(&home.path().join("run.pcap"), None).unwrap().unwrap().tables();
+    assert_eq!(figure(&tables, "messages", &["to client", "gamestate"], "count"), 2.0);
+    assert_eq!(std::fs::read(home.path().join("run-1.pcap")).unwrap(), b"older");
 }
 
 #[test]

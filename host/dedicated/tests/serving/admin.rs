@@ -63,6 +63,22 @@ fn passwords_private_slots_and_lasting_bans_decide_who_gets_in() {
 }
 
 #[test]
+fn a_mistyped_command_does_nothing() {
+    let served = Served::new("");
+    assert!(served.rcon("banaddr 192.0.2.7 30m spam").contains("30m is not a whole number of minutes"));
+    assert!(served.rcon("banaddr 192.0.2.7/33").contains("no address, range or player"));
+    assert!(served.rcon("listbans").contains("Nobody") && served.rcon("addbot sarge red").contains("1 to 5"));
+}
+
+#[test]
+fn people_who_come_at_once_all_get_the_places_of_bots() {
+    let mut served = Served::new("+set sv_maxclients 4 +set bot_minplayers 4");
+    (0..3).for_each(|_| drop(served.server.expect("ClientBegin:")));
+    let records = Swarm { stagger: Some(0), ..swarm(served.address, 4, 1) }.run(None).unwrap();
+    assert!(records.iter().all(|record| record.fate.is_none() && record.joined.is_some()));
+}
+
+#[test]
 fn players_stay_through_restarts_and_changes_of_map_on_a_pure_server() {
     let mut served = Served::new("+set sv_pure 1");
     assert!(served.visit(&[]).contains("pure"));

@@ -18,6 +18,8 @@ use crate::follower::Follower;
 pub(super) struct Observer {
     /// The receiving end of each direction, once the handshake has given the challenge away.
     channels: Option<[Channel; 2]>,
+    /// The challenge of a `connect` that has yet to be answered. A client that comes back may have the same one again.
+    asked: Option<i32>,
     follower: Follower,
     client_commands: Commands,
     /// The bytes of the datagrams of the message that is arriving in each direction.
@@ -31,11 +33,9 @@ pub(super) struct Observer {
 impl Observer {
     pub(super) fn hear(&mut self, time: Duration, direction: Direction, datagram: &[u8], tally: &mut Tally) {
         if let Some(packet) = connectionless::parse(datagram) {
-            let asked = Some(Info::new(packet.command.word(1))).filter(|_| packet.command.is("connect"));
-            let challenge = asked.map(|userinfo| number::int(userinfo.get("challenge")));
-            if let Some(challenge) =
-                challenge.filter(|&new| self.channels.as_ref().is_none_or(|[old, _]| old.challenge() != new))
-            {
+            if packet.command.is("connect") {
+                self.asked = Some(number::int(Info::new(packet.command.word(1)).get("challenge")));
+            } else if let Some(challenge) = self.asked.take_if(|_| packet.command.is("connectResponse")) {
                 let ends = [Role::Client { qport: 0 }, Role::Server]
                     .map(|role| Channel::new(role, challenge, Framing::Legacy));
                 *self = Self { channels: Some(ends), span: self.span, ..Self::default() };

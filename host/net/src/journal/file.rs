@@ -30,9 +30,16 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    /// A file that is there already is never replaced.
+    /// A file that is there already is never replaced. It will hold passwords, so only its owner may read it.
     pub(super) fn create(path: &Path) -> Result<Self, JournalError> {
-        let file = File::create_new(path).map_err(|cause| blame(path, format!("cannot start a journal: {cause}")))?;
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let file = options
+            .write(true)
+            .create_new(true)
+            .open(path)
+            .map_err(|cause| blame(path, format!("cannot start a journal: {cause}")))?;
         let mut writer = Self { path: path.to_owned(), file: BufWriter::new(file) };
         writer.put(&[MAGIC.as_slice(), &VERSION.to_le_bytes()].concat()).map(|()| writer)
     }
@@ -80,8 +87,19 @@ impl Reader {
     }
 
     pub(super) fn difference(&self, frame: u64, then: &str, now: &str) -> JournalError {
-        let what = if then == now { format!("{now} is not the same") } else { format!("it has {now} for {then}") };
-        blame(&self.path, format!("the replay differs at frame {frame}: {what}"))
+        let what = if then == now {
+            format!("{now} is not the same")
+        } else {
+            format!("the journal has {then} next, but this run has {now}")
+        };
+        blame(
+            &self.path,
+            format!("the replay differs at frame {frame}: {what}; it needs the same paks, downloads included"),
+        )
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
     }
 
     fn entry(&mut self) -> Result<Option<Entry>, JournalError> {

@@ -45,6 +45,9 @@ pub(crate) fn scripted_scene() -> (Scene, tempfile::TempDir) {
     for (name, content) in [("scripts/test.shader", SCRIPTS.as_bytes()), ("ramp.tga", &ramp)] {
         temblor_files::replace_file(&home.path().join("baseoa").join(name), content).unwrap();
     }
+    // A download replaces no material, so `layers` must be drawn as above.
+    let download = temblor_fixtures::pk3(&[("scripts/other.shader", b"layers { { map $whiteimage } }")]);
+    temblor_fixtures::write(home.path().join("downloads/baseoa/other.pk3"), &download);
     let layout = Layout { data: vec![temblor_fixtures::data_folder()], home: home.path().into(), game: None };
     (scene_with(Arc::new(Files::open(layout).unwrap()), &stock("gl"), Settings::default()), home)
 }

@@ -21,6 +21,7 @@ impl Server {
             None => is(b"all") || is(b"allbots"),
         });
         let found = [by_slot, by_name, by_kind.collect()].into_iter().find(|found| !found.is_empty());
+        let found = found.or((is(b"all") || is(b"allbots")).then(Vec::new));
         Ok(found.ok_or(ServerError::NoSuchClient(wanted.into()))?.into_iter().map(|(id, _)| id).collect())
     }
 
@@ -110,6 +111,9 @@ pub(super) fn record(server: &mut Server, command: &Command) -> Outcome {
         let suffix = if players.len() > 1 { format!("_{id}") } else { String::new() };
         let name = command.args.get(2).map(|name| text!(name, suffix));
         let mut state = server.running()?.state.borrow_mut();
+        if players.len() > 1 && state.client(id).is_some_and(|client| client.recorder.is_some()) {
+            continue;
+        }
         let started = state.start_recording(id, name.as_ref().map(AsRef::as_ref));
         let path = started.map_err(|error| ServerError::Command(error.to_string()))?.recording.path.clone();
         state.services.print_line(format!("Slot {id} is being recorded in {}", path.display()));
@@ -131,7 +135,8 @@ pub(super) fn ban(server: &mut Server, command: &Command) -> Outcome {
     let ranges: Vec<_> = match parse_range(&target.to_str_lossy()) {
         Some(range) => vec![range],
         None => {
-            let players = server.players(target)?;
+            let unknown = |_| ServerError::Command(format!("{target} is no address, range or player"));
+            let players = server.players(target).map_err(unknown)?;
             let state = server.running()?.state.borrow();
             let links = state.links().filter(|(id, _)| players.contains(id));
             links.filter_map(|(_, link)| link.address.ip().map(Into::into)).collect()
@@ -140,7 +145,11 @@ pub(super) fn ban(server: &mut Server, command: &Command) -> Outcome {
     if ranges.is_empty() {
         return Err(ServerError::Command(format!("{target} has no address")));
     }
-    let minutes = command.args.get(2).filter(|word| word.iter().all(u8::is_ascii_digit)).map(number::int);
+    let length = command.args.get(2).filter(|word| matches!(word.first(), Some(b'0'..=b'9' | b'-' | b'+' | b'.')));
+    if let Some(word) = length.filter(|word| !word.iter().all(u8::is_ascii_digit)) {
+        return Err(ServerError::Command(format!("{word} is not a whole number of minutes")));
+    }
+    let minutes = length.map(number::int);
     let until =
         minutes.filter(|&minutes| minutes > 0).map(|minutes| server.services.real_time().0 + i64::from(minutes) * 60);
     let reason = printable(&command.args.joined_from(2 + usize::from(minutes.is_some()))).replace('\n', " ");
