@@ -138,7 +138,9 @@ impl Video {
                 log::info!("{} of {} s", time / 1000, self.to.unwrap_or(length).min(length) / 1000);
             }
         }
-        engine.shut_down()?.verdict?;
+        // A frame's sound is written as the next one begins.
+step(&mut engine)?;
+engine.shut_down()?.verdict?;
         if frames == 0 {
             bail!("{}: the demo has nothing to show", self.demo.display());
         }
