@@ -31,7 +31,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Run the network's tests at their full length, which takes about half an hour
+    /// Run the network's tests at their full length, which takes 20 minutes
     Soak {
         /// Passed to `cargo test`, such as a part of the tests' names
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
