@@ -9,7 +9,12 @@ use temblor_toolchain::{WASM_TARGET, WasmToolchain, nested_cargo};
 
 const RENDERERS: [&str; 3] = ["gl", "blueprint", "null"];
 /// The crates that people build on outside the checkout. They may depend on each other, and on no other of ours.
-const SDK_CRATES: [&str; 2] = ["sdk/raster", "sdk/renderer"];
+#[rustfmt::skip]
+const SDK_CRATES: [&str; 15] = [
+    "sdk/raster", "sdk/renderer", "sdk/abi", "sdk/harness", "sdk/module", "sdk/text",
+    "sdk/examples/frostgun", "sdk/examples/gungame", "sdk/examples/vampire",
+    "game-modules/bots", "game-modules/canvas", "game-modules/cgame", "game-modules/game", "game-modules/rules", "game-modules/ui",
+];
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -68,7 +73,7 @@ fn embed_sdk(root: &Path, out: &Path) -> Outcome {
     let (before, members) = manifest.split_once("members = [").ok_or("Cargo.toml lists no members")?;
     let (_, after) = members.split_once(']').ok_or("Cargo.toml's list of members has no end")?;
     let mut files = vec![("Cargo.toml".to_owned(), format!("{before}members = {SDK_CRATES:?}{after}"))];
-    for folder in SDK_CRATES {
+    for folder in SDK_CRATES.into_iter().chain(["sdk/c"]) {
         read_sources(root, folder, &mut files)?;
     }
     files.sort();
@@ -83,11 +88,16 @@ fn read_sources(root: &Path, folder: &str, files: &mut Vec<(String, String)>) ->
     for entry in root.join(folder).read_dir()? {
         let entry = entry?;
         let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
-        if entry.file_type()?.is_dir() {
+        // The stock game's tests stand on the engine's crates.
+        let is_stock = folder.starts_with("game-modules");
+        if is_stock && path.ends_with("/tests") || path.ends_with("/target") {
+            continue;
+        } else if entry.file_type()?.is_dir() {
             read_sources(root, &path, files)?;
-        } else if [".rs", ".toml", ".c", ".h"].iter().any(|ending| path.ends_with(ending)) {
+        } else if [".rs", ".toml", ".c", ".h", ".shader", ".txt"].iter().any(|ending| path.ends_with(ending)) {
             let text = std::fs::read_to_string(entry.path()).map_err(|error| format!("{path}: {error}"))?;
-            files.push((path, text));
+            let is_kept = |section: &&str| !(is_stock && section.starts_with("[dev-dependencies]"));
+            files.push((path, text.split_inclusive("\n\n").filter(is_kept).collect()));
         }
     }
     Ok(())

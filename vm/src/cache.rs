@@ -13,34 +13,49 @@ const KEPT_IN_MEMORY: usize = 6;
 const KEPT_ON_DISK: usize = 48;
 const EXTENSION: &str = "cwasm";
 
-type Digest = [u8; 32];
+pub(crate) type Digest = [u8; 32];
 
 pub(crate) struct Cache {
+    pub(crate) store: Store,
+    recent: RefCell<VecDeque<(Digest, Module)>>,
+}
+
+/// The part that other threads can use too.
+#[derive(Clone)]
+pub(crate) struct Store {
     engine: Engine,
     folder: Option<PathBuf>,
-    recent: RefCell<VecDeque<(Digest, Module)>>,
 }
 
 impl Cache {
     pub(crate) fn new(engine: Engine, folder: Option<PathBuf>) -> Self {
-        Self { engine, folder, recent: RefCell::default() }
+        Self { store: Store { engine, folder }, recent: RefCell::default() }
     }
 
     pub(crate) fn compiled(&self, wasm: &[u8]) -> wasmtime::Result<Module> {
-        let mut settings = DefaultHasher::new();
-        self.engine.precompile_compatibility_hash().hash(&mut settings);
-        let key: Digest =
-            Sha256::new().chain_update(settings.finish().to_le_bytes()).chain_update(wasm).finalize().into();
-
-        let mut recent = self.recent.borrow_mut();
-        let known = recent.iter().position(|(known, _)| *known == key).and_then(|index| recent.remove(index));
-        let module = known.map_or_else(|| self.load_or_compile(&key, wasm), |(_, module)| Ok(module))?;
-        recent.push_front((key, module.clone()));
-        recent.truncate(KEPT_IN_MEMORY);
-        Ok(module)
+        let key = self.store.key(wasm);
+        let known = self.recent.borrow().iter().find(|(known, _)| *known == key).map(|(_, module)| module.clone());
+        known
+            .map_or_else(|| self.store.load_or_compile(&key, wasm), Ok)
+            .inspect(|module| self.remember(key, module.clone()))
     }
 
-    fn load_or_compile(&self, key: &Digest, wasm: &[u8]) -> wasmtime::Result<Module> {
+    pub(crate) fn remember(&self, key: Digest, module: Module) {
+        let mut recent = self.recent.borrow_mut();
+        recent.retain(|(known, _)| *known != key);
+        recent.push_front((key, module));
+        recent.truncate(KEPT_IN_MEMORY);
+    }
+}
+
+impl Store {
+    pub(crate) fn key(&self, wasm: &[u8]) -> Digest {
+        let mut settings = DefaultHasher::new();
+        self.engine.precompile_compatibility_hash().hash(&mut settings);
+        Sha256::new().chain_update(settings.finish().to_le_bytes()).chain_update(wasm).finalize().into()
+    }
+
+    pub(crate) fn load_or_compile(&self, key: &Digest, wasm: &[u8]) -> wasmtime::Result<Module> {
         let Some(folder) = &self.folder else { return Module::from_binary(&self.engine, wasm) };
         let name: String = key.iter().map(|byte| format!("{byte:02x}")).collect();
         let file = folder.join(name).with_extension(EXTENSION);

@@ -2,6 +2,9 @@ use std::time::Duration;
 
 use wasmtime::{Trap, WasmBacktrace};
 
+/// How much of a call stack is shown.
+const MOST_CALLS: usize = 24;
+
 /// Why a module could not be loaded, or was stopped.
 #[derive(Debug, thiserror::Error)]
 #[error("{module}: {fault}")]
@@ -18,7 +21,7 @@ pub struct VmError {
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "the messages describe the variants")]
 pub enum Fault {
-    #[error("not a usable wasm module: {0}")]
+    #[error("not a usable module: {0}")]
     Invalid(String),
     #[error("the module crashed ({0})")]
     Trap(String),
@@ -60,13 +63,18 @@ impl From<VmError> for Fault {
 }
 
 impl VmError {
+    /// Whether the module broke, as against giving up with a message that is meant for the player.
+    pub fn is_crash(&self) -> bool {
+        !matches!(&self.fault, Fault::Abort(message) if !message.starts_with("panicked"))
+    }
+
     /// An error of a module that was not running.
     pub fn new(module: &str, fault: Fault) -> Self {
         Self { module: module.to_owned(), fault, backtrace: String::new() }
     }
 
     pub(crate) fn from_wasmtime(module: &str, error: wasmtime::Error) -> Self {
-        let backtrace = error.downcast_ref::<WasmBacktrace>().map(ToString::to_string).unwrap_or_default();
+        let backtrace = error.downcast_ref::<WasmBacktrace>().map(describe).unwrap_or_default();
         let fault = match error.downcast::<Fault>() {
             // The innermost failure is the one to report.
             Ok(Fault::Nested(inner)) => return *inner,
@@ -76,4 +84,22 @@ impl VmError {
         };
         Self { module: module.to_owned(), fault, backtrace }
     }
+}
+
+/// A line for each call and each inlined one, less those by which Rust reports a panic.
+fn describe(backtrace: &WasmBacktrace) -> String {
+    let mut calls = Vec::new();
+    for frame in backtrace.frames() {
+        let name = |name: Option<&str>| {
+            let name = name.or(frame.func_name()).map_or(format!("function {}", frame.func_index()), str::to_owned);
+            format!("{:#}", rustc_demangle::demangle(&name))
+        };
+        calls.extend(frame.symbols().is_empty().then(|| name(None)));
+        calls.extend(frame.symbols().iter().map(|symbol| match symbol.file().zip(symbol.line()) {
+            Some((file, line)) => format!("{}, at {file}:{line}", name(symbol.name())),
+            None => name(symbol.name()),
+        }));
+    }
+    let reporting = calls.iter().rposition(|call| call.contains("panic_fmt")).map_or(0, |last| last + 1);
+    calls.iter().skip(reporting).take(MOST_CALLS).map(|call| format!("  in {call}\n")).collect()
 }

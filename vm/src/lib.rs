@@ -1,6 +1,6 @@
 //! The sandbox that runs game modules. It knows how a syscall arrives, never what one means.
 //!
-//! A [`Sandbox`] turns wasm into an [`Instance`]. The module reaches the host only through [`Syscalls`], and the host
+//! A [`Sandbox`] turns wasm, or Quake III's bytecode, into an [`Instance`]. The module reaches the host only through [`Syscalls`], and the host
 //! reaches its memory only through [`Memory`], where every address is checked together with its length. An instance
 //! that has failed once is never entered again.
 
@@ -10,6 +10,8 @@ mod error;
 mod instance;
 mod limits;
 mod memory;
+mod profile;
+mod qvm;
 mod sandbox;
 
 pub use call::{Buffer, Call};
@@ -17,4 +19,5 @@ pub use error::{Fault, VmError};
 pub use instance::{Enter, Guest, Instance, Syscalls};
 pub use limits::Limits;
 pub use memory::{Address, Memory, Ptr};
-pub use sandbox::Sandbox;
+pub use profile::{Cost, Profile};
+pub use sandbox::{Compilation, Sandbox};

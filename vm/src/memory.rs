@@ -43,15 +43,16 @@ impl<T> Ptr<T> {
 }
 
 /// A module's memory, borrowed between two calls into it.
-pub struct Memory<'a>(pub(crate) &'a mut [u8]);
+pub struct Memory<'a>(pub(crate) &'a mut [u8], /** What the start of each range is masked with. */ pub(crate) u32);
 
 impl Memory<'_> {
     #[inline]
     fn check(&self, Address(address): Address, length: u64) -> Result<Range<usize>, Fault> {
-        match u64::from(address).checked_add(length) {
+        let start = address & self.1;
+        match u64::from(start).checked_add(length) {
             _ if length == 0 => Ok(0..0),
             _ if address == 0 => Err(Fault::Null),
-            Some(end) if end <= self.0.len() as u64 => Ok(address as usize..end as usize),
+            Some(end) if end <= self.0.len() as u64 => Ok(start as usize..end as usize),
             _ => Err(Fault::OutOfBounds { address, length }),
         }
     }
@@ -123,7 +124,7 @@ mod tests {
     #[test]
     fn a_range_must_lie_wholly_inside() {
         let mut bytes = *b"\0abc\0xyz";
-        let mut memory = Memory(&mut bytes);
+        let mut memory = Memory(&mut bytes, u32::MAX);
         assert_eq!(memory.read(Address(1).field::<u32>(0)).unwrap(), 0x0063_6261);
         assert!(memory.write(Address(4).field(0), &1_u32).is_ok());
         assert!(matches!(memory.write(Address(5).field(0), &1_u32), Err(Fault::OutOfBounds { .. })));
@@ -136,7 +137,7 @@ mod tests {
     #[test]
     fn a_string_must_end_inside() {
         let mut bytes = *b"\0abc\0xyz";
-        let memory = Memory(&mut bytes);
+        let memory = Memory(&mut bytes, u32::MAX);
         assert_eq!(memory.string(Address(1)).unwrap(), b"abc");
         assert!(matches!(memory.string(Address(5)), Err(Fault::Unterminated(5))));
         assert_eq!(memory.string_within(Address(5), 3).unwrap(), b"xyz");

@@ -1,20 +1,34 @@
 //! The compiler and the watchdog, which all modules share.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::thread::JoinHandle;
 
-use wasmtime::{Config, Engine, Linker, WasmBacktraceDetails};
+use wasmtime::{Config, Engine, Linker, Module, WasmBacktraceDetails};
 
 use crate::cache::Cache;
 use crate::instance::{State, define_syscall};
 use crate::limits::TICK;
-use crate::{Fault, Instance, Limits, Syscalls, VmError};
+use crate::{Fault, Instance, Limits, Profile, Syscalls, VmError, qvm};
 
 /// Compiles modules and starts them.
 pub struct Sandbox {
+    /// Where its modules' time goes.
+    pub profile: Rc<Profile>,
     linker: Linker<State>,
     cache: Cache,
     limits: Limits,
+}
+
+/// A module that is being compiled on another thread.
+pub struct Compilation(JoinHandle<Option<(crate::cache::Digest, Module)>>);
+
+impl Compilation {
+    /// Whether [`Sandbox::finish`] would return at once.
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
 }
 
 impl Sandbox {
@@ -29,23 +43,46 @@ impl Sandbox {
             start_watchdog(&engine)?;
             let mut linker = Linker::new(&engine);
             define_syscall(&mut linker)?;
-            Ok(Self { linker, cache: Cache::new(engine, cache_folder), limits })
+            Ok(Self { profile: Rc::default(), linker, cache: Cache::new(engine, cache_folder), limits })
         };
         start().map_err(|error: wasmtime::Error| VmError::new("the wasm runtime", Fault::abort(error)))
     }
 
     /// Starts a module with fresh memory. `name` is its file, for messages.
-    pub fn load(&self, name: &str, wasm: &[u8], syscalls: Rc<dyn Syscalls>) -> Result<Instance, VmError> {
-        let refuse = |reason: String| Err(VmError::new(name, Fault::Invalid(reason)));
-        if !wasm.starts_with(b"\0asm") {
-            return refuse("it does not begin as wasm does".into());
-        }
-        if wasm.len() > self.limits.module_bytes {
-            return refuse(format!("it is larger than the limit of {} MiB", self.limits.module_bytes >> 20));
-        }
-        let module = self.cache.compiled(wasm);
-        let instance = module.and_then(|module| Instance::new(name, &module, &self.linker, self.limits, syscalls));
+    pub fn load(&self, name: &str, code: &[u8], syscalls: Rc<dyn Syscalls>) -> Result<Instance, VmError> {
+        let (wasm, mask) = as_wasm(code, self.limits).map_err(|fault| VmError::new(name, fault))?;
+        let state = State::new(name, syscalls, mask, self.limits, self.profile.clone());
+        let instance = self.cache.compiled(&wasm).and_then(|module| Instance::new(state, &module, &self.linker));
         instance.map_err(|error| VmError::from_wasmtime(name, error))
+    }
+
+    /// Starts to compile a module while the game goes on. What is wrong with it is said when it is loaded.
+    pub fn compile_ahead(&self, code: Vec<u8>) -> Compilation {
+        let (store, limits) = (self.cache.store.clone(), self.limits);
+        Compilation(std::thread::spawn(move || {
+            let (wasm, _) = as_wasm(&code, limits).ok()?;
+            let key = store.key(&wasm);
+            Some((key, store.load_or_compile(&key, &wasm).ok()?))
+        }))
+    }
+
+    /// Keeps the result, so that loading that module is quick.
+    pub fn finish(&self, compilation: Compilation) {
+        compilation.0.join().into_iter().flatten().for_each(|(key, module)| self.cache.remember(key, module));
+    }
+}
+
+/// A module's wasm, and the mask for the addresses that it gives the host.
+fn as_wasm(code: &[u8], limits: Limits) -> Result<(Cow<'_, [u8]>, u32), Fault> {
+    if code.len() > limits.module_bytes {
+        Err(Fault::Invalid(format!("it is larger than the limit of {} MiB", limits.module_bytes >> 20)))
+    } else if qvm::is_bytecode(code) {
+        let qvm::Translation { wasm, mask } = qvm::translate(code, limits.memory_bytes).map_err(Fault::Invalid)?;
+        Ok((wasm.into(), mask))
+    } else if code.starts_with(b"\0asm") {
+        Ok((code.into(), u32::MAX))
+    } else {
+        Err(Fault::Invalid("it does not begin as wasm or QVM bytecode does".into()))
     }
 }
 

@@ -10,6 +10,10 @@ use temblor_vm::{Enter, Fault, Guest, Instance, Limits, Sandbox, Syscalls, VmErr
 struct Probe;
 
 impl Syscalls for Probe {
+    fn kind(&self) -> &'static str {
+        "probe"
+    }
+
     fn syscall(&self, guest: &mut Guest<'_>, number: i32) -> Result<i32, Fault> {
         match number {
             1 => Ok(guest.arguments().string()?.len() as i32),
@@ -98,7 +102,7 @@ fn what_is_no_module_is_refused() {
     let whole = module("(i32.const 0)");
     let parse = |text| wat::parse_str(text).unwrap();
     for (wasm, cause) in [
-        (b"NTVE".to_vec(), "does not begin as wasm does"),
+        (b"NTVE".to_vec(), "does not begin as wasm or"),
         (whole[..whole.len() / 2].to_vec(), "unexpected end"),
         (parse(r#"(module (memory (export "memory") 1))"#), "does not export a `vmMain`"),
         (parse(r#"(module (import "wasi" "open" (func)))"#), "wasi::open"),

@@ -1,14 +1,17 @@
 //! Where a mod changes the game.
 
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use temblor_module::abi::{ClientId, EntityId};
 use temblor_module::text::command::Args;
 use temblor_rules::{ItemId, Tables};
 
 use crate::{Contact, Game, Hit, Keys, Mode, Shot, modes};
 
-/// A mod's changes to the rules. Each default is the stock game; the mod's own value is [`Game::extension`].
+/// A mod's changes to the rules. Each default is the stock game; the mod's own value is [`Game::extension`],
+/// which a reload carries over to the next build.
 #[expect(unused_variables, reason = "the defaults ignore what they are given")]
-pub trait Mod: Default + 'static {
+pub trait Mod: Default + Serialize + DeserializeOwned + 'static {
     /// The weapons and items. The mod's cgame must use the same ones, or it will mispredict.
     fn tables() -> Tables {
         Tables::default()
@@ -26,6 +29,9 @@ pub trait Mod: Default + 'static {
 
     /// Every entity of the map has been spawned.
     fn level_started(game: &mut Game<Self>) {}
+
+    /// This build of the module has taken over a match from the last, in place of starting a level.
+    fn reloaded(game: &mut Game<Self>) {}
 
     /// Everything has had its turn in this frame.
     fn frame(game: &mut Game<Self>) {}
@@ -80,7 +86,7 @@ pub trait Mod: Default + 'static {
 }
 
 /// The game with nothing changed.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Stock;
 
 impl Mod for Stock {}

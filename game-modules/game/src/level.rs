@@ -1,7 +1,7 @@
 //! The engine's calls into the game, and the order of a frame.
 
 use temblor_module::abi::{ClientId, EntityId, UserCmd};
-use temblor_module::game::{Arrival, Entities, Host, LevelStart};
+use temblor_module::game::{Arrival, Entities, Host, LevelStart, Saved};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BString, text};
 use temblor_rules::Player;
@@ -9,7 +9,7 @@ use temblor_rules::wire::config;
 
 use crate::bots::Bots;
 use crate::objects::Kind;
-use crate::{Game, Match, Mod, Phase, Settings, modes};
+use crate::{Game, Match, Mod, Mode, Phase, Settings, modes};
 
 const LOG_RULE: &str = "------------------------------------------------------------";
 
@@ -17,20 +17,8 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
     fn init(host: &Host, entities: Entities, start: LevelStart) -> Self {
         let settings = Settings::register(host);
         settings.announce(host);
-        let log_name = settings.log.text();
-        let log_file = host.append_file(log_name);
-        if log_file.is_none() && !log_name.is_empty() {
-            host.print(text!("^3Cannot write the log ", log_name, " that g_log names.\n"));
-        }
         let mode = modes::choose::<M>(host);
-        let mut tables = M::tables();
-        mode.adjust_tables(&mut tables);
-        modes::Arsenal::of(&settings).adjust_tables(&mut tables);
-        let terms = modes::terms(mode, &settings);
-        let (state, extension, bots) = (Match::new(start), M::default(), Bots::new(host));
-        let mut game = Self { host: *host, entities, state, tables, settings, mode, terms, extension, bots, log_file };
-        game.describe_admin_commands();
-        game.describe_player_commands();
+        let mut game = Self::assemble(host, entities, settings, mode, Match::new(start), M::default());
         game.log(LOG_RULE);
         game.log(text!("InitGame: ", host.server_info().as_bstr()));
         host.set_configstring(config::GAME_VERSION, config::VERSION);
@@ -107,9 +95,40 @@ impl<M: Mod> temblor_module::game::Game for Game<M> {
     fn console_command(&mut self, _: &Host, command: &Args) -> bool {
         M::console_command(self, command) || self.obey_admin(command)
     }
+
+    fn save(&self) -> Option<Saved> {
+        self.save_match()
+    }
+
+    fn restore(host: &Host, saved: Saved) -> Option<Self> {
+        Self::restore_match(host, saved)
+    }
 }
 
 impl<M: Mod> Game<M> {
+    /// Makes all that is not the state of the match.
+    pub(crate) fn assemble(
+        host: &Host,
+        entities: Entities,
+        settings: Settings,
+        mode: &'static dyn Mode<M>,
+        state: Match,
+        extension: M,
+    ) -> Self {
+        let log_name = settings.log.text();
+        let log_file = host.append_file(log_name);
+        if log_file.is_none() && !log_name.is_empty() {
+            host.print(text!("^3Cannot write the log ", log_name, " that g_log names.\n"));
+        }
+        let mut tables = M::tables();
+        mode.adjust_tables(&mut tables);
+        modes::Arsenal::of(&settings).adjust_tables(&mut tables);
+        let (terms, bots) = (modes::terms(mode, &settings), Bots::new(host));
+        let game = Self { host: *host, entities, state, tables, settings, mode, terms, extension, bots, log_file };
+        game.describe_admin_commands();
+        game.describe_player_commands();
+        game
+    }
     fn log_positions(&mut self) {
         if self.settings.log_positions.is_on() && self.state.now / 1000 != self.state.previous_frame / 1000 {
             for id in self.state.clients.embodied() {

@@ -7,7 +7,7 @@
 //! use temblor_module::abi::ClientId;
 //! use temblor_rules::{Player, wire::Stat};
 //!
-//! #[derive(Default)]
+//! #[derive(Default, serde::Serialize, serde::Deserialize)]
 //! struct Vampire;
 //!
 //! impl Mod for Vampire {
@@ -41,6 +41,7 @@ mod objects;
 mod physics;
 mod players;
 mod props;
+mod reload;
 mod settings;
 
 use serde::{Deserialize, Serialize};

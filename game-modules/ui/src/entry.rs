@@ -57,8 +57,10 @@ impl<M: Mod> temblor_module::ui::Ui for Ui<M> {
         if down { self.press(key) } else { self.release(key) }
     }
 
-    fn character(&mut self, _: &Host, character: u8) {
-        self.type_character(character);
+    fn character(&mut self, host: &Host, character: u8) {
+        const CONTROL_V: u8 = 22;
+        let typed = if character == CONTROL_V { host.clipboard() } else { [character].into() };
+        typed.iter().for_each(|&character| self.type_character(character));
     }
 
     fn mouse(&mut self, _: &Host, dx: i32, dy: i32) {

@@ -1,7 +1,6 @@
 //! The commands that need more than the client or the server alone.
 
-use temblor_abi::ModuleKind;
-use temblor_console::{Command, CommandDef, CommandError, Origin};
+use temblor_console::{Command, CommandDef, Origin};
 use temblor_files::{Files, GameDir, Layout};
 
 use crate::engine::Failure;
@@ -23,6 +22,11 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
         help: "Leaves the match and starts a mod, or with none the base game; it also finds new files.",
         run: game_restart,
     },
+    CommandDef {
+        usage: "mod reload [MODULE]",
+        help: "Loads the modules and the assets again; or only game, cgame, ui or assets.",
+        run: Engine::reload_by_command,
+    },
     CommandDef { usage: "resetbinds", help: "Gives every key its default binding.", run: reset_bindings },
     CommandDef {
         usage: "renderer [RENDERER]",
@@ -33,7 +37,7 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
 
 fn game_restart(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
     let open = || {
-        check_is_users_choice(command)?;
+        command.users_choice()?;
         let game = GameDir::parse(command.args.word(1))?;
         anyhow::Ok(Files::open(Layout { game, ..engine.services.own_files().layout().clone() })?)
     };
@@ -53,14 +57,6 @@ fn reset_bindings(engine: &mut Engine, command: &Command) -> Result<(), Failure>
     let script = configs::default_bindings(&engine.services);
     engine.services.console().follow_up(command.origin, script);
     Ok(())
-}
-
-/// A server decides what the game and cgame are, so neither may choose what the user runs.
-pub(crate) fn check_is_users_choice(command: &Command) -> Result<(), CommandError> {
-    match command.origin {
-        Origin::User | Origin::Module(ModuleKind::Ui) => Ok(()),
-        origin => Err(CommandError::Forbidden { name: command.args.name().into(), origin }),
-    }
 }
 
 fn renderer(engine: &mut Engine, command: &Command) -> Result<(), Failure> {

@@ -168,6 +168,7 @@ impl Engine {
         if self.services.is_quitting() {
             return Ok(());
         }
+        self.follow_mod_files()?;
         self.follow_hosting();
         self.wiring.advance();
         self.step(|engine| Ok(engine.server.frame()?))?;
@@ -239,13 +240,17 @@ impl Engine {
         }
     }
 
-    fn step(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<()> {
+    pub(crate) fn step(&mut self, step: impl FnOnce(&mut Self) -> Result<(), Failure>) -> Result<()> {
         let message = match step(self) {
             Ok(()) => return Ok(()),
             Err(Failure::Client(ClientError::Renderer(error))) => {
                 self.renderers.stand_in(&mut self.client.scene(), error, &self.services)?;
                 self.renderers.publish(&self.client.scene(), &self.services, self.settings);
                 return Ok(());
+            }
+            Err(Failure::Client(ClientError::Module(error))) => {
+                self.services.note_crash(&error);
+                error.to_string()
             }
             Err(Failure::Client(error)) => error.to_string(),
             Err(Failure::Server(error)) => error.to_string(),

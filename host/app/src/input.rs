@@ -27,6 +27,8 @@ pub enum Input {
     Fullscreen(bool),
     /// The system asks the game to end.
     Quit,
+    /// The next key pastes, and the clipboard holds this.
+    Clipboard(String),
 }
 
 impl From<Gamepad> for Input {
@@ -51,6 +53,7 @@ impl Engine {
                 let pad = Gamepad { sticks: sticks.map(Into::into), triggers, buttons };
                 self.input(|client| client.hold_gamepad(&pad))?;
             }
+            Input::Clipboard(text) => self.client.offer_clipboard(&text),
             Input::Quit => self.services.quit(),
             Input::Resize(width, height) => self.client.resize(Size::new(width, height)),
             Input::Fullscreen(is_wanted) => {

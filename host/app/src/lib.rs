@@ -15,6 +15,7 @@ mod launch;
 mod online;
 mod pacing;
 mod pointer;
+mod reloading;
 mod renderers;
 mod settings;
 

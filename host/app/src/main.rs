@@ -48,7 +48,9 @@ fn main() -> ExitCode {
 
 fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
     let log = terminal::install_logger();
-    if let Some(tool) = options.tool {
+    if let Some(tool) = options.tool
+        && !tool.leads_to_play(&options.folders, &mut command_line)?
+    {
         return tool.run(&options.folders, &command_line);
     }
     if let Some(renderer) = &options.renderer {

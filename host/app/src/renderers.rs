@@ -10,7 +10,6 @@ use temblor_console::Command;
 use temblor_scene::{Output, RendererCode, RendererSource, Scene, SceneError};
 use temblor_services::Services;
 
-use crate::commands::check_is_users_choice;
 use crate::settings::Settings;
 use watch::Watch;
 
@@ -94,7 +93,7 @@ impl Renderers {
         services: &Services,
         settings: Settings,
     ) -> Result<()> {
-        check_is_users_choice(command)?;
+        command.users_choice()?;
         match command.args.word(1).to_string().as_str() {
             "" | "list" => self.list(scene, services),
             "reload" => self.swap(scene, &self.wanted.clone())?,

@@ -1,6 +1,7 @@
 //! The subcommands, which do one job and end.
 
 mod demo;
+mod modding;
 mod renderer;
 mod sdk;
 mod shot;
@@ -36,12 +37,19 @@ pub enum Tool {
     /// Look into a demo, or make a video of it
     #[command(subcommand)]
     Demo(demo::Demo),
+    /// Start, build, run or pack a mod, in Rust or in C
+    #[command(subcommand)]
+    Mod(modding::Mod),
     /// Start a renderer of your own
     #[command(subcommand)]
     Renderer(renderer::Renderer),
 }
 
 impl Tool {
+    /// If this is one that goes on to play, readies that and says so.
+    pub fn leads_to_play(&self, folders: &Folders, command_line: &mut CommandLine) -> Result<bool> {
+        if let Self::Mod(modding) = self { modding.lead_to_play(folders, command_line) } else { Ok(false) }
+    }
     /// Does the job. Of the `+commands`, only `+set fs_game` has a meaning for those that run no game.
     pub fn run(self, folders: &Folders, command_line: &CommandLine) -> Result<()> {
         let idle = command_line.commands().iter().find(|command| !Args::parse(command).is("set"));
@@ -62,6 +70,7 @@ impl Tool {
             Self::Timedemo(timedemo) => timedemo.run(folders, command_line),
             Self::Traffic(traffic) => traffic.run(&open_files),
             Self::Swarm(swarm) => run_swarm(&swarm, open_files().ok()),
+            Self::Mod(modding) => modding.run(folders),
             Self::Renderer(renderer) => renderer.run(),
         };
         // Whoever pipes a result into `head` has had what they wanted.

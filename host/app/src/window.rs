@@ -217,6 +217,10 @@ impl Game {
 
     fn key(&mut self, key: Option<Key>, state: ElementState, text: &str) -> Result<()> {
         let Some(key) = key else { return Ok(()) };
+        if state.is_pressed() && self.engine.client().is_pasting(key) {
+            let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+            self.engine.deliver(Input::Clipboard(text.unwrap_or_default()))?;
+        }
         self.engine.deliver(if state.is_pressed() {
             Input::Press(key.code(), text.into())
         } else {

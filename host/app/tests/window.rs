@@ -112,7 +112,7 @@ fn a_person_turns_runs_jumps_picks_up_fires_and_uses_the_console() {
     desktop.expect("stood too close");
     desktop.xdotool("mouseup 1");
 
-    desktop.type_in_console("s c r e Tab x");
+    desktop.type_in_console("s c r e Tab space x");
     desktop.expect("Wrote ");
     let picture = image::open(desktop.home.path().join("screenshots/x.png")).unwrap();
     assert_eq!((picture.width(), picture.height()), (320, 240));

@@ -117,7 +117,13 @@ impl Audio {
         while self.link.music.pop().is_some() {}
         let intro = GamePath::parse(intro).ok().filter(|_| self.is_audible());
         self.track = intro
-            .and_then(|intro| Track::open(&self.files, &intro, GamePath::parse(repeated).unwrap_or(intro.clone())));
+            .and_then(|intro| Track::open(&self.files, &intro, GamePath::parse(repeated).ok().or(Some(intro.clone()))));
+    }
+
+    /// Plays the sound of a film in place of the music.
+    pub fn start_soundtrack(&mut self, film: &GamePath, repeats: bool) {
+        self.start_music(b"", b"");
+        self.track = self.is_audible().then(|| Track::open(&self.files, film, repeats.then(|| film.clone()))).flatten();
     }
 
     /// Ends effects, loops and music.

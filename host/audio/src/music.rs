@@ -10,15 +10,16 @@ pub(crate) struct Track {
     stream: Stream,
     location: Location,
     /// What plays when this ends.
-    repeated: GamePath,
+    repeated: Option<GamePath>,
     decoded: VecDeque<[i16; 2]>,
     /// Whether it has given a frame. A track that has none must not repeat.
     sounded: bool,
 }
 
 impl Track {
-    pub(crate) fn open(files: &Files, path: &GamePath, repeated: GamePath) -> Option<Self> {
-        let file = match files.read_any(path, &EXTENSIONS) {
+    pub(crate) fn open(files: &Files, path: &GamePath, repeated: Option<GamePath>) -> Option<Self> {
+        let is_film = path.extension().is_some_and(|extension| extension == "roq");
+        let file = match if is_film { files.read(path) } else { files.read_any(path, &EXTENSIONS) } {
             Ok(file) => file,
             // A third of OpenArena's maps name music that it does not have.
             Err(error) => {
@@ -46,7 +47,7 @@ impl Track {
             }
             match self.stream.next_piece().inspect_err(|error| log::warn!("{}: {error}", self.location)).ok()? {
                 Some(frames) => self.decoded = frames.into(),
-                None if self.sounded => return Self::open(files, &self.repeated, self.repeated.clone()),
+                None if self.sounded => return Self::open(files, &self.repeated.clone()?, self.repeated),
                 None => return None,
             }
         }

@@ -32,3 +32,17 @@ pub static RENDERER_TEMPLATE: &[(&str, &str)] = &[
     ("Cargo.toml", include_str!("../../../sdk/templates/renderer/Cargo.toml.in")),
     ("src/lib.rs", include_str!("../../../sdk/templates/renderer/src/lib.rs")),
 ];
+
+/// The files of a new mod, likewise. `temblor_mod_template` stands for its library's name.
+#[cfg(feature = "client")]
+pub static MOD_TEMPLATE: &[(&str, &str)] = &[
+    (".gitignore", include_str!("../../../sdk/templates/mod/.gitignore")),
+    // So that it starts with the versions of libraries that the engine was tested with.
+    ("Cargo.lock", include_str!("../../../Cargo.lock")),
+    ("Cargo.toml", include_str!("../../../sdk/templates/mod/Cargo.toml.in")),
+    ("assets/description.txt", "@NAME@\n"),
+    ("modules/cgame.rs", include_str!("../../../sdk/templates/mod/modules/cgame.rs")),
+    ("modules/game.rs", include_str!("../../../sdk/templates/mod/modules/game.rs")),
+    ("src/lib.rs", include_str!("../../../sdk/templates/mod/src/lib.rs")),
+    ("tests/play.rs", include_str!("../../../sdk/templates/mod/tests/play.rs")),
+];

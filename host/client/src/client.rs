@@ -80,6 +80,7 @@ impl Client {
             window: <_>::default(),
             remote_console: <_>::default(),
             browser: Browser::new(&services, random.u32(..)),
+            cinema: <_>::default(),
             loads_quietly: false,
             demo_line_until: Duration::ZERO,
             own_settings: Vec::new(),
@@ -145,9 +146,18 @@ impl Client {
     /// A key goes down, or repeats. `text` is what it typed.
     pub fn press(&mut self, key: Key, text: &str) -> Result<(), ClientError> {
         // The fonts have one byte for a character.
-        let typed: Vec<u8> =
-            text.chars().filter(|typed| !typed.is_control()).filter_map(|typed| typed.try_into().ok()).collect();
-        Ok(self.shared.modules().press(key, &typed)?)
+        let typed = text.chars().filter(|typed| !typed.is_control()).filter_map(|typed| typed.try_into().ok());
+        let catcher = self.shared.modules().catcher();
+        let pasted = self.state().keyboard.clipboard.clone();
+        // Quake III's menus take Ctrl+V as its control character, and then ask for the clipboard.
+        let typed = match pasted {
+            pasted if pasted.is_empty() => typed.collect(),
+            _ if catcher.contains(KeyCatcher::UI) && !catcher.contains(KeyCatcher::CONSOLE) => vec![b'v' & 31],
+            pasted => pasted,
+        };
+        let outcome = self.shared.modules().press(key, &typed);
+        self.state().keyboard.clipboard.clear();
+        Ok(outcome?)
     }
 
     /// A key goes up.
@@ -248,6 +258,7 @@ impl Client {
 
     /// The same for the ui.
     pub fn offer_to_ui(&mut self, command: &Command) -> Result<bool, ClientError> {
+        self.ensure_ui()?;
         self.shared.services.set_current_command(command.args.clone());
         Ok(self.shared.modules().ui(Ui::ConsoleCommand, &[self.shared.services.milliseconds()])? != 0)
     }

@@ -2,7 +2,7 @@
 
 use temblor_abi::entry::Cgame;
 use temblor_abi::{ClientId, ConnectionState, Key, KeyCatcher, angles};
-use temblor_console::{Command, CommandDef};
+use temblor_console::{Command, CommandDef, Origin};
 use temblor_text::{number, text};
 
 use crate::chat::{Audience, Chat};
@@ -36,6 +36,12 @@ pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "messagemode4", help: "Types a message to your last attacker.",
         run: |client, _| tell(client, Cgame::LastAttacker) },
     CommandDef { usage: "vid_restart", help: "Starts cgame and the menus afresh.", run: |client, _| client.restart_modules() },
+    CommandDef { usage: "snd_restart", help: "The same, which Quake III's menus ask for after a change.",
+        run: |client, _| client.restart_modules() },
+    CommandDef { usage: "in_restart", help: "Lets go of every key.", run: |client, _| client.release_all() },
+    CommandDef { usage: "cinematic FILM [HOW]", help: "Plays a RoQ film until a key is pressed; 1 holds its end, and 2 loops it.",
+        run: cinematic },
+    CommandDef { usage: "screenshotjpeg [FILE]", help: "The same as screenshot, under the name that old configs have.", run: screenshot },
     CommandDef { usage: "record [NAME]", help: "Records a demo of the match, or a part of the demo that is playing.",
         run: record },
     CommandDef { usage: "stoprecord", help: "Ends the recording.", run: stop_record },
@@ -63,6 +69,12 @@ fn cmd(client: &mut Client, command: &Command) -> Outcome {
 fn rcon(client: &mut Client, command: &Command) -> Outcome {
     let sent = client.state().rcon(command);
     sent.unwrap_or_else(|error| client.shared.services.console().report(command, error));
+    Ok(())
+}
+
+fn cinematic(client: &mut Client, command: &Command) -> Outcome {
+    let started = client.state().play_feature(command.args.word(1), number::int(command.args.word(2)));
+    started.unwrap_or_else(|error| client.shared.services.console().report(command, error));
     Ok(())
 }
 
@@ -110,11 +122,20 @@ fn seek(client: &mut Client, command: &Command) -> Outcome {
 
 /// Draws a screen of its own, so that a `quit` right after it loses nothing.
 fn screenshot(client: &mut Client, command: &Command) -> Outcome {
+    let (size, is_users) = (client.scene().size(), command.origin == Origin::User);
+    if let Err(error) =
+        client.shared.services.charge_for_writing(if is_users { 0 } else { u64::from(size.width * size.height) })
+    {
+        client.shared.services.console().report(command, error);
+        return Ok(());
+    }
     client.ensure_ui()?;
     client.shared.modules().draw_screen()?;
     let services = &client.shared.services;
     let picture = client.scene().end_frame_with_screenshot(services.milliseconds())?;
-    let file = file_for(&services.files().layout().home, command.args.get(1).map(AsRef::as_ref));
+    // A module's gets the next number, so that it replaces none.
+    let name = command.args.get(1).filter(|_| is_users);
+    let file = file_for(&services.files().layout().home, name.map(AsRef::as_ref));
     match file.and_then(|file| save_png(&file, &picture).map(|()| file)) {
         Ok(file) => services.print_line(format!("Wrote {}", file.display())),
         Err(error) => services.console().fail(command.locate(error)),
@@ -123,6 +144,10 @@ fn screenshot(client: &mut Client, command: &Command) -> Outcome {
 }
 
 fn record(client: &mut Client, command: &Command) -> Outcome {
+    if let Err(error) = client.shared.services.charge_for_demo(command.origin) {
+        client.shared.services.console().report(command, error);
+        return Ok(());
+    }
     let name = command.args.get(1).map(|_| command.args.joined_from(1));
     let started = client.state().start_recording(name.as_ref().map(AsRef::as_ref), Start::Asked);
     started.unwrap_or_else(|error| client.shared.services.console().fail(command.locate(error)));

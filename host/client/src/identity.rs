@@ -16,7 +16,8 @@ const KEY_FILE: &str = "identity.key";
 
 /// The userinfo as it is now, which is thereby no longer news.
 pub(crate) fn userinfo(services: &Services, server: Address) -> Info {
-    let guid = (!server.is_local()).then(|| services.journal.ask(|| guid(services, server)));
+    // OpenArena's game wants one even of the local player.
+    let guid = services.journal.ask(|| guid(services, server));
     let cvars = &mut services.console().cvars;
     cvars.take_changed(CvarFlags::USER_INFO);
     let (mut userinfo, left_out) = cvars.info_string(CvarFlags::USER_INFO, MAX_STRING - MARGIN);
@@ -29,7 +30,7 @@ pub(crate) fn userinfo(services: &Services, server: Address) -> Info {
             drop(userinfo.set(key, value));
         }
     }
-    guid.into_iter().for_each(|guid| drop(userinfo.set("cl_guid", guid)));
+    drop(userinfo.set("cl_guid", guid));
     userinfo
 }
 

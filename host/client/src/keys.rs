@@ -36,6 +36,7 @@ impl Modules<'_, '_> {
                 let state = &mut *self.state();
                 state.drop_down.press(key, text, control, &state.services);
             }
+            _ if self.state().stop_feature() => {}
             KeyCatcher::UI => {
                 self.deliver(Entry::Ui(Ui::KeyEvent), [key.code(), 1])?;
                 let typed = if key == Key::BACKSPACE { &[8] } else { text };

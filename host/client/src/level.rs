@@ -5,7 +5,7 @@ use std::rc::Rc;
 use temblor_abi::entry::{Cgame, Menu, UI_API_VERSIONS, Ui};
 use temblor_abi::{ConnectionState, KeyCatcher, ModuleKind};
 
-use temblor_vm::{Enter, Fault, VmError};
+use temblor_vm::{Enter, Fault, Instance, VmError};
 
 use crate::font::Font;
 use crate::state::{LevelData, State};
@@ -24,18 +24,52 @@ impl Client {
         state.keyboard.catcher = KeyCatcher::empty();
         state.services.set_cvar(state.settings.error_message, "");
         drop(state);
-        self.start_cgame()
+        self.start_cgame(None)
+    }
+
+    /// Starts cgame or the menus from their file as it is now. One that does not load leaves the old one running.
+    pub fn reload_module(&mut self, kind: ModuleKind) -> Result<(), ClientError> {
+        if kind == ModuleKind::Cgame && self.shared.cgame.borrow().is_none() {
+            return Ok(());
+        }
+        let successor = self.shared.services.load_module(kind, self.syscalls(kind))?;
+        if kind == ModuleKind::Cgame {
+            self.end_cgame()?;
+            self.quietly(|client| client.start_cgame(Some(successor)))?;
+        } else {
+            self.shared.services.set_cvar(self.shared.services.cvars.pause_wanted, "0");
+            self.end_game()?;
+        }
+        self.shared.services.print_line(format!("Reloaded {}", kind.name()));
+        Ok(())
+    }
+
+    /// Takes materials, pictures, models and sounds from their files as they are now.
+    pub fn reload_assets(&mut self) -> Result<(), ClientError> {
+        self.shared.services.look_for_new_paks();
+        if self.shared.cgame.borrow().is_some() {
+            self.quietly(Self::restart_modules)?;
+        } else {
+            self.end_ui()?;
+            self.begin_game();
+        }
+        self.shared.services.print_line("Reloaded the assets");
+        Ok(())
     }
 
     /// Starts cgame afresh in the level that is loaded, and leaves the last picture up meanwhile.
     pub(crate) fn start_cgame_quietly(&mut self) -> Result<(), ClientError> {
+        self.quietly(|client| client.start_cgame(None))
+    }
+
+    fn quietly(&mut self, start: impl FnOnce(&mut Self) -> Result<(), ClientError>) -> Result<(), ClientError> {
         self.state().loads_quietly = true;
-        let started = self.start_cgame();
+        let started = start(self);
         self.state().loads_quietly = false;
         started
     }
 
-    fn start_cgame(&mut self) -> Result<(), ClientError> {
+    fn start_cgame(&mut self, loaded: Option<Instance>) -> Result<(), ClientError> {
         let mut state = self.state();
         let Some(connection) = state.link.connection_mut() else { return Ok(()) };
         connection.stage = ConnectionState::LOADING;
@@ -44,7 +78,10 @@ impl Client {
         drop(state);
 
         self.ensure_ui()?;
-        let cgame = self.shared.services.load_module(ModuleKind::Cgame, self.syscalls(ModuleKind::Cgame))?;
+        let cgame = loaded.map_or_else(
+            || self.shared.services.load_module(ModuleKind::Cgame, self.syscalls(ModuleKind::Cgame)),
+            Ok,
+        )?;
         self.shared.cgame.replace(Some(cgame));
         self.shared.modules().cgame(Cgame::Init, &joined)?;
         self.state().finish_loading()?;
@@ -130,6 +167,7 @@ impl Client {
 
 impl State {
     fn forget_assets(&mut self) {
+        self.cinema = <_>::default();
         self.scene.begin_level(self.services.files());
         self.audio.begin_level(self.services.files());
         self.font = Font::register(&mut self.scene);

@@ -6,7 +6,9 @@
 mod arrival;
 mod browser;
 mod chat;
+mod cinema;
 mod client;
+mod clipboard;
 mod clock;
 mod commands;
 mod connection;

@@ -18,6 +18,11 @@ impl Modules<'_, '_> {
     /// Draws a screen and leaves the frame open.
     pub(crate) fn draw_screen(&mut self) -> Result<(), VmError> {
         self.state().begin_screen();
+        if self.state().cinema.has_feature() {
+            self.state().draw_feature();
+            self.state().draw_console();
+            return Ok(());
+        }
         let (stage, now) = (self.state().link.stage(), self.shared.services.milliseconds());
         let server_time = self.state().link.connection().map_or(0, |connection| connection.time);
         let is_demo = self.state().link.is_demo();

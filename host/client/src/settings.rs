@@ -15,6 +15,8 @@ cvar_table! {
         color2: "color2" = "5", USER_INFO | ARCHIVE;
         /// Your health, and the share of damage that you deal, from 1 to 100.
         handicap: "handicap" = "100", USER_INFO | ARCHIVE;
+        /// Which words a mod uses of you: male, female or neuter.
+        sex: "sex" = "male", USER_INFO | ARCHIVE;
         /// Whether pick-ups are predicted.
         predict_items: "cg_predictItems" = "1", USER_INFO | ARCHIVE;
 

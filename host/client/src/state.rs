@@ -14,6 +14,7 @@ use temblor_text::{BString, number};
 
 use crate::browser::Browser;
 use crate::chat::Chat;
+use crate::cinema::Cinema;
 use crate::connection::Connection;
 use crate::drop_down::DropDown;
 use crate::font::Font;
@@ -43,6 +44,7 @@ pub(crate) struct State {
     pub(crate) window: WindowKnowledge,
     pub(crate) remote_console: RemoteConsole,
     pub(crate) browser: Browser,
+    pub(crate) cinema: Cinema,
     /// Whether cgame's loading screen is left out.
     pub(crate) loads_quietly: bool,
     /// Until when a demo's time is shown.
@@ -62,6 +64,8 @@ pub(crate) struct Keyboard {
     pub(crate) catcher: KeyCatcher,
     pub(crate) down: BTreeSet<Key>,
     pub(crate) overstrike: bool,
+    /// What the press that is being handled pastes.
+    pub(crate) clipboard: Vec<u8>,
 }
 
 /// What cgame has loaded.

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use temblor_abi::ModuleKind;
-use temblor_abi::syscall::{Collision, Extension, Render, Sound, Syscall};
+use temblor_abi::syscall::{Collision, Extension, Film, Render, Sound, Syscall};
 use temblor_services::CommonSyscalls;
 use temblor_vm::{Fault, Guest, Syscalls};
 
@@ -64,6 +64,8 @@ impl ClientSyscalls {
             }
             Syscall::Extension(Extension::GetFontMetrics) => fonts::metrics(&mut guest.arguments()),
             Syscall::Extension(Extension::DrawText) => fonts::draw(&mut state().scene, &mut guest.arguments()),
+            Syscall::Film(which) => state().film(which, &mut guest.arguments()),
+            Syscall::Desktop(which) => state().desktop(which, &mut guest.arguments()),
             Syscall::Render(which) => state().render(which, &mut guest.arguments()),
             Syscall::Sound(which) => state().sound(which, &mut guest.arguments()),
             Syscall::Collision(which) => state().collision(which, &mut guest.arguments()),
@@ -76,17 +78,22 @@ impl ClientSyscalls {
 }
 
 impl Syscalls for ClientSyscalls {
+    fn kind(&self) -> &'static str {
+        self.kind.name()
+    }
+
     fn syscall(&self, guest: &mut Guest<'_>, number: i32) -> Result<i32, Fault> {
         self.common.serve(guest, number, |guest, syscall| self.serve(guest, syscall))
     }
 }
 
 fn loads_assets(syscall: Syscall) -> bool {
-    use Render::{LoadWorld, RegisterModel, RegisterShader, RegisterShaderNoMip, RegisterSkin};
+    use Render::{LoadWorld, RegisterFont, RegisterModel, RegisterShader, RegisterShaderNoMip, RegisterSkin};
     matches!(
         syscall,
-        Syscall::Render(LoadWorld | RegisterModel | RegisterSkin | RegisterShader | RegisterShaderNoMip)
+        Syscall::Render(LoadWorld | RegisterFont | RegisterModel | RegisterSkin | RegisterShader | RegisterShaderNoMip)
             | Syscall::Sound(Sound::Register)
+            | Syscall::Film(Film::Play)
             | Syscall::Collision(Collision::LoadMap)
     )
 }

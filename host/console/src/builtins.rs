@@ -25,6 +25,7 @@ pub(crate) const BUILTINS: &[CommandDef<Run>] = &[
         run: |console, command, _| set(console, command, CvarFlags::USER_INFO) },
     CommandDef { usage: "unset CVAR", help: "Removes a cvar that you created.", run: unset },
     CommandDef { usage: "reset CVAR", help: "Restores a cvar's default.", run: reset },
+    CommandDef { usage: "cvar_restart", help: "Restores the default of every cvar that is kept between runs.", run: reset_all },
     CommandDef { usage: "toggle CVAR [VALUES]", help: "Switches a cvar between 0 and 1, or to the next of the values.",
         run: toggle },
     CommandDef { usage: "vstr CVAR", help: "Runs a cvar's value as commands.", run: vstr },
@@ -101,6 +102,14 @@ fn reset(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
     Ok(console.cvars.reset(command.origin, command.args.word(1))?)
 }
 
+fn reset_all(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
+    let (origin, kept) =
+        (command.users_choice()?, console.cvars.iter().filter(|cvar| cvar.flags.contains(CvarFlags::ARCHIVE)));
+    let names: Vec<BString> = kept.map(|cvar| cvar.name.clone()).collect();
+    names.iter().for_each(|name| drop(console.cvars.reset(origin, name)));
+    Ok(())
+}
+
 fn toggle(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
     let name = command.args.word(1);
     let now = console.cvars.get(name).map(Cvar::next_text).unwrap_or_default();
@@ -120,8 +129,11 @@ fn exec(console: &mut Console, command: &Command, scripts: &dyn Scripts) -> Outc
     let name = command.args.word(1);
     let has_extension = name.rsplit_str("/").next().is_some_and(|file| file.contains(&b'.'));
     let name = text!(name, if has_extension { "" } else { ".cfg" });
-    let script = scripts.read(&name).map_err(CommandError::Script)?;
-    console.run_next(command, buffer::parse(&plain_text(&script), command.origin, Some(name.to_string().into())))
+    let (script, author) = scripts.read(&name, command.origin).map_err(CommandError::Script)?;
+    console.run_next(
+        command,
+        buffer::parse(&plain_text(&script), command.origin.and(author), Some(name.to_string().into())),
+    )
 }
 
 fn alias(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
@@ -175,7 +187,7 @@ fn echo(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
 fn bind(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
     let key = key(command)?;
     match (command.args.get(2), console.bindings.get(key)) {
-        (Some(_), _) => console.bindings.set(key, &command.args.joined_from(2), command.origin),
+        (Some(_), _) => console.bindings.set(key, &command.args.joined_from(2), command.users_choice()?),
         (None, bound) if bound.is_empty() => console.print_line(format!("{key} is not bound")),
         (None, bound) => console.print_line(text!(key.to_string(), " = ", quoted(bound))),
     }
@@ -183,12 +195,13 @@ fn bind(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
 }
 
 fn unbind(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
-    console.bindings.set(key(command)?, b"", command.origin);
+    console.bindings.set(key(command)?, b"", command.users_choice()?);
     Ok(())
 }
 
 fn unbind_all(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
-    Key::all().for_each(|key| console.bindings.set(key, b"", command.origin));
+    let origin = command.users_choice()?;
+    Key::all().for_each(|key| console.bindings.set(key, b"", origin));
     Ok(())
 }
 
@@ -208,7 +221,8 @@ fn list_cvars(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outc
         let letters = FLAG_LETTERS.map(|(flag, letter)| if cvar.flags.contains(flag) { letter as u8 } else { b' ' });
         text!(letters, " ", cvar.name, " \"", cvar.text(), "^7\"\n")
     };
-    let shown = console.cvars.iter().filter(|cvar| is_asked_for(command, &cvar.name));
+    let shown =
+        console.cvars.iter().filter(|cvar| cvar.is_open_to(command.origin) && is_asked_for(command, &cvar.name));
     console.print(shown.map(line).collect::<BString>());
     Ok(())
 }

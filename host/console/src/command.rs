@@ -75,6 +75,15 @@ pub struct Command {
 }
 
 impl Command {
+    /// Its origin, if that is the user or the menus. A server decides what the other two modules are, so they have no say
+    /// in what the player's keys do, or in what the player runs.
+    pub fn users_choice(&self) -> Result<Origin, CommandError> {
+        match self.origin {
+            Origin::User | Origin::Module(ModuleKind::Ui) => Ok(self.origin),
+            origin => Err(CommandError::Forbidden { name: self.args.name().into(), origin }),
+        }
+    }
+
     /// What to say when nobody takes it.
     pub fn unknown(&self) -> String {
         format!("unknown command {:?}", self.args.name())

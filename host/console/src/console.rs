@@ -12,8 +12,8 @@ use crate::{Bindings, Command, CommandDef, CommandError, CvarId, Cvars, Lane, Or
 
 /// The files that `exec` and completion can reach.
 pub trait Scripts {
-    /// A script's content, or a message that names it and says why there is none.
-    fn read(&self, name: &[u8]) -> Result<Vec<u8>, String>;
+    /// What `reader` may see of a script and who wrote that, or a message that names it and says why there is none.
+    fn read(&self, name: &[u8], reader: Origin) -> Result<(Vec<u8>, Origin), String>;
 
     /// The names in a folder that end in `suffix`.
     fn list(&self, folder: &str, suffix: &str) -> Vec<BString>;

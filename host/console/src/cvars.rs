@@ -212,6 +212,11 @@ impl Cvars {
         Ok(())
     }
 
+    /// Whether a cvar is one that the engine takes from its command line alone, such as the game's folder.
+    pub fn is_fixed(&self, name: &[u8]) -> bool {
+        self.get(name).is_some_and(|cvar| cvar.flags.contains(CvarFlags::INIT) && cvar.help.is_the_engines())
+    }
+
     /// A key of a server's system info. It may create a cvar, or change one that is meant to come from there.
     pub fn set_from_server(&mut self, name: &[u8], value: &[u8]) -> Result<(), CvarError> {
         self.check_storable(name, value, CvarFlags::empty())?;

@@ -12,10 +12,10 @@ const UI: Origin = Origin::Module(ModuleKind::Ui);
 struct Shelf;
 
 impl Scripts for Shelf {
-    fn read(&self, name: &[u8]) -> Result<Vec<u8>, String> {
+    fn read(&self, name: &[u8], _: Origin) -> Result<(Vec<u8>, Origin), String> {
         match name {
-            b"windows.cfg" => Ok("\u{feff}ECHO\tone\r\nbind nokey x\r\necho two".into()),
-            b"loop.cfg" => Ok("exec loop; exec loop".into()),
+            b"windows.cfg" => Ok(("\u{feff}ECHO\tone\r\nbind nokey x\r\necho two".into(), Origin::User)),
+            b"loop.cfg" => Ok(("exec loop; exec loop".into(), Origin::User)),
             _ => Err("no such script".into()),
         }
     }

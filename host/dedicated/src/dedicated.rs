@@ -6,17 +6,22 @@ use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use temblor_console::{Command, Lane, Origin};
+use temblor_abi::ModuleKind;
+use temblor_console::{Command, CommandDef, Lane, Origin};
 use temblor_net::Side;
 use temblor_net::journal::Entry;
-use temblor_server_core::{RemoteCommand, Server};
-use temblor_services::{Circumstances, Folders, Services, Setup, StockModules, Wiring, terminal};
+use temblor_server_core::{RemoteCommand, Server, ServerError};
+use temblor_services::{Circumstances, Folders, Part, Services, Setup, StockModules, Wiring, terminal};
 
 use crate::operator::Event;
 
 const NO_LEVEL: &str = "no level is running: name a map, as in +map oa_dm1";
 /// The time between frames while the game stands still.
 const DOZE: Duration = Duration::from_secs(1);
+
+const COMMANDS: &[CommandDef<()>] =
+    &[CommandDef { usage: "mod reload [MODULE]", help: "Loads the game again.", run: () }];
+const GAME: Part = Part::Module(ModuleKind::Game);
 
 pub(crate) struct Dedicated {
     pub(crate) services: Rc<Services>,
@@ -43,6 +48,7 @@ impl Dedicated {
             services.set_cvar(services.cvars.dedicated, "1");
         }
         let (server, wiring) = (Server::new(services.clone()), Wiring::new(services.clone(), Side::Server));
+        services.console().declare(COMMANDS);
         services.run_startup(&["autoexec.cfg"]);
         let (has_console, is_listening, last_frame) = Default::default();
         Ok(Self { services, server, wiring, has_console, is_listening, early_failures: 0, last_frame, log })
@@ -74,7 +80,12 @@ impl Dedicated {
     pub(crate) fn end_frame(&mut self) -> Result<()> {
         self.wiring.advance();
         self.receive()?;
-        self.server.frame()?;
+        if self.services.changed_parts().contains(&GAME)
+            && let Err(error) = self.outlive(Server::reload_game)
+        {
+            self.services.console().fail(error);
+        }
+        self.outlive(Server::frame)?;
         self.wiring.send(Side::Server, self.server.outgoing());
         self.services.journal.note(|| Entry::State(self.server.checksum()));
         self.log.try_iter().for_each(|line| self.services.transcribe(&line));
@@ -126,9 +137,14 @@ impl Dedicated {
         if has_failed { Err(terminal::AlreadyReported.into()) } else { Ok(()) }
     }
 
+    /// An error after which the level has started again has been logged, and is no more than that.
+    fn outlive(&mut self, step: impl FnOnce(&mut Server) -> Result<(), ServerError>) -> Result<(), ServerError> {
+        step(&mut self.server).or_else(|error| if self.server.is_running() { Ok(()) } else { Err(error) })
+    }
+
     fn receive(&mut self) -> Result<()> {
         for datagram in self.wiring.receive(Side::Server) {
-            self.server.receive(&datagram)?;
+            self.outlive(|server| server.receive(&datagram))?;
             while let Some(RemoteCommand { peer, line }) = self.server.take_remote_command() {
                 self.server.stay_awake();
                 self.services.begin_remote_command(Origin::User, &line);
@@ -156,6 +172,10 @@ impl Dedicated {
 
     /// Says whether anyone took it.
     fn execute(&mut self, command: &Command) -> Result<bool> {
+        if CommandDef::find(COMMANDS, command).is_some() {
+            let parts = Part::named_by(command).map_err(anyhow::Error::msg)?;
+            return Ok(parts.contains(&GAME).then(|| self.server.reload_game()).transpose().map(|_| true)?);
+        }
         Ok(self.services.execute(command) || self.server.execute(command)? || self.server.offer_to_game(command)?)
     }
 }

@@ -14,7 +14,7 @@ use crate::operator;
 
 /// The first frame's commands may choose the port, so it is opened after them.
 fn first_frame(dedicated: &mut Dedicated) -> Result<()> {
-    dedicated.has_console = true;
+    (dedicated.has_console, dedicated.server.revives) = (true, true);
     dedicated.begin_frame(Duration::ZERO)?;
     if !dedicated.services.is_quitting() {
         dedicated.wiring.listen(0)?;

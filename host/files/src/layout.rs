@@ -77,7 +77,8 @@ impl Layout {
     pub fn mods(&self) -> Vec<Mod> {
         let downloads = self.home.join(DOWNLOADS);
         let roots = self.roots().chain([downloads.as_path()]);
-        let folders = roots.flat_map(folder::entries).filter(|(_, path)| holds_archives(path));
+        let folders =
+            roots.flat_map(folder::entries).filter(|(_, path)| holds_archives(path) || path.join("vm").is_dir());
         let describe = |(name, path): (BString, PathBuf)| {
             let description = std::fs::read(path.join("description.txt")).unwrap_or_default();
             let title = plain_text(&description).lines().next().map(|line| line.trim_ascii().into());

@@ -120,6 +120,13 @@ impl Files {
         })
     }
 
+    /// The folders among them that are the mod's.
+    pub fn mod_folders(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().filter_map(|source| {
+            if let Source::Folder { path, in_mod: true } = source { Some(path.as_path()) } else { None }
+        })
+    }
+
     /// The archives among them.
     pub fn paks(&self) -> impl Iterator<Item = &Pak> {
         self.sources.iter().filter_map(|source| match source {

@@ -8,8 +8,9 @@ use temblor_text::ByteSlice;
 
 use crate::{FileError, Files, GamePath};
 
-/// Endings of what could later be loaded as code or as part of the search path.
-const NEVER_WRITTEN: [&str; 7] = [".pk3", ".pk3dir", ".qvm", ".wasm", ".so", ".dll", ".dylib"];
+/// Endings of what could later be loaded as code or as part of the search path, and of the list of files that
+/// `mod build` may remove.
+const NEVER_WRITTEN: [&str; 8] = [".pk3", ".pk3dir", ".qvm", ".wasm", ".so", ".dll", ".dylib", ".built"];
 
 impl Files {
     /// Replaces a file in one step, and says where it lies.

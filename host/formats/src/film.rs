@@ -1,4 +1,4 @@
-//! The pictures of RoQ films. Their sound is skipped.
+//! RoQ films.
 //!
 //! A picture is cut into squares of 16 pixels, and those into four blocks. Each block is kept, moved from the picture
 //! before, painted from a code book, or cut into four again.
@@ -15,6 +15,10 @@ const HEADER_SIZE: usize = 8;
 const INFO: u16 = 0x1001;
 const CODE_BOOK: u16 = 0x1002;
 const PICTURE: u16 = 0x1011;
+const MONO: u16 = 0x1020;
+const STEREO: u16 = 0x1021;
+/// Frames a second of every film's sound.
+pub(crate) const SOUND_RATE: u32 = 22_050;
 const SQUARE: usize = 16;
 const MAX_SIDE: usize = 2048;
 const USUAL_RATE: u16 = 30;
@@ -59,19 +63,10 @@ impl Film {
     /// Finds the chunks of a file. Its picture is black until it [advances](Self::advance).
     pub fn parse(file: Vec<u8>) -> Result<Self, FilmError> {
         let rate = Record(file.strip_prefix(&SIGNATURE).ok_or(FilmError::Signature)?).u16();
-        let (mut chunks, mut size, mut start) = (Vec::new(), None, HEADER_SIZE);
-        while start < file.len() {
-            let mut header = Record(&file[start..]);
-            let (kind, length, argument) = (header.u16(), header.u32() as usize, header.bytes());
-            let data = start + HEADER_SIZE..(start + HEADER_SIZE).saturating_add(length);
-            let mut fields = Record(file.get(data.clone()).ok_or(FilmError::Truncated(start))?);
-            start = data.end;
-            match kind {
-                INFO => size = size.or(Some([fields.u16(), fields.u16()].map(usize::from))),
-                CODE_BOOK | PICTURE => chunks.push(Chunk { kind, argument, data }),
-                _ => {}
-            }
-        }
+        let mut chunks = chunks(&file)?;
+        let mut info = chunks.iter().find(|chunk| chunk.kind == INFO).map(|chunk| Record(&file[chunk.data.clone()]));
+        let size = info.as_mut().map(|fields| [fields.u16(), fields.u16()].map(usize::from));
+        chunks.retain(|chunk| matches!(chunk.kind, CODE_BOOK | PICTURE));
         let last_picture = chunks.iter().rposition(|chunk| chunk.kind == PICTURE).ok_or(FilmError::Empty)?;
         chunks.truncate(last_picture + 1);
         let [width, height] = size.unwrap_or_default();
@@ -92,6 +87,11 @@ impl Film {
         &self.decoder.shown
     }
 
+    /// Makes its first picture the next.
+    pub fn rewind(&mut self) {
+        self.next = self.chunks.len();
+    }
+
     /// Goes on to the next picture, or from the last to the first.
     pub fn advance(&mut self) -> Result<(), FilmError> {
         if self.next == self.chunks.len() {
@@ -108,6 +108,36 @@ impl Film {
         }
         Ok(())
     }
+}
+
+fn chunks(file: &[u8]) -> Result<Vec<Chunk>, FilmError> {
+    let (mut chunks, mut start) = (Vec::new(), HEADER_SIZE);
+    while start < file.len() {
+        let mut header = Record(&file[start..]);
+        let (kind, length, argument) = (header.u16(), header.u32() as usize, header.bytes());
+        let data = start + HEADER_SIZE..(start + HEADER_SIZE).saturating_add(length);
+        start = file.get(data.clone()).map(|_| data.end).ok_or(FilmError::Truncated(start))?;
+        chunks.push(Chunk { kind, argument, data });
+    }
+    Ok(chunks)
+}
+
+/// A film's sound, as left and right. Each byte is the signed square root of the step from its channel's last sample.
+pub(crate) fn sound(file: &[u8]) -> Vec<i16> {
+    let mut samples = Vec::new();
+    for Chunk { kind, argument: [low, high], data } in chunks(file).unwrap_or_default() {
+        let (mut levels, copies) = match kind {
+            MONO => (vec![i16::from_le_bytes([low, high])], 2),
+            STEREO => ([high, low].map(|top| i16::from_le_bytes([0, top])).to_vec(), 1),
+            _ => continue,
+        };
+        for (index, &byte) in file[data].iter().enumerate() {
+            let (level, step) = (&mut levels[index % (3 - copies)], i16::from(byte & 127).pow(2));
+            *level = level.saturating_add(if byte < 128 { step } else { -step });
+            samples.extend(std::iter::repeat_n(*level, copies));
+        }
+    }
+    samples
 }
 
 /// The rest of a chunk. Codes of two bits come eight to a word, among the bytes that they ask for.

@@ -9,6 +9,7 @@ pub mod image;
 pub mod material;
 pub mod md3;
 pub mod patch;
+pub mod script;
 pub mod skin;
 pub mod sound;
 

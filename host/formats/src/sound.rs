@@ -65,6 +65,7 @@ pub struct Stream {
 enum Source {
     Wav { file: Vec<u8>, left: std::ops::Range<usize>, width: usize, sample: fn(&[u8]) -> i16 },
     Vorbis(Box<OggStreamReader<Cursor<Vec<u8>>>>),
+    Film(Option<Vec<i16>>),
 }
 
 impl Stream {
@@ -77,6 +78,11 @@ impl Stream {
                 let (rate, channels) = (reader.ident_hdr.audio_sample_rate, reader.ident_hdr.audio_channels.into());
                 Self { rate, channels, source: Source::Vorbis(reader) }
             }
+            Some([0x84, 0x10, 0xff, 0xff]) => Self {
+                rate: crate::film::SOUND_RATE,
+                channels: 2,
+                source: Source::Film(Some(crate::film::sound(&file))),
+            },
             _ => return Err(SoundError::Unknown),
         };
         let Self { rate, channels, .. } = stream;
@@ -92,6 +98,7 @@ impl Stream {
     pub fn next_piece(&mut self) -> Result<Option<Vec<[i16; 2]>>, SoundError> {
         let samples = match &mut self.source {
             Source::Vorbis(reader) => reader.read_dec_packet_itl()?,
+            Source::Film(samples) => samples.take(),
             Source::Wav { file, left, width, sample } => {
                 let piece = &file[left.start..left.end.min(left.start + PIECE * self.channels * *width)];
                 left.start += piece.len();

@@ -192,6 +192,11 @@ impl Scene {
         self.assets.begin_level(files);
     }
 
+    /// Starts a film, which plays while the material that this gives is drawn. Also gives its length in seconds.
+    pub fn screen_film(&mut self, path: &temblor_files::GamePath, repeats: bool) -> Result<(ShaderId, f64), String> {
+        self.assets.screen_film(path, repeats).map_err(|error| error.to_string())
+    }
+
     /// Makes `map` the world. `name` is for messages.
     #[doc(alias = "R_LoadWorldMap")]
     pub fn load_world(&mut self, name: &[u8], map: Arc<Bsp>) -> Result<(), SceneError> {

@@ -18,9 +18,11 @@ type Run = fn(&mut Server, &Command) -> Outcome;
 #[rustfmt::skip]
 pub(crate) const COMMANDS: &[CommandDef<Run>] = &[
     CommandDef { usage: "map MAP", help: "Starts a match on a map.",
-        run: |server, command| server.start(command.args.word(1), false) },
+        run: |server, command| start(server, command, false) },
+    CommandDef { usage: "spmap MAP", help: "Starts a map as a mod's single-player game, which is its mode 2.",
+        run: |server, command| start(server, command, false) },
     CommandDef { usage: "devmap MAP", help: "Starts a match on a map, with cheats.",
-        run: |server, command| server.start(command.args.word(1), true) },
+        run: |server, command| start(server, command, true) },
     CommandDef { usage: "map_restart [SECONDS]", help: "Starts the match again, after 5 seconds or this many.", run: restart },
     CommandDef { usage: "killserver", help: "Ends the match.", run: kill },
     CommandDef { usage: "serverinfo", help: "Shows what browsers are told of the server.",
@@ -58,6 +60,18 @@ impl Server {
     fn print_info(&self, info: &Info) {
         info.pairs().for_each(|(key, value)| self.services.print_line(text!(format!("{key:20} "), value)));
     }
+}
+
+fn start(server: &mut Server, command: &Command, cheats: bool) -> Outcome {
+    const SINGLE_PLAYER: &str = "2";
+    let (services, settings) = (&server.services, server.settings);
+    if command.args.is("spmap") {
+        services.set_cvar(settings.game_type, SINGLE_PLAYER);
+        services.set_cvar(settings.max_clients, "8");
+    } else if services.cvar(settings.game_type).next_text() == SINGLE_PLAYER {
+        services.set_cvar(settings.game_type, "0");
+    }
+    server.start(command.args.word(1), cheats)
 }
 
 fn restart(server: &mut Server, command: &Command) -> Outcome {

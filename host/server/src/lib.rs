@@ -24,6 +24,7 @@ mod paks;
 mod queries;
 mod rcon;
 mod recorder;
+mod reload;
 mod server;
 mod session;
 mod settings;

@@ -35,6 +35,10 @@ pub struct Server {
     seeds: fastrand::Rng,
     secrets: fastrand::Rng,
     pub(crate) door: Door,
+    /// Whether a game that breaks costs only its level. Errors then leave [`Server::is_running`] true.
+    pub revives: bool,
+    /// How many times running it has broken, and when it last did.
+    pub(crate) crashes: (u32, Duration),
     pub(crate) counters: Counters,
     /// When an empty dedicated server stops its game.
     awake_until: Duration,
@@ -59,6 +63,8 @@ impl Server {
             session: None,
             secrets,
             seeds,
+            revives: false,
+            crashes: (0, Duration::ZERO),
             counters: Counters::default(),
             awake_until: Duration::ZERO,
             last_frame: Duration::ZERO,
@@ -201,13 +207,16 @@ impl Server {
     pub(crate) fn stop_on_error<T>(&mut self, outcome: Result<T, impl Into<ServerError>>) -> Result<T, ServerError> {
         outcome.map_err(Into::into).inspect_err(|error| {
             if let ServerError::Game(error) = error {
-                log::debug!("{}", error.backtrace);
+                self.services.note_crash(error);
+                if self.revive(error) {
+                    return;
+                }
             }
             self.stop(&error.to_string());
         })
     }
 
-    fn reload(&mut self, map: Rc<Map>) -> Result<(), ServerError> {
+    pub(crate) fn reload(&mut self, map: Rc<Map>) -> Result<(), ServerError> {
         let cheats = self.services.cvar(self.services.cvars.cheats).is_on();
         self.start_level(map, cheats)
     }

@@ -28,7 +28,9 @@ const FIRST_WORD_WITHIN: Duration = Duration::from_secs(15);
 
 pub(crate) struct Session {
     pub(crate) state: Rc<RefCell<State>>,
-    game: Instance,
+    pub(crate) game: Instance,
+    /// Whether the level has got through its start.
+    pub(crate) has_started: bool,
     /// Whether the game has had its first call and not yet its last.
     spawned: bool,
 }
@@ -42,7 +44,7 @@ pub(crate) fn settle(game: &mut impl Enter, state: &RefCell<State>) -> Result<()
     Ok(())
 }
 
-fn load_game(state: &Rc<RefCell<State>>) -> Result<Instance, LoadError> {
+pub(crate) fn load_game(state: &Rc<RefCell<State>>) -> Result<Instance, LoadError> {
     let services = state.borrow().services.clone();
     services.load_module(ModuleKind::Game, Rc::new(GameSyscalls::new(services.clone(), state.clone())))
 }
@@ -51,7 +53,7 @@ impl Session {
     /// A match with no clients, whose game has not been called yet.
     pub(crate) fn new(services: Rc<Services>, settings: Settings, level: Level) -> Result<Self, LoadError> {
         let state = Rc::new(RefCell::new(State::new(services, settings, level)));
-        Ok(Self { game: load_game(&state)?, state, spawned: false })
+        Ok(Self { game: load_game(&state)?, state, has_started: false, spawned: false })
     }
 
     pub(crate) fn call(&mut self, entry: Game, arguments: &[i32]) -> Result<i32, VmError> {
@@ -80,6 +82,12 @@ impl Session {
         } else {
             self.call(Game::Shutdown, &[restart.into()]).map(drop)
         }
+    }
+
+    /// Makes no more calls into a game that has broken.
+    pub(crate) fn abandon_game(&mut self) {
+        self.spawned = false;
+        self.state.borrow_mut().leaving.clear();
     }
 
     /// Moves the clients on to a fresh game on another level. The old game has been shut down.
@@ -188,6 +196,7 @@ impl Session {
 
     fn spawn(&mut self, seed: i32, restart: bool) -> Result<(), VmError> {
         let time = self.state.borrow().level.time;
+        self.has_started = false;
         self.call(Game::Init, &[time, seed, restart.into()])?;
         self.spawned = true;
         (0..SETTLING_FRAMES).try_for_each(|_| self.settling_frame())
@@ -204,6 +213,7 @@ impl Session {
             }
         }
         self.settling_frame()?;
+        self.has_started = true;
         Ok(self.state.borrow_mut().publish_cvars()?)
     }
 

@@ -77,7 +77,7 @@ cvar_table! {
         /// Set to 1 by the menus to stop the local server.
         kill: "sv_killserver" = "0";
         /// Always 0: the host has no botlib, and bots live in the game module.
-        botlib: "bot_enable" = "0", ROM;
+        botlib: "bot_enable" = "0", ROM | INIT;
     }
 }
 

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use temblor_abi::ModuleKind;
-use temblor_abi::syscall::Syscall;
+use temblor_abi::syscall::{Server, Syscall};
 use temblor_services::{CommonSyscalls, Services};
 use temblor_vm::{Fault, Guest, Syscalls};
 
@@ -26,9 +26,15 @@ impl GameSyscalls {
 }
 
 impl Syscalls for GameSyscalls {
+    fn kind(&self) -> &'static str {
+        ModuleKind::Game.name()
+    }
+
     fn syscall(&self, guest: &mut Guest<'_>, number: i32) -> Result<i32, Fault> {
         self.common.serve(guest, number, |guest, syscall| match syscall {
             Syscall::Space(which) => self.state.borrow_mut().level.serve(which, &mut guest.arguments()),
+            // Its bot would stand still for ever.
+            Syscall::Server(Server::BotAllocateClient) if self.common.wants_botlib() => Ok(-1),
             Syscall::Server(which) => {
                 let answer = self.state.borrow_mut().serve(which, &mut guest.arguments())?;
                 // Any command may overflow a client's queue, and C games expect to hear of a drop before they go on.

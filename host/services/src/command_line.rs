@@ -24,8 +24,12 @@ impl Folders {
     /// The layout for a mod, or for the base game, with the defaults filled in.
     pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
         let data = if self.data.is_empty() { vec![Layout::installed_data()?] } else { self.data.clone() };
-        let home = self.home.clone().or_else(|| Some(dirs::data_dir()?.join("temblor")));
-        Ok(Layout { data, home: home.ok_or(LoadError::NoHome)?, game })
+        Ok(Layout { data, home: self.home()?, game })
+    }
+
+    /// The home folder, given or default.
+    pub fn home(&self) -> Result<PathBuf, LoadError> {
+        self.home.clone().or_else(|| Some(dirs::data_dir()?.join("temblor"))).ok_or(LoadError::NoHome)
     }
 
     /// Where compiled modules and unpacked renderers are kept. It is apart from the home folder, which modules write to.

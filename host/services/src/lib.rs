@@ -6,6 +6,7 @@
 pub mod purity;
 pub mod terminal;
 
+mod budget;
 mod clock;
 mod command_line;
 mod commands;
@@ -14,11 +15,13 @@ mod map;
 mod modules;
 mod outside;
 mod recording;
+mod secrets;
 mod services;
 mod startup;
 mod syscalls;
 mod transcript;
 mod visit;
+mod watch;
 mod wiring;
 
 pub use clock::Calendar;
@@ -31,4 +34,5 @@ pub use recording::{RecordError, Recording, demo_path};
 pub use services::{CommonCvars, Services, Setup};
 pub use startup::CONFIG_FILE;
 pub use syscalls::{CommonSyscalls, read_box, read_placement};
+pub use watch::Part;
 pub use wiring::{ListenError, NetworkCvars, Wiring};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use sha2::{Digest, Sha256};
 use temblor_abi::ModuleKind;
 use temblor_files::{File, Files, GamePath, Location};
-use temblor_vm::{Instance, Syscalls};
+use temblor_vm::{Instance, Syscalls, VmError};
 
 use crate::{LoadError, Services};
 
@@ -14,6 +14,8 @@ const DEBIAN_STUB: &[u8] = b"NTVE";
 /// The better first.
 const FORMATS: [&str; 2] = ["wasm", "qvm"];
 const STOCK: &str = "stock";
+
+pub(crate) type Tap = Box<dyn Fn(Rc<dyn Syscalls>) -> Rc<dyn Syscalls>>;
 
 /// The wasm of the modules that a program embeds. A dedicated server leaves the client's empty.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +27,7 @@ pub struct StockModules {
 }
 
 impl Services {
-    /// Starts the module that the server has named; else `vm/NAME.wasm` from the current game's own folder; else the stock one.
+    /// Starts the module that the server has named; else `vm/NAME.wasm` or `.qvm` from the current game's own folder; else the stock one.
     pub fn load_module(&self, kind: ModuleKind, syscalls: Rc<dyn Syscalls>) -> Result<Instance, LoadError> {
         let (files, named) = (self.files(), self.visit.borrow().as_ref().map(|visit| visit.module(kind)));
         let file = match named.flatten() {
@@ -38,12 +40,20 @@ impl Services {
             None if files.is_pure() => read_module(&files, kind, "qvm")?,
             _ => module_file(&files, kind)?,
         };
-        match file {
-            None => self.load_stock_module(kind, syscalls),
-            Some(file) if file.location.path.extension().is_some_and(|format| format == "qvm") => {
-                Err(LoadError::content(&file.location, "QVM bytecode is not supported: the mod needs a wasm build"))
-            }
-            Some(file) => Ok(self.sandbox.load(&file.location.to_string(), &file.bytes, syscalls)?),
+        let Some(file) = file else { return self.load_stock_module(kind, syscalls) };
+        let syscalls = self.tap.borrow().iter().fold(syscalls, |syscalls, tap| tap(syscalls));
+        Ok(self.sandbox.load(&file.location.to_string(), &file.bytes, syscalls)?)
+    }
+
+    /// Puts a tracer or a test between the engine and each of a mod's modules that is loaded from now on.
+    pub fn tap_syscalls(&self, tap: impl Fn(Rc<dyn Syscalls>) -> Rc<dyn Syscalls> + 'static) {
+        self.tap.replace(Some(Box::new(tap)));
+    }
+
+    /// Prints where a module was when it broke.
+    pub fn note_crash(&self, error: &VmError) {
+        if error.is_crash() && !error.backtrace.is_empty() {
+            self.console().print(format!("{} was stopped\n{}", error.module, error.backtrace));
         }
     }
 
@@ -73,7 +83,7 @@ pub(crate) fn module_path(kind: ModuleKind, format: &str) -> Option<GamePath> {
 }
 
 /// The base game's own bytecode is what the stock modules stand in for, so only a mod's counts.
-fn module_file(files: &Files, kind: ModuleKind) -> Result<Option<File>, LoadError> {
+pub(crate) fn module_file(files: &Files, kind: ModuleKind) -> Result<Option<File>, LoadError> {
     let in_mod = files.layout().game.is_some();
     let is_own = |format: &&str| {
         let location = module_path(kind, format).and_then(|path| files.locate(&path));

@@ -17,6 +17,7 @@ use temblor_vm::{Limits, Sandbox};
 
 use crate::transcript::Transcript;
 use crate::visit::Visit;
+use crate::watch::Watch;
 use crate::{Calendar, Circumstances, CommandLine, Folders, LoadError, Map, NetworkCvars, StockModules};
 
 cvar_table! {
@@ -31,7 +32,9 @@ cvar_table! {
         /// 1 in the dedicated server, and 2 in one that reports to masters.
         dedicated: "dedicated" = "0", INIT;
         /// 1 copies the console to qconsole.log in the home folder.
-        log_file: "logfile" = "0";
+        log_file: "logfile" = "0", PROTECTED;
+        /// Whether a mod's modules and assets are loaded again when their loose files change.
+        watch: "mod_watch" = "1";
         /// The password for remote commands: a server with none takes none.
         rcon_password: "rconPassword" = "", PROTECTED;
         /// Whether cheats work: 1 after devmap, 0 after map.
@@ -84,6 +87,11 @@ pub struct Services {
     pub(crate) last_map: RefCell<Weak<Map>>,
     pub(crate) game_log: RefCell<Option<Box<dyn Write>>>,
     pub(crate) visit: RefCell<Option<Visit>>,
+    pub(crate) watch: RefCell<Watch>,
+    pub(crate) tap: RefCell<Option<crate::modules::Tap>>,
+    /// When the modules' allowance for writing will be whole again.
+    pub(crate) writing_paid_until: Cell<Duration>,
+    pub(crate) has_told_of_botlib: Cell<bool>,
     quitting: Cell<bool>,
     console: RefCell<Console>,
     files: RefCell<Arc<Files>>,
@@ -132,6 +140,10 @@ impl Services {
             last_map: RefCell::default(),
             game_log: RefCell::default(),
             visit: RefCell::default(),
+            watch: RefCell::default(),
+            tap: RefCell::default(),
+            writing_paid_until: Cell::default(),
+            has_told_of_botlib: Cell::default(),
             quitting: Cell::default(),
             console: RefCell::new(console),
             files: RefCell::new(files),
@@ -255,9 +267,16 @@ impl Services {
 }
 
 impl Scripts for Services {
-    fn read(&self, name: &[u8]) -> Result<Vec<u8>, String> {
+    fn read(&self, name: &[u8], reader: Origin) -> Result<(Vec<u8>, Origin), String> {
         let path = GamePath::parse(name).map_err(|error| error.to_string())?;
-        self.read_file(&path).map_err(|error| error.to_string())
+        let content = if reader == Origin::User { self.read_file(&path) } else { self.read_unless_private(&path) };
+        // What a mod ships may do what its menus may. A module can write any loose file but a `.cfg`.
+        let is_shipped = self.files().locate(&path).is_some_and(|location| location.packed && location.in_mod);
+        let is_users = !is_shipped && path.extension().is_some_and(|extension| extension == "cfg");
+        Ok((
+            content.map_err(|error| error.to_string())?,
+            if is_users { Origin::User } else { Origin::Module(ModuleKind::Ui) },
+        ))
     }
 
     fn list(&self, folder: &str, suffix: &str) -> Vec<BString> {

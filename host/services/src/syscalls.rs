@@ -2,9 +2,11 @@
 
 mod files;
 mod math;
+mod scripts;
 mod system;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use temblor_abi::syscall::{Extension, Syscall};
@@ -14,18 +16,47 @@ use temblor_world::Placement;
 
 use crate::Services;
 
+/// The game's syscalls for botlib, which the host lacks; and those of them for which −1, not 0, means nothing.
+const BOTLIB: [RangeInclusive<i32>; 4] = [200..=211, 300..=318, 400..=423, 500..=577];
+const BOTLIB_LOOK_UPS: [i32; 2] = [209, 539];
+
 /// One instance's share of the [`Services`]. Its open files close with it.
 pub struct CommonSyscalls {
     services: Rc<Services>,
     kind: ModuleKind,
     files: RefCell<files::OpenFiles>,
+    scripts: RefCell<scripts::OpenScripts>,
+    wants_botlib: Cell<bool>,
 }
 
 impl CommonSyscalls {
     /// For a fresh instance, which has yet to offer its commands.
     pub fn new(services: Rc<Services>, kind: ModuleKind) -> Self {
         services.console().withdraw_commands(kind, |_| true);
-        Self { services, kind, files: RefCell::default() }
+        Self { services, kind, files: RefCell::default(), scripts: RefCell::default(), wants_botlib: Cell::default() }
+    }
+
+    /// Whether the module has shown that its bots are botlib's.
+    pub fn wants_botlib(&self) -> bool {
+        self.wants_botlib.get()
+    }
+
+    fn note_botlib(&self) {
+        self.wants_botlib.set(true);
+        if !self.services.has_told_of_botlib.replace(true) {
+            self.services.print_line(
+                "^3This mod's bots need botlib, which Temblor does not have. It runs with bot_enable 0, and no bots.",
+            );
+        }
+    }
+
+    #[cold]
+    fn serve_unknown(&self, number: i32) -> Result<i32, Fault> {
+        if self.kind != ModuleKind::Game || !BOTLIB.iter().any(|range| range.contains(&number)) {
+            return Err(Fault::UnknownSyscall(number));
+        }
+        self.note_botlib();
+        Ok(-i32::from(BOTLIB_LOOK_UPS.contains(&number)))
     }
 
     /// Serves a syscall, with `own` for those that only this side of the engine has.
@@ -36,7 +67,7 @@ impl CommonSyscalls {
         number: i32,
         own: impl FnOnce(&mut Guest<'_>, Syscall) -> Result<i32, Fault>,
     ) -> Result<i32, Fault> {
-        let Some(syscall) = Syscall::from_number(self.kind, number) else { return Err(Fault::UnknownSyscall(number)) };
+        let Some(syscall) = Syscall::from_number(self.kind, number) else { return self.serve_unknown(number) };
         let outcome = match syscall {
             Syscall::System(which) => self.system(which, guest),
             Syscall::Math(which) => math::serve(which, &mut guest.arguments()),
@@ -44,6 +75,7 @@ impl CommonSyscalls {
             Syscall::Extension(Extension::DescribeCvar) => self.describe_cvar(&mut guest.arguments()),
             Syscall::Extension(Extension::DescribeCommand) => self.describe_command(&mut guest.arguments()),
             Syscall::File(which) => self.files.borrow_mut().serve(which, guest, &self.services),
+            Syscall::Script(which) => self.scripts.borrow_mut().serve(which, guest, &self.services),
             _ => own(guest, syscall),
         };
         outcome.map_err(|fault| match fault {

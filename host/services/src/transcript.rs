@@ -8,7 +8,7 @@ use temblor_files::GamePath;
 
 use crate::{Services, terminal};
 
-const LOG_FILE: &str = "qconsole.log";
+pub(crate) const LOG_FILE: &str = "qconsole.log";
 /// More than any list that the console prints.
 const MAX_ANSWER: usize = 64 << 10;
 

@@ -126,7 +126,11 @@ impl Wiring {
     /// Where the HTTP endpoint is to listen, if anywhere.
     pub fn http_addresses(&self) -> Result<Vec<SocketAddr>, ListenError> {
         let ids = self.services.network;
-        let Some(port @ 1..) = self.setting(ids.http_port, "a port")? else { return Ok(Vec::new()) };
+        // Clients must be told this cvar, so it cannot be a protected one.
+        let is_chosen = self.services.cvar(ids.http_port).is_users();
+        let Some(port @ 1..) = self.setting(ids.http_port, "a port")?.filter(|_| is_chosen) else {
+            return Ok(Vec::new());
+        };
         let of_game = self.interfaces()?.0.into_iter().flatten().map(|own| own.ip()).collect();
         let ips = self.setting(ids.http_ip, "an address")?.map_or(of_game, |ip: IpAddr| vec![ip]);
         Ok(ips.into_iter().map(|ip| SocketAddr::new(ip, port)).collect())

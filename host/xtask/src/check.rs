@@ -13,6 +13,8 @@ const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 pub(crate) fn check(test_arguments: &[OsString]) -> Result<()> {
     let toolchain = setup::prepare(Purpose::Test)?;
+    // Where they cannot be had, their tests fail and say so, and the others still run.
+    crate::borrow::fetch().unwrap_or_else(|error| eprintln!("warning: {error:#}"));
     run(cargo("fmt").args(["--all", "--check"]))?;
     run(tool("shellcheck").arg(".ci/run"))?;
     lint_glsl()?;
@@ -31,7 +33,8 @@ pub(crate) fn check(test_arguments: &[OsString]) -> Result<()> {
 /// The header is checked as the example includes it.
 fn lint_c() -> Result<()> {
     let checks = ["--enable=warning,style,performance,portability", "--std=c11", "--error-exitcode=1", "--quiet"];
-    run(tool("cppcheck").args(checks).args(["-Isdk/renderer/include", "sdk/renderer/examples"]))
+    run(tool("cppcheck").args(checks).args(["-Isdk/renderer/include", "sdk/renderer/examples"]))?;
+    run(tool("cppcheck").args(checks).args(["-Isdk/c/include", "sdk/c", "host/app/tests/modding"]))
 }
 
 /// The renderer writes each program's `main` as it runs, so the files are checked with an empty one.

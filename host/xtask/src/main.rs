@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask play`, `test`, `soak`, `build`, `bench`, `reference` and `codegen`.
 
+mod borrow;
 mod check;
 mod codegen;
 mod play;

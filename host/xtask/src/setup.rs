@@ -19,13 +19,14 @@ pub(crate) enum Purpose {
 }
 
 /// Debian's packages, and what they are for.
-const NEEDS: [(Purpose, &str, &[&str]); 7] = [
+const NEEDS: [(Purpose, &str, &[&str]); 8] = [
     (Purpose::Build, "the headers for sound and gamepads", &["pkg-config", "libasound2-dev", "libudev-dev"]),
     (Purpose::Run, "OpenGL and EGL", &["libegl1", "libgl1", "libgl1-mesa-dri"]),
     (Purpose::Run, "X11's libraries", &["libxkbcommon-x11-0", "libx11-xcb1", "libxcursor1", "libxi6"]),
     (Purpose::Play, "OpenArena's data, about 450 MB", &["openarena", "openarena-oacmp1"]),
     (Purpose::Test, "a display to test on", &["xvfb", "xauth", "xdotool", "x11-xkb-utils"]),
     (Purpose::Test, "the programs that the tests play with", &["openarena-server", "qstat", "ffmpeg"]),
+    (Purpose::Test, "a compiler for mods in C", &["clang", "lld"]),
     (Purpose::Test, "linters", &["shellcheck", "glslang-tools", "cppcheck"]),
 ];
 

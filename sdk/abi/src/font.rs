@@ -59,3 +59,31 @@ mod tests {
         assert_eq!((Font::byte('語'), Font::character(b'\n')), (b'?', None));
     }
 }
+
+layout! {
+    /// One character of a [`BakedFont`]. Sizes are in the pixels of its picture.
+    #[doc(alias = "glyphInfo_t")]
+    Glyph (80 bytes) {
+        /// Its height, how far it rises, how far it sinks, its row's bytes, its advance, and its picture's width and height.
+        measures: [i32; 7],
+        /// Its corners in the picture.
+        corners: [f32; 4],
+        /// The picture, once it is registered.
+        shader: crate::ShaderId,
+        /// The picture's name.
+        shader_name: [u8; 32],
+    }
+}
+
+layout! {
+    /// A font that the game data has as pictures. Its file has this same layout.
+    #[doc(alias = "fontInfo_t")]
+    BakedFont (20548 bytes) {
+        /// By their bytes.
+        glyphs: [Glyph; 256],
+        /// What their sizes are multiplied by.
+        scale: f32,
+        /// Its file.
+        name: [u8; 64],
+    }
+}

@@ -24,7 +24,7 @@ mod system;
 pub use client::{ConnectionState, GameState, ServerList, Snapshot, SnapshotFlags, SoundChannel, UiClientState};
 pub use collision::{Bounds, Contents, Plane, SurfaceFlags, Trace};
 pub use entity::{EntityShared, EntityState, ServerFlags, SharedEntity, Trajectory, TrajectoryKind};
-pub use font::{Font, FontMetrics};
+pub use font::{BakedFont, Font, FontMetrics, Glyph};
 pub use glam::Vec3;
 pub use ids::{ClientId, EntityId, ModelId, ShaderId, SkinId, SoundId};
 pub use keys::{Key, KeyCatcher};
@@ -32,4 +32,4 @@ pub use player::{Buttons, PlayerState, UserCmd};
 pub use render::{
     GlConfig, MarkFragment, Orientation, PolyVert, RefDef, RefEntity, RefEntityKind, RenderFlags, ViewFlags,
 };
-pub use system::{Bool, CvarFlags, ExecWhen, FileMode, ModuleKind, RealTime, SeekFrom, VmCvar};
+pub use system::{Bool, CvarFlags, ExecWhen, FileMode, ModuleKind, RealTime, ScriptToken, SeekFrom, VmCvar};

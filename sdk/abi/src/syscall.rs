@@ -381,6 +381,8 @@ syscalls! {
         LightForPoint = [_, 73, _],
         /// `(count, points, projection, room, points out, room, fragments out)`: how many fragments.
         MarkFragments = [_, 27, _],
+        /// `(name, points, font out)`: reads `fonts/fontImage_POINTS.dat`, and writes nothing if there is none.
+        RegisterFont = [_, 59, 55],
         /// `(old, new, time offset as text?)`.
         RemapShader = [_, 79, 80],
     }
@@ -408,6 +410,45 @@ syscalls! {
         StartMusic = [_, 35, 63],
         /// `()`.
         StopMusic = [_, 69, 62],
+    }
+    /// The parser of C-like scripts, in which Team Arena's menus are written. A handle is from 1 to 63.
+    Script {
+        /// `(name and body)`: a macro for every script that is loaded later.
+        Define = [204, 64, 57],
+        /// `(path)`: a handle, or 0.
+        Load = [578, 65, 58],
+        /// `(handle)`.
+        Free = [579, 66, 59],
+        /// `(handle, token out)`: 1, or 0 at the end or at a fault.
+        ReadToken = [580, 67, 60],
+        /// `(handle, 64 bytes out, line out)`: where the last token stood.
+        Locate = [581, 68, 61],
+    }
+    /// RoQ films. Places are in a window of 640 by 480.
+    Film {
+        /// `(name, x, y, width, height, flags)`: a handle, or −1.
+        Play = [_, 74, 75],
+        /// `(handle)`.
+        Stop = [_, 75, 76],
+        /// `(handle)`: 1 while it plays, 0 while it holds its last picture, and 2 once it has ended.
+        Run = [_, 76, 77],
+        /// `(handle)`.
+        Draw = [_, 77, 78],
+        /// `(handle, x, y, width, height)`.
+        Place = [_, 78, 79],
+    }
+    /// What the menus ask of the machine.
+    Desktop {
+        /// `(buffer, size)`: the clipboard's text, while the player holds the keys for pasting.
+        GetClipboard = [_, _, 42],
+        /// `(buffer, size)`: always empty.
+        GetCdKey = [_, _, 53],
+        /// `(key)`: ignored.
+        SetCdKey = [_, _, 54],
+        /// `(key, checksum?)`: always 1.
+        VerifyCdKey = [_, _, 81],
+        /// `(status)`: ignored.
+        SetPunkBuster = [_, _, 87],
     }
     /// The keyboard and its bindings.
     Keys {

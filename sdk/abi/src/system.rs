@@ -152,3 +152,20 @@ layout! {
         summer_time: Bool,
     }
 }
+
+layout! {
+    /// A word of a C-like script.
+    #[doc(alias = "pc_token_t")]
+    ScriptToken (1040 bytes) {
+        /// 1 a string, 2 a character, 3 a number, 4 a name, 5 punctuation.
+        kind: i32,
+        /// A number's base and suffixes as bits, a character's code, or the length of a string or a name.
+        subkind: i32,
+        /// A number's whole part.
+        int: i32,
+        /// A number's value.
+        float: f32,
+        /// A string's is without its quotes.
+        text: [u8; 1024],
+    }
+}

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use crate::call::Text;
+use crate::game::Saved;
 use crate::{Host, Side};
 
 /// A call into the module: the command, and the three arguments that any command has at most.
@@ -15,11 +16,14 @@ pub struct Slot<T> {
     postponed: RefCell<VecDeque<Entry>>,
     /// Text that the host reads after the call that answered with its address.
     pub(crate) answer: RefCell<Text>,
+    /// A match that is leaving or arriving, and its address and length for the host to read.
+    pub(crate) parcel: RefCell<(Saved, [u32; 2])>,
 }
 
 impl<T> Default for Slot<T> {
     fn default() -> Self {
-        Self { module: RefCell::default(), postponed: RefCell::default(), answer: RefCell::default() }
+        let (module, postponed, answer, parcel) = Default::default();
+        Self { module, postponed, answer, parcel }
     }
 }
 
@@ -50,8 +54,19 @@ pub(crate) fn report_panics<S: Side>() {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! export_module {
-    ($module:ty, $dispatch:path) => {
+    ($module:ty, $dispatch:path $(, $name:literal => $export:path)*) => {
         const _: () = {
+            ::std::thread_local! {
+                static SLOT: $crate::export::Slot<$module> = ::std::default::Default::default();
+            }
+
+            $(const _: () = {
+                #[cfg_attr(target_arch = "wasm32", unsafe(export_name = $name))]
+                #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the sandbox calls it"))]
+                extern "C" fn export(argument: i32) -> i32 {
+                    SLOT.with(|slot| $export(slot, argument))
+                }
+            };)*
             // Compiled on every target, so that a native build checks the module's type too.
     #[cfg_attr(target_arch = "wasm32", unsafe(export_name = "vmMain"))]
             #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the sandbox calls it"))]
@@ -60,9 +75,6 @@ macro_rules! export_module {
                 command: i32, a: i32, b: i32, c: i32,
                 _: i32, _: i32, _: i32, _: i32, _: i32, _: i32, _: i32, _: i32, _: i32,
             ) -> i32 {
-                ::std::thread_local! {
-                    static SLOT: $crate::export::Slot<$module> = ::std::default::Default::default();
-                }
                 SLOT.with(|slot| $dispatch(slot, (command, [a, b, c])))
             }
         };
@@ -73,7 +85,10 @@ macro_rules! export_module {
 #[macro_export]
 macro_rules! export_game {
     ($module:ty) => {
-        $crate::export_module!($module, $crate::game::dispatch);
+        $crate::export_module!(
+            $module, $crate::game::dispatch,
+            "vmSave" => $crate::game::save, "vmRoom" => $crate::game::make_room, "vmRestore" => $crate::game::restore
+        );
     };
 }
 

@@ -1,6 +1,7 @@
 //! The server's module, which holds the rules.
 
 mod entities;
+mod saved;
 mod server;
 
 use temblor_abi::entry::Game as Command;
@@ -12,6 +13,7 @@ use crate::call::{Text, Word};
 use crate::export::{Entry, Slot, report_panics};
 
 pub use entities::Entities;
+pub use saved::Saved;
 pub use server::PolygonId;
 
 /// Marks the game's [`Host`].
@@ -80,6 +82,49 @@ pub trait Game: Sized + 'static {
     fn console_command(&mut self, host: &Host, command: &Args) -> bool {
         false
     }
+
+    /// The match, for a new build of the module to go on with. Without it, a reload starts the level again.
+    fn save(&self) -> Option<Saved> {
+        None
+    }
+
+    /// Takes up what an earlier build saved, in place of [`init`](Self::init). Clients, cvars and configstrings are as
+    /// that one left them.
+    fn restore(host: &Host, saved: Saved) -> Option<Self> {
+        None
+    }
+}
+
+/// The export `vmSave`, which answers with the address of an address and a length.
+#[doc(hidden)]
+pub fn save<T: Game>(slot: &Slot<T>, _: i32) -> i32 {
+    let save = |game: &mut Option<T>, _| {
+        let Some(saved) = game.as_ref().and_then(T::save) else { return 0 };
+        let (parcel, place) = &mut *slot.parcel.borrow_mut();
+        *parcel = saved;
+        *place = [parcel.0.as_ptr().expose_provenance() as u32, parcel.0.len() as u32];
+        place.as_ptr().expose_provenance() as i32
+    };
+    slot.enter(Entry::default(), save).unwrap_or(0)
+}
+
+/// The export `vmRoom`, which answers with where the host may write so many bytes.
+#[doc(hidden)]
+pub fn make_room<T: Game>(slot: &Slot<T>, length: i32) -> i32 {
+    let (Saved(bytes), _) = &mut *slot.parcel.borrow_mut();
+    bytes.resize(length.cast_unsigned() as usize, 0);
+    bytes.as_mut_ptr().expose_provenance() as i32
+}
+
+/// The export `vmRestore`, which answers whether the game has taken up those bytes.
+#[doc(hidden)]
+pub fn restore<T: Game>(slot: &Slot<T>, _: i32) -> i32 {
+    report_panics::<GameSide>();
+    let restore = |game: &mut Option<T>, _| {
+        *game = T::restore(&Host::NEW, slot.parcel.take().0);
+        game.is_some().into()
+    };
+    slot.enter(Entry::default(), restore).unwrap_or(0)
 }
 
 #[doc(hidden)]

@@ -4,7 +4,7 @@ mod servers;
 
 use temblor_abi::entry::{Menu, UI_API_VERSIONS, Ui as Command};
 use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
-use temblor_abi::syscall::{Connection, Keys};
+use temblor_abi::syscall::{Connection, Desktop, Keys};
 use temblor_abi::{Key, ModuleKind, UiClientState};
 use temblor_text::BString;
 use temblor_text::command::Args;
@@ -86,6 +86,11 @@ impl Host {
     /// The names in a folder of the search path that end in `suffix`. The suffix `/` lists folders.
     pub fn list_files(&self, folder: impl AsRef<[u8]>, suffix: impl AsRef<[u8]>) -> Vec<BString> {
         self.list(folder.as_ref(), suffix.as_ref())
+    }
+
+    /// What the player is pasting. It is empty at any other time.
+    pub fn clipboard(&self) -> BString {
+        fetch_text::<MAX_STRING>(|buffer, size| call!(self, Desktop::GetClipboard, buffer, size))
     }
 
     /// The mods that are installed, by folder.

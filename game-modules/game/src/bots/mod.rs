@@ -153,7 +153,8 @@ impl<M: Mod> Game<M> {
     /// Notes the map's workings and its items.
     pub(crate) fn survey_for_bots(&mut self) {
         self.bots.features = self.features();
-        self.bots.items = self.state.objects.ids().filter_map(|id| self.item_spot(id)).collect();
+        let placed = self.pickups(|pickup| !pickup.is_dropped());
+        self.bots.items = placed.into_iter().filter_map(|id| self.item_spot(id)).collect();
     }
 
     pub(crate) fn run_bots(&mut self) {

@@ -18,7 +18,7 @@
 //!     }
 //! }
 //!
-//! #[derive(Default)]
+//! #[derive(Default, serde::Serialize, serde::Deserialize)]
 //! struct Shotguns;
 //!
 //! impl Mod for Shotguns {

@@ -13,7 +13,8 @@ pub(super) fn unpack() -> Result<PathBuf> {
     let data = dirs::data_dir().context("there is no data folder to unpack the SDK into: set XDG_DATA_HOME")?;
     // Beside the home folder and not in it: modules write there, and cargo would run what they left.
     let folder = std::path::absolute(data.join("temblor-sdk").join(SDK_VERSION))?;
-    for (path, text) in SDK {
+    let program = std::env::current_exe().unwrap_or_default().display().to_string();
+    for (path, text) in SDK.iter().chain([&(temblor_harness::ENGINE_NOTE, program.as_str())]) {
         let file = folder.join(path);
         // A file that was written again would make every crate that uses it build again.
         if std::fs::read(&file).ok().as_deref() != Some(text.as_bytes()) {
@@ -42,7 +43,10 @@ fn fill(folder: &Path, name: &str, template: &[(&str, &str)]) -> Result<()> {
     // TOML escapes its strings as JSON does.
     let quoted = serde_json::to_string(sdk)?;
     for (path, text) in template {
-        let text = text.replace("@NAME@", name).replace("@SDK@", &quoted[1..quoted.len() - 1]);
+        let text = text
+            .replace("@NAME@", name)
+            .replace("temblor_mod_template", &name.replace('-', "_"))
+            .replace("@SDK@", &quoted[1..quoted.len() - 1]);
         temblor_files::replace_file(&folder.join(path), text.as_bytes())?;
     }
     Ok(())

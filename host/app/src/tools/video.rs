@@ -139,8 +139,8 @@ impl Video {
             }
         }
         // A frame's sound is written as the next one begins.
-step(&mut engine)?;
-engine.shut_down()?.verdict?;
+        step(&mut engine)?;
+        engine.shut_down()?.verdict?;
         if frames == 0 {
             bail!("{}: the demo has nothing to show", self.demo.display());
         }

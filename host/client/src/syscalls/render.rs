@@ -30,6 +30,7 @@ impl State {
             Render::RegisterSkin => return Ok(scene.register_skin(&call.string()?).0),
             Render::RegisterShader => return Ok(scene.register_shader(&call.string()?).0),
             Render::RegisterShaderNoMip => return Ok(scene.register_shader_no_mip(&call.string()?).0),
+            Render::RegisterFont => super::fonts::register_baked(scene, &self.services, call)?,
             Render::RemapShader => {
                 let (old, new, offset) = (call.string()?, call.string()?, call.optional_string()?);
                 scene.remap_shader(&old, &new, offset.map_or(0.0, number::float));

@@ -1,7 +1,7 @@
 //! The stock game's rules, as clients see them: the real wasm module, in the real server, over the real protocol.
 
 mod arena;
-mod puppet;
+
 mod rig;
 
 mod bots;

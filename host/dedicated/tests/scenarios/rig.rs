@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use temblor_abi::{Buttons, EntityState, PlayerState};
 use temblor_console::{Lane, Origin};
+use temblor_lab::Puppet;
 use temblor_rules::wire::{EntityKind, Persistent, Stat, Team, config};
 use temblor_rules::{Entity, Player, WeaponId};
 use temblor_server_core::Server;
@@ -12,7 +13,6 @@ use temblor_services::{Circumstances, Folders, Services, Setup, StockModules, te
 use tempfile::TempDir;
 
 use crate::arena::Arena;
-use crate::puppet::Puppet;
 
 pub(crate) const FRAME: i32 = 50;
 /// The puppets, whose slots are their numbers.
@@ -82,13 +82,18 @@ impl Rig {
                 || server.offer_to_game(&command).unwrap();
             assert!(taken, "unknown command {}", command.args.name());
         }
-        for datagram in self.puppets.iter_mut().flat_map(Puppet::transmit) {
+        for datagram in self.puppets.iter_mut().flat_map(|puppet| puppet.transmit().unwrap()) {
             self.server.receive(&datagram).unwrap();
         }
         self.server.stay_awake();
         self.server.frame().unwrap();
         for datagram in self.server.outgoing() {
-            self.puppets.iter_mut().find(|puppet| puppet.address == datagram.peer).unwrap().receive(&datagram.bytes);
+            self.puppets
+                .iter_mut()
+                .find(|puppet| puppet.address == datagram.peer)
+                .unwrap()
+                .receive(&datagram.bytes)
+                .unwrap();
         }
     }
 

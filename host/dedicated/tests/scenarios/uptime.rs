@@ -32,7 +32,7 @@ fn a_level_is_loaded_again_before_its_own_clock_runs_out() {
 #[test]
 fn a_silent_client_times_out_and_a_muted_one_is_not_heard() {
     let mut rig = Rig::new(&Arena::new(), "sv_timeout=5", 0);
-    rig.puppets.push(crate::puppet::Puppet::remote(1, "\\name\\Ann"));
+    rig.puppets.push(temblor_lab::Puppet::remote(1, "\\name\\Ann"));
     rig.until(1000, |rig| rig.now() > 0);
     rig.admin("mute Ann");
     rig.send(ANN, "say hello");

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use temblor_abi::ShaderId;
 use temblor_files::{GamePath, Location};
 use temblor_formats::film::Film;
 use temblor_renderer::{ImageId, MaterialId, Rgba, Source, Span, Stage};
@@ -28,6 +29,8 @@ struct Screening {
     /// When its next picture is due, in seconds; never, after a fault.
     due: Option<f64>,
     pictures_played: u32,
+    /// How many more it shows before it stands still, unless it loops.
+    pictures_left: Option<usize>,
     texels: Vec<Rgba>,
 }
 
@@ -46,8 +49,24 @@ impl Assets {
         let first = film.picture().clone().into_power_of_two();
         let (texels, image) = (first.pixels.clone(), self.uploads.add_image(ImageData::single(first)));
         let (location, due) = (file.location, Some(f64::NEG_INFINITY));
-        self.films.0.push(Screening { location, film, image, materials: Vec::new(), due, pictures_played: 0, texels });
+        let (materials, pictures_played, pictures_left) = Default::default();
+        self.films.0.push(Screening { location, film, image, materials, due, pictures_played, pictures_left, texels });
         Ok(image)
+    }
+
+    /// Starts a film from its beginning. Gives a material that is nothing but that film, and its length in seconds.
+    pub(crate) fn screen_film(&mut self, path: &GamePath, repeats: bool) -> Result<(ShaderId, f64), Box<dyn Error>> {
+        let image = self.film(path.as_bstr())?;
+        let name = format!("*film{}", image.0);
+        if self.scripts.script(&name.as_str().into()).is_none_or(|(_, label)| label != path.folded()) {
+            let script = format!("{name}\n{{\n{{\nvideoMap \"{path}\"\n}}\n}}");
+            self.scripts.add_file(path.folded().to_string(), script.as_bytes());
+        }
+        let screening = self.films.0.iter_mut().find(|known| known.image == image).ok_or("the film has gone")?;
+        let (length, rate) = (screening.film.length(), screening.film.rate.min(MAX_RATE));
+        screening.film.rewind();
+        (screening.due, screening.pictures_left) = (Some(f64::NEG_INFINITY), (!repeats).then_some(length));
+        Ok((self.register_shader(name.as_bytes(), false), length as f64 / f64::from(rate)))
     }
 }
 
@@ -78,7 +97,8 @@ impl Screening {
     fn run_to(&mut self, now: f64) {
         let (interval, played_before) = (f64::from(self.film.rate.min(MAX_RATE)).recip(), self.pictures_played);
         self.due = self.due.map(|due| if (due - 2.0 * interval..due + MAX_LAG).contains(&now) { due } else { now });
-        while let Some(due) = self.due.filter(|&due| due <= now) {
+        while let Some(due) = self.due.filter(|&due| due <= now && self.pictures_left != Some(0)) {
+            self.pictures_left = self.pictures_left.map(|left| left - 1);
             let advanced = self.film.advance().inspect_err(|cause| log::warn!("{}: {cause}", self.location));
             self.due = advanced.ok().map(|()| due + interval);
             self.pictures_played = self.pictures_played.wrapping_add(1);

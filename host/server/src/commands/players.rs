@@ -108,6 +108,7 @@ pub(super) fn mute(server: &mut Server, command: &Command) -> Outcome {
 pub(super) fn record(server: &mut Server, command: &Command) -> Outcome {
     let players = server.players(command.args.word(1))?;
     for &id in &players {
+        server.services.charge_for_demo(command.origin).map_err(|error| ServerError::Command(error.to_string()))?;
         let suffix = if players.len() > 1 { format!("_{id}") } else { String::new() };
         let name = command.args.get(2).map(|name| text!(name, suffix));
         let mut state = server.running()?.state.borrow_mut();

@@ -5,10 +5,11 @@ use std::io::{Cursor, Read, Seek, Write};
 use temblor_abi::syscall::File;
 use temblor_abi::{FileMode, SeekFrom};
 use temblor_files::{FileError, GamePath};
-use temblor_text::{BString, text};
+use temblor_text::{BString, ByteSlice, text};
 use temblor_vm::{Call, Fault, Guest};
 
-use crate::{CONFIG_FILE, Services};
+use crate::Services;
+use crate::budget::COST_OF_A_FILE;
 
 const MAX_OPEN: usize = 63;
 const MAX_LISTED: usize = 4095;
@@ -40,6 +41,7 @@ impl OpenFiles {
                     let size = services.journal.ask(|| Some(services.files().locate(&path.ok()?)?.size));
                     return Ok(size.map_or(0, |size| size.clamp(1, i32::MAX as u64) as i32));
                 };
+                services.charge_for_writing(if mode == FileMode::Read { 0 } else { COST_OF_A_FILE })?;
                 let (handle, length) = path.ok().and_then(|path| self.open(path, mode, services)).unwrap_or((0, -1));
                 call.memory.write(to, &handle)?;
                 guest.note_loading();
@@ -54,7 +56,9 @@ impl OpenFiles {
             File::Write => {
                 let (from, length) = (call.address()?, call.length()?);
                 if let Some(Some(open)) = self.slot(call)? {
-                    open.write(call.memory.bytes(from, length)?, services);
+                    let bytes = call.memory.bytes(from, length)?;
+                    services.charge_for_writing(if matches!(open, Open::DivertedLog) { 0 } else { length as u64 })?;
+                    open.write(bytes, services);
                 }
             }
             File::Close => drop(self.slot(call)?.map(Option::take)),
@@ -67,7 +71,11 @@ impl OpenFiles {
                 };
                 let moved = match slot {
                     Some(Some(Open::Reading(content))) => content.seek(to).is_ok(),
-                    Some(Some(Open::Writing(file, _) | Open::Appending(file, ..))) => file.seek(to).is_ok(),
+                    // A jump past the end would make a file longer than what was written to it.
+                    Some(Some(Open::Writing(file, _) | Open::Appending(file, ..))) => {
+                        let (moved, end) = (file.seek(to), file.metadata().map_or(0, |data| data.len()));
+                        moved.is_ok_and(|place| place <= end || file.seek(std::io::SeekFrom::End(0)).is_err())
+                    }
                     _ => false,
                 };
                 return Ok(if moved { 0 } else { -1 });
@@ -111,12 +119,9 @@ impl Open {
             .get("g_log")
             .is_some_and(|name| GamePath::parse(name.text()).as_ref() == Ok(&path));
         match mode {
-            // The config may hold protected cvars, and a script that a module wrote would run as the user's.
-            FileMode::Read if path.folded().ends_with(CONFIG_FILE.as_bytes()) => Err(FileError::NotFound(path)),
-            FileMode::Read => Ok(Self::Reading(Cursor::new(services.read_file(&path)?))),
-            _ if path.extension().is_some_and(|extension| extension.starts_with(b"cfg")) => {
-                Err(FileError::Forbidden(path))
-            }
+            FileMode::Read => Ok(Self::Reading(Cursor::new(services.read_for_module(&path)?))),
+            // A script that a module wrote would run as the user's.
+            _ if path.folded().contains_str(".cfg") => Err(FileError::Forbidden(path)),
             _ if is_log && services.game_log.borrow().is_some() => Ok(Self::DivertedLog),
             _ if services.journal.is_replaying() => Ok(Self::Sink),
             FileMode::Write => Ok(Self::Writing(files.create(&path)?, path)),

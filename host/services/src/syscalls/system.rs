@@ -14,9 +14,13 @@ impl CommonSyscalls {
     pub(super) fn system(&self, which: System, guest: &mut Guest<'_>) -> Result<i32, Fault> {
         let (services, origin) = (&*self.services, Origin::Module(self.kind));
         let call = &mut guest.arguments();
-        let read = |name: Vec<u8>| services.console().cvars.get_for(origin, name).cloned().unwrap_or_default();
-        let set = |name: &[u8], value: Option<&[u8]>| {
-            services.console().cvars.set_now(origin, name, value).map_err(Fault::abort)
+        let read = |name: Vec<u8>| {
+            self.note_reading(&name);
+            services.console().cvars.get_for(origin, name).cloned().unwrap_or_default()
+        };
+        let set = |name: &[u8], value: Option<&[u8]>| match &mut services.console().cvars {
+            cvars if cvars.is_fixed(name) => Ok(()),
+            cvars => cvars.set_now(origin, name, value).map_err(Fault::abort),
         };
         match which {
             System::Print => services.console().print(call.string()?),
@@ -68,9 +72,16 @@ impl CommonSyscalls {
         Ok(0)
     }
 
+    fn note_reading(&self, cvar: &[u8]) {
+        if self.kind == ModuleKind::Game && cvar.eq_ignore_ascii_case(b"bot_enable") {
+            self.note_botlib();
+        }
+    }
+
     /// Takes a name, a default and flags. A protected cvar gives a mirror that stays empty.
     fn register(&self, call: &mut Call<'_>) -> Result<VmCvar, Fault> {
         let (name, default, flags) = (call.string()?, call.string()?, call.word()?);
+        self.note_reading(&name);
         let cvars = &mut self.services.console().cvars;
         let id = cvars.register(self.kind, &name, &default, flags).map_err(Fault::abort)?;
         Ok(id.map(|id| mirror(id.handle(), &cvars[id])).unwrap_or_default())

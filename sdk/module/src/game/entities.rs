@@ -50,6 +50,21 @@ impl Entities {
         shared
     }
 
+    pub(super) const BYTES: usize = Self::PLAYERS_AT + size_of::<[PlayerState; MAX_CLIENTS]>();
+    const PLAYERS_AT: usize = size_of::<[SharedEntity; MAX_ENTITIES]>();
+
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        [bytemuck::cast_slice::<_, u8>(&self.arrays().entities), bytemuck::cast_slice(&self.arrays().players)].concat()
+    }
+
+    /// The host links entities by number, so its links hold for these too.
+    pub(super) fn from_bytes(bytes: &[u8]) -> Self {
+        let (mut shared, (entities, players)) = (Self::share(), bytes.split_at(Self::PLAYERS_AT));
+        bytemuck::cast_slice_mut(&mut shared.arrays_mut().entities).copy_from_slice(entities);
+        bytemuck::cast_slice_mut(&mut shared.arrays_mut().players).copy_from_slice(players);
+        shared
+    }
+
     /// Unlinks an entity and zeroes it, except that it keeps its number and has no owner.
     pub fn reset(&mut self, id: EntityId) {
         if self[id].shared.linked.get() {

@@ -2,26 +2,32 @@
 
 use temblor_abi::{EntityState, PlayerState, SnapshotFlags, UserCmd};
 use temblor_net::{Address, Datagram};
-use temblor_protocol::{Configstrings, Handshake, Inbox, Progress, Snapshot, Uplink, Versions, connectionless};
+use temblor_protocol::{
+    Configstrings, Handshake, Inbox, Progress, ProtocolError, Snapshot, Uplink, Versions, connectionless,
+};
 use temblor_rules::wire::{EntityKind, Event};
 use temblor_text::command::Args;
 use temblor_text::{Info, number};
 
-pub(crate) struct Puppet {
+/// It opens no socket: its datagrams are handed to a server in the same thread.
+pub struct Puppet {
     /// Sent in every frame.
-    pub(crate) input: UserCmd,
+    pub input: UserCmd,
     /// How far its commands' times are behind the server's.
-    pub(crate) lag: i32,
+    pub lag: i32,
     /// Sends nothing.
-    pub(crate) is_silent: bool,
+    pub is_silent: bool,
     /// The latest.
-    pub(crate) snapshot: Snapshot,
+    pub snapshot: Snapshot,
     /// Every server command so far.
-    pub(crate) heard: Vec<String>,
+    pub heard: Vec<String>,
     /// Every event so far, with the entity that carried it. The puppet's own have only a parameter.
-    pub(crate) events: Vec<(Event, EntityState)>,
-    pub(crate) configstrings: Configstrings,
-    pub(crate) address: Address,
+    pub events: Vec<(Event, EntityState)>,
+    /// As they are now.
+    pub configstrings: Configstrings,
+    /// Where the server takes it to be.
+    pub address: Address,
+    unsent: Vec<String>,
     userinfo: String,
     handshake: Handshake,
     uplink: Option<Box<Uplink>>,
@@ -29,7 +35,8 @@ pub(crate) struct Puppet {
 }
 
 impl Puppet {
-    pub(crate) fn new(port: u16, userinfo: &str) -> Self {
+    /// One on the server's own machine.
+    pub fn new(port: u16, userinfo: &str) -> Self {
         Self {
             input: UserCmd::default(),
             lag: 0,
@@ -39,6 +46,7 @@ impl Puppet {
             events: Vec::new(),
             configstrings: Configstrings::default(),
             address: Address::Loopback(port),
+            unsent: Vec::new(),
             userinfo: userinfo.into(),
             handshake: Handshake::new(Versions::default(), 1, port),
             uplink: None,
@@ -47,30 +55,32 @@ impl Puppet {
     }
 
     /// One that the server takes to be on another machine.
-    pub(crate) fn remote(port: u16, userinfo: &str) -> Self {
+    pub fn remote(port: u16, userinfo: &str) -> Self {
         Self { address: Address::Udp(([192, 0, 2, 1], port).into()), ..Self::new(port, userinfo) }
     }
 
-    pub(crate) fn queue(&mut self, command: &str) {
-        self.uplink.as_mut().unwrap().commands.push(command.as_bytes()).unwrap();
+    /// Sends a command with the next message.
+    pub fn queue(&mut self, command: &str) {
+        self.unsent.push(command.into());
     }
 
-    pub(crate) fn has_heard(&self, text: &str) -> bool {
+    /// Whether any server command has held this.
+    pub fn has_heard(&self, text: &str) -> bool {
         self.heard.iter().any(|command| command.contains(text))
     }
 
-    /// The latest server command of a name.
-    #[track_caller]
-    pub(crate) fn last(&self, name: &str) -> &str {
-        self.heard.iter().rfind(|command| command.split(' ').next() == Some(name)).expect(name)
+    /// The latest server command of a name, or nothing.
+    pub fn last(&self, name: &str) -> &str {
+        self.heard.iter().rfind(|command| command.split(' ').next() == Some(name)).map_or("", String::as_str)
     }
 
     /// The entities that have carried an event.
-    pub(crate) fn saw(&self, wanted: Event) -> Vec<EntityState> {
+    pub fn saw(&self, wanted: Event) -> Vec<EntityState> {
         self.events.iter().filter(|(event, _)| *event == wanted).map(|&(_, entity)| entity).collect()
     }
 
-    pub(crate) fn transmit(&mut self) -> Vec<Datagram> {
+    /// What it sends in one frame.
+    pub fn transmit(&mut self) -> Result<Vec<Datagram>, ProtocolError> {
         let mut sent = Vec::new();
         match &mut self.uplink {
             _ if self.is_silent => {}
@@ -78,30 +88,32 @@ impl Puppet {
             Some(uplink) => {
                 uplink.server_id = number::int(self.configstrings.info(Configstrings::SYSTEM_INFO).get("sv_serverid"));
                 let user_cmds = vec![UserCmd { server_time: self.snapshot.server_time - self.lag, ..self.input }];
-                uplink.send(&self.inbox, user_cmds, |bytes| sent.push(bytes)).unwrap();
+                self.unsent.drain(..).try_for_each(|command| uplink.commands.push(command.as_bytes()))?;
+                uplink.send(&self.inbox, user_cmds, |bytes| sent.push(bytes))?;
             }
         }
-        sent.into_iter().map(|bytes| Datagram { peer: self.address, bytes }).collect()
+        Ok(sent.into_iter().map(|bytes| Datagram { peer: self.address, bytes }).collect())
     }
 
-    pub(crate) fn receive(&mut self, datagram: &[u8]) {
+    /// Takes a datagram from the server.
+    pub fn receive(&mut self, datagram: &[u8]) -> Result<(), ProtocolError> {
         if let Some(packet) = connectionless::parse(datagram) {
             match self.handshake.receive(&packet) {
                 Progress::Accepted(uplink) => self.uplink = Some(uplink),
                 Progress::Refused(reason) => self.heard.push(format!("refused {reason}")),
                 Progress::Advanced | Progress::Ignored => {}
             }
-            return;
+            return Ok(());
         }
-        let Some(message) = self.uplink.as_mut().and_then(|uplink| uplink.receive(datagram)) else { return };
-        let received = self.inbox.read(message.sequence, &message.bytes).unwrap();
+        let Some(message) = self.uplink.as_mut().and_then(|uplink| uplink.receive(datagram)) else { return Ok(()) };
+        let received = self.inbox.read(message.sequence, &message.bytes)?;
         if let Some(gamestate) = self.inbox.gamestate.as_ref().filter(|_| received.gamestate) {
             (self.configstrings, self.snapshot) = (gamestate.configstrings.clone(), Snapshot::default());
         }
         for command in received.commands {
             let words = Args::parse(&command);
             if words.is("cs") {
-                self.configstrings.set(number::int(words.word(1)) as usize, words.word(2)).unwrap();
+                self.configstrings.set(number::int(words.word(1)) as usize, words.word(2))?;
             }
             self.heard.push(command.to_string());
         }
@@ -113,6 +125,7 @@ impl Puppet {
             let numbered = found.chain(own_events(&before.player, &self.snapshot.player));
             self.events.extend(numbered.filter_map(|(event, entity)| Some((Event::from_wire(event & 255)?, entity))));
         }
+        Ok(())
     }
 }
 

@@ -1,0 +1,1 @@
+#include "temblor_libc.h"
