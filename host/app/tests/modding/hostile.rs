@@ -1,8 +1,8 @@
 //! Modules that try each way out of the sandbox, and each limit.
 
-use temblor_abi::syscall::{File, Keys, Syscall, System};
+use temblor_abi::syscall::{File, Film, Keys, Script, Syscall, System};
 use temblor_abi::{ConnectionState, Key, ModuleKind};
-use temblor_fixtures::{LOCATE_GAME_DATA, Program, ask, module_text, write};
+use temblor_fixtures::{LOCATE_GAME_DATA, Program, ask, free_port, module_text, write};
 use tempfile::TempDir;
 
 use crate::PROGRAM;
@@ -132,6 +132,37 @@ fn each_limit_costs_only_the_level() {
         let message = Game::in_home(home, "+set fs_game evil +map oa_dm1").cvar("com_errorMessage");
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn scripts_films_and_demos_run_out() {
+    // The module traps unless the last call's answer is the refusal.
+    let refused = |plot: Plot, syscall: Syscall, arguments: &[_], allowed: usize, refusal: i32| {
+        let answer = |is_refusal| {
+            format!(
+                "(if (i32.ne (i32.eq (local.get $a) (i32.const {refusal})) (i32.const {is_refusal})) (then unreachable))"
+            )
+        };
+        let plot = (0..allowed).fold(plot, |plot, _| plot.call(syscall, arguments).code(&answer(0)));
+        plot.call(syscall, arguments).code(&answer(1))
+    };
+    let plot = refused(Plot::new(ModuleKind::Cgame), Syscall::Script(Script::Load), &[Text("inside.cfg")], 63, 0);
+    let film = [Text("idlogo"), Int(0), Int(0), Int(9), Int(9), Int(8)];
+    let mut game = refused(plot, Syscall::Film(Film::Play), &film, 16, -1).run();
+    assert_eq!(game.stage(), ConnectionState::ACTIVE);
+
+    game.run(&"as cgame record a; stoprecord; ".repeat(300));
+    let demos = game.home.path().join("evil/demos").read_dir().unwrap().count();
+    assert!((250..=256).contains(&demos), "{demos}");
+}
+
+#[test]
+fn a_game_opens_no_port() {
+    let (home, port) = (TempDir::new().unwrap(), free_port());
+    let program = std::path::Path::new(PROGRAM).with_file_name("temblor-server");
+    let (_server, address) =
+        Program::server(program, home.path(), &format!("+as qagame set net_httpPort {port} +map oa_dm1"));
+    assert!(ask(address, "getinfo").contains("oa_dm1") && std::net::TcpStream::connect(("127.0.0.1", port)).is_err());
 }
 
 #[test]

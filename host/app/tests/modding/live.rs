@@ -87,7 +87,9 @@ fn a_new_mod_is_edited_broken_and_packed_while_its_match_goes_on() {
     assert!(game.cvar("com_errorMessage").contains("a loser") && game.has_printed("player_spawned"));
     assert!(game.times_printed("modules/game.rs:") > 1, "the backtrace has files and lines");
 
-    let elsewhere = TempDir::new().unwrap();
+    let (elsewhere, author) = (TempDir::new().unwrap(), dirs::home_dir().unwrap().join(".cargo"));
+    let module = std::fs::read(installed.join("my-mod/vm/qagame.wasm")).unwrap();
+    assert!(!String::from_utf8_lossy(&module).contains(author.to_str().unwrap()));
     succeed(tool(&folder, &installed, "mod pack"));
     write(elsewhere.path().join("my-mod/my-mod.pk3"), std::fs::read(folder.join("my-mod.pk3")).unwrap());
     assert_eq!(Game::in_home(elsewhere, "+set fs_game my-mod +map oa_dm1").player().held(), WeaponId::RAILGUN);
@@ -119,5 +121,7 @@ fn a_reload_keeps_bots_playing_and_a_changed_material_is_read_again() {
 fn a_folder_with_no_mod_and_a_name_that_is_taken_are_refused() {
     let home = TempDir::new().unwrap();
     Run::new(PROGRAM, home.path(), "mod build HOME").assert_fails_with(&["there is no mod here", "mod new"]);
-    Run::new(PROGRAM, home.path(), "mod new baseoa").assert_fails_with(&["baseoa", "will not do"]);
+    for name in ["baseoa", "downloads", "match"] {
+        Run::new(PROGRAM, home.path(), &format!("mod new {name}")).assert_fails_with(&[name, "will not do"]);
+    }
 }

@@ -37,6 +37,7 @@ impl Plot {
         self
     }
 
+    /// Its answer is left in `$a`.
     pub(crate) fn call(mut self, syscall: Syscall, arguments: &[Argument]) -> Self {
         for (address, argument) in (64..).step_by(4).zip(arguments) {
             let value = match argument {
@@ -50,7 +51,7 @@ impl Plot {
             self.body += &format!("(i32.store (i32.const {address}) {value})");
         }
         let number = syscall.number(self.kind).unwrap();
-        self.code(&format!("(drop (call $syscall (i32.const {number}) (i32.const 64)))"))
+        self.code(&format!("(local.set $a (call $syscall (i32.const {number}) (i32.const 64)))"))
     }
 
     pub(crate) fn system(self, which: System, arguments: &[Argument]) -> Self {
