@@ -25,6 +25,6 @@ int vmMain(int command, int a, int b, int c, int d, int e, int f, int g, int h, 
     qsort(list, 4, sizeof *list, compare);
     SAY("sorted %d %d %d %d", list[0], list[1], list[2], list[3]);
     SAY("maths %.3f %.3f %.3f %.3f %.3f", pow(2, 10), pow(2, 0.5), log(10), acos(0.5), fmod(7.5, 2));
-    SAY("text %s %s %d %d", strrchr("a/b/c", '/'), strstr("aab/c", "ab"), strcasecmp("Q", "q"), strcmp(word, "x"));
+    SAY("text %s %s %d %d", strrchr("a/b/c", '/'), strstr("aab/c", "ab"), strcasecmp(word, "WORD"), strcmp(word, "x"));
     return *(volatile int *)-4;
 }
