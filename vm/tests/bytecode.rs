@@ -308,6 +308,33 @@ fn random_programs_do_what_an_interpreter_does() {
     assert_eq!(seen.into_inner(), (0..60).collect());
 }
 
+/// Calls the module again from within each syscall, as the loading screen of a cgame does.
+struct Nester(std::cell::Cell<i32>);
+
+impl Syscalls for Nester {
+    fn kind(&self) -> &'static str {
+        "nester"
+    }
+
+    fn syscall(&self, guest: &mut Guest<'_>, _: i32) -> Result<i32, Fault> {
+        let depth = self.0.replace(self.0.get() - 1);
+        if depth > 0 { Ok(guest.call(10 * depth, &[])?) } else { Ok(0) }
+    }
+}
+
+#[test]
+fn a_nested_call_leaves_the_frames_beneath_it_alone() {
+    const LOAD: u8 = 29;
+    const STORE: u8 = 32;
+    const ADD: u8 = 38;
+    // Keeps its command in a local, and returns that plus the syscall's answer plus its command again.
+    let keep = [(ENTER, 64), (LOCAL, 32), (LOCAL, 72), (LOAD, 0), (STORE, 0), (CONST, -1), (CALL, 0)];
+    let add = [(LOCAL, 32), (LOAD, 0), (ADD, 0), (LOCAL, 72), (LOAD, 0), (ADD, 0), (LEAVE, 64)];
+    let sandbox = Sandbox::new(Limits::default(), None).unwrap();
+    let mut module = sandbox.load("vm/cgame.qvm", &assemble(&[keep, add].concat()), Rc::new(Nester(3.into()))).unwrap();
+    assert_eq!(module.call(1, &[]).unwrap(), 2 * (1 + 30 + 20 + 10));
+}
+
 #[test]
 fn a_damaged_file_is_refused_by_name_or_translates_to_sound_wasm() {
     let sandbox = Sandbox::new(Limits::default(), None).unwrap();

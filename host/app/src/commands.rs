@@ -1,5 +1,6 @@
 //! The commands that need more than the client or the server alone.
 
+use temblor_abi::ModuleKind;
 use temblor_console::{Command, CommandDef, Origin};
 use temblor_files::{Files, GameDir, Layout};
 
@@ -61,6 +62,10 @@ fn reset_bindings(engine: &mut Engine, command: &Command) -> Result<(), Failure>
 
 fn renderer(engine: &mut Engine, command: &Command) -> Result<(), Failure> {
     let Engine { renderers, client, services, settings, .. } = engine;
+    if command.origin == Origin::Module(ModuleKind::Ui) && !client.are_menus_in_use() {
+        services.console().report(command, "the menus may pick a renderer only when the player asks them to");
+        return Ok(());
+    }
     let outcome = renderers.execute(command, &mut client.scene(), services, *settings);
     renderers.publish(&client.scene(), services, *settings);
     outcome.unwrap_or_else(|error| services.console().fail(command.locate(error)));

@@ -122,10 +122,8 @@ fn seek(client: &mut Client, command: &Command) -> Outcome {
 
 /// Draws a screen of its own, so that a `quit` right after it loses nothing.
 fn screenshot(client: &mut Client, command: &Command) -> Outcome {
-    let (size, is_users) = (client.scene().size(), command.origin == Origin::User);
-    if let Err(error) =
-        client.shared.services.charge_for_writing(if is_users { 0 } else { u64::from(size.width * size.height) })
-    {
+    let size = client.scene().size();
+    if let Err(error) = client.shared.services.charge_for_command(command.origin, u64::from(size.width * size.height)) {
         client.shared.services.console().report(command, error);
         return Ok(());
     }
@@ -134,7 +132,7 @@ fn screenshot(client: &mut Client, command: &Command) -> Outcome {
     let services = &client.shared.services;
     let picture = client.scene().end_frame_with_screenshot(services.milliseconds())?;
     // A module's gets the next number, so that it replaces none.
-    let name = command.args.get(1).filter(|_| is_users);
+    let name = command.args.get(1).filter(|_| command.origin == Origin::User);
     let file = file_for(&services.files().layout().home, name.map(AsRef::as_ref));
     match file.and_then(|file| save_png(&file, &picture).map(|()| file)) {
         Ok(file) => services.print_line(format!("Wrote {}", file.display())),

@@ -1,17 +1,30 @@
 //! Who gets a key.
 
+use std::time::Duration;
+
 use glam::Vec2;
 use temblor_abi::entry::{Cgame, Menu, Ui};
 use temblor_abi::{ConnectionState, Key, KeyCatcher};
 use temblor_console::{Lane, Origin};
 use temblor_vm::VmError;
 
+use crate::Client;
 use crate::modules::{Entry, Modules};
+
+const A_MOMENT: Duration = Duration::from_secs(1);
 
 /// The key below Escape, whatever the layout prints on it.
 const CONSOLE_KEY: Key = Key::ascii(b'`');
 /// The catchers in the order in which they are offered a press.
 const PRECEDENCE: [KeyCatcher; 4] = [KeyCatcher::CONSOLE, KeyCatcher::UI, KeyCatcher::CGAME, KeyCatcher::MESSAGE];
+
+impl Client {
+    /// Whether the player has just pressed a key in the menus, so that what they ask for may be the player's wish.
+    pub fn are_menus_in_use(&self) -> bool {
+        let pressed_at = self.state().keyboard.menus_pressed_at;
+        pressed_at.is_some_and(|then| self.shared.services.now() < then + A_MOMENT)
+    }
+}
 
 impl Modules<'_, '_> {
     /// A press, or its repeat. `text` is what it typed, in Latin-1.
@@ -38,6 +51,7 @@ impl Modules<'_, '_> {
             }
             _ if self.state().stop_feature() => {}
             KeyCatcher::UI => {
+                self.state().keyboard.menus_pressed_at = Some(self.shared.services.now());
                 self.deliver(Entry::Ui(Ui::KeyEvent), [key.code(), 1])?;
                 let typed = if key == Key::BACKSPACE { &[8] } else { text };
                 for &character in typed {

@@ -39,6 +39,7 @@ impl Client {
         } else {
             self.shared.services.set_cvar(self.shared.services.cvars.pause_wanted, "0");
             self.end_game()?;
+            self.start_ui(successor)?;
         }
         self.shared.services.print_line(format!("Reloaded {}", kind.name()));
         Ok(())
@@ -105,21 +106,26 @@ impl Client {
         if self.shared.ui.borrow().is_some() {
             return Ok(());
         }
-        self.start_ui().inspect_err(|_| self.ui_failures += u8::from(self.shared.ui.borrow().is_none()))
+        let started = self.load_ui().and_then(|ui| ui.map_or(Ok(()), |ui| self.start_ui(ui)));
+        started.inspect_err(|_| self.ui_failures += u8::from(self.shared.ui.borrow().is_none()))
     }
 
     /// The game's own menus, or the stock ones once those have failed.
-    fn start_ui(&self) -> Result<(), ClientError> {
+    fn load_ui(&self) -> Result<Option<Instance>, ClientError> {
         let (services, syscalls) = (&self.shared.services, self.syscalls(ModuleKind::Ui));
-        let mut ui = match self.ui_failures {
-            0 => services.load_module(ModuleKind::Ui, syscalls)?,
-            1 => services.load_stock_module(ModuleKind::Ui, syscalls)?,
-            _ => return Ok(()),
-        };
+        Ok(match self.ui_failures {
+            0 => Some(services.load_module(ModuleKind::Ui, syscalls)?),
+            1 => Some(services.load_stock_module(ModuleKind::Ui, syscalls)?),
+            _ => None,
+        })
+    }
+
+    fn start_ui(&self, mut ui: Instance) -> Result<(), ClientError> {
         let version = ui.call(Ui::GetApiVersion as i32, &[])?;
         if !UI_API_VERSIONS.contains(&version) {
             return Err(ui.blame(Fault::OutOfRange { what: "version of the menus' API", value: version }).into());
         }
+        self.shared.services.console().withdraw_commands(ModuleKind::Ui, |_| true);
         self.shared.ui.replace(Some(ui));
         let loading = self.stage() != ConnectionState::DISCONNECTED;
         self.shared.modules().ui(Ui::Init, &[loading.into()])?;

@@ -64,6 +64,8 @@ pub(crate) struct Keyboard {
     pub(crate) catcher: KeyCatcher,
     pub(crate) down: BTreeSet<Key>,
     pub(crate) overstrike: bool,
+    /// When the menus were last given a press.
+    pub(crate) menus_pressed_at: Option<std::time::Duration>,
     /// What the press that is being handled pastes.
     pub(crate) clipboard: Vec<u8>,
 }

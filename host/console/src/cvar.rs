@@ -75,9 +75,8 @@ impl Cvar {
         self.changes
     }
 
-    /// Whether no module or server has had a hand in its value.
-    pub fn is_users(&self) -> bool {
-        self.origin == Origin::User
+    pub(crate) fn heeds(&self, origin: Origin) -> bool {
+        origin == Origin::User || !self.flags.intersects(CvarFlags::PROTECTED | CvarFlags::GUARDED)
     }
 
     pub(crate) fn is_open_to(&self, origin: Origin) -> bool {

@@ -117,7 +117,7 @@ impl Cvars {
         }
         let is_new = known.is_none();
         self.check_storable(name, default, CvarFlags::empty())?;
-        flags &= CvarFlags::all() - UNCLAIMED - CvarFlags::PROTECTED;
+        flags &= CvarFlags::all() - UNCLAIMED - CvarFlags::PROTECTED - CvarFlags::GUARDED;
         if flags.contains(CvarFlags::ARCHIVE) {
             flags.remove(CvarFlags::ROM);
         }
@@ -171,7 +171,7 @@ impl Cvars {
             check(
                 name,
                 [
-                    (!cvar.is_open_to(origin), "is protected"),
+                    (!cvar.heeds(origin), "is protected"),
                     (guarded(CvarFlags::ROM), "is read only"),
                     (guarded(CvarFlags::INIT), "can be set only on the command line"),
                     (guarded(CvarFlags::CHEAT) && !cheats, "needs cheats, which devmap turns on"),
@@ -198,10 +198,10 @@ impl Cvars {
         self.set(origin, name, &default, CvarFlags::empty())
     }
 
-    /// A change by a module's syscall or by the command line. It takes effect at once, and only `PROTECTED` stops a
-    /// module. No value restores the default.
+    /// A change by a module's syscall or by the command line. It takes effect at once, and only `PROTECTED` and
+    /// `GUARDED` stop a module. No value restores the default.
     pub fn set_now(&mut self, origin: Origin, name: &[u8], value: Option<&[u8]>) -> Result<(), CvarError> {
-        check(name, [(self.get(name).is_some() && self.get_for(origin, name).is_none(), "is protected")])?;
+        check(name, [(self.get(name).is_some_and(|cvar| !cvar.heeds(origin)), "is protected")])?;
         let Some(value) = value.map(BString::from).or(self.get(name).map(|cvar| cvar.default.clone())) else {
             return Ok(());
         };

@@ -18,5 +18,5 @@ pub use error::FileError;
 pub use layout::{BASE_GAME, GameDir, Layout, Mod};
 pub use pak::{Pak, PakName, Terms};
 pub use path::{BadPath, GamePath};
-pub use search::{File, Files, Location};
-pub use write::{replace_file, set_aside};
+pub use search::{File, Files, LOOSE_ONLY, Location};
+pub use write::{BUILD_RECEIPT, replace_file, set_aside};

@@ -14,7 +14,7 @@ use crate::{BASE_GAME, FileError, GameDir, GamePath, Layout, Pak, Terms, folder}
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Scripts that run at start-up, which an archive may therefore not supply.
-const LOOSE_ONLY: [&str; 3] = ["autoexec.cfg", "q3config.cfg", "temblor.cfg"];
+pub const LOOSE_ONLY: [&str; 3] = ["autoexec.cfg", "q3config.cfg", "temblor.cfg"];
 
 /// The endings of the loose files that a pure server leaves to its clients, besides demos.
 const LOOSE_WHEN_PURE: [&str; 4] = ["cfg", "menu", "game", "dat"];

@@ -8,9 +8,10 @@ use temblor_text::ByteSlice;
 
 use crate::{FileError, Files, GamePath};
 
-/// Endings of what could later be loaded as code or as part of the search path, and of the list of files that
-/// `mod build` may remove.
-const NEVER_WRITTEN: [&str; 8] = [".pk3", ".pk3dir", ".qvm", ".wasm", ".so", ".dll", ".dylib", ".built"];
+/// Lists what `mod build` last installed, so that the next build removes what is gone and none of the player's own files.
+pub const BUILD_RECEIPT: &str = ".built";
+/// Endings of what could later be loaded as code or as part of the search path, or would have files removed.
+const NEVER_WRITTEN: [&str; 8] = [".pk3", ".pk3dir", ".qvm", ".wasm", ".so", ".dll", ".dylib", BUILD_RECEIPT];
 
 impl Files {
     /// Replaces a file in one step, and says where it lies.

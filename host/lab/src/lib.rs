@@ -6,7 +6,9 @@ pub mod traffic;
 
 mod follower;
 mod puppet;
+mod stage;
 mod table;
 
 pub use puppet::Puppet;
+pub use stage::Stage;
 pub use table::Table;

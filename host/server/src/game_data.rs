@@ -28,6 +28,8 @@ impl GameData {
             players: call.address()?,
             player_stride: stride(call, size_of::<PlayerState>())?,
         };
+        // The count of players is not given, so all but the first are checked as they are used.
+        call.memory.bytes(data.players, data.player_stride)?;
         call.memory.bytes(data.entities, data.entity_count * data.entity_stride).map(|_| data)
     }
 

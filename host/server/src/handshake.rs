@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use temblor_abi::ClientId;
 use temblor_abi::limits::MAX_STRING;
+use temblor_abi::{ClientId, STAND_IN};
 use temblor_net::Address;
 use temblor_protocol::connectionless::Packet;
 use temblor_protocol::{Channel, GAME_NAME, Role};
@@ -22,8 +22,6 @@ use crate::session::Session;
 const CHALLENGE_LIFE: Duration = Duration::from_secs(20);
 /// A `connect` that comes sooner than this after the last is a copy that the network made.
 const RECONNECT_AFTER: Duration = Duration::from_secs(3);
-/// The userinfo key by which a game marks a bot whose slot a person may have.
-const STAND_IN: &str = "standin";
 
 /// A challenge is a keyed hash of the address and the time, so nothing is stored that a flood could push out.
 pub(crate) struct Challenges(u128);

@@ -197,6 +197,7 @@ impl Session {
     fn spawn(&mut self, seed: i32, restart: bool) -> Result<(), VmError> {
         let time = self.state.borrow().level.time;
         self.has_started = false;
+        self.state.borrow().services.console().withdraw_commands(ModuleKind::Game, |_| true);
         self.call(Game::Init, &[time, seed, restart.into()])?;
         self.spawned = true;
         (0..SETTLING_FRAMES).try_for_each(|_| self.settling_frame())

@@ -16,12 +16,18 @@ pub(crate) const COST_OF_A_FILE: u64 = 32 << 10;
 const COST_OF_A_DEMO: u64 = 1 << 20;
 
 impl Services {
-    /// Counts the start of a demo, unless it is the user who asks for it.
-    pub fn charge_for_demo(&self, origin: Origin) -> Result<(), Fault> {
-        self.charge_for_writing(if origin == Origin::User { 0 } else { COST_OF_A_DEMO })
+    /// Counts what a command writes, unless it is the user who gave it.
+    pub fn charge_for_command(&self, origin: Origin, bytes: u64) -> Result<(), Fault> {
+        self.charge_for_writing(if origin == Origin::User { 0 } else { bytes })
     }
+
+    /// The same for the start of a demo.
+    pub fn charge_for_demo(&self, origin: Origin) -> Result<(), Fault> {
+        self.charge_for_command(origin, COST_OF_A_DEMO)
+    }
+
     /// Counts bytes that are written on a module's account, unless they are too many.
-    pub fn charge_for_writing(&self, bytes: u64) -> Result<(), Fault> {
+    pub(crate) fn charge_for_writing(&self, bytes: u64) -> Result<(), Fault> {
         let time_for = |bytes: u64| Duration::from_secs_f64(bytes as f64 / BYTES_A_SECOND as f64);
         let paid_until = self.writing_paid_until.get().max(self.now()) + time_for(bytes);
         if paid_until > self.now() + time_for(BURST) {

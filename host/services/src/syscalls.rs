@@ -30,9 +30,8 @@ pub struct CommonSyscalls {
 }
 
 impl CommonSyscalls {
-    /// For a fresh instance, which has yet to offer its commands.
+    /// For a fresh instance.
     pub fn new(services: Rc<Services>, kind: ModuleKind) -> Self {
-        services.console().withdraw_commands(kind, |_| true);
         Self { services, kind, files: RefCell::default(), scripts: RefCell::default(), wants_botlib: Cell::default() }
     }
 

@@ -22,11 +22,11 @@ cvar_table! {
         /// The IPv6 address to listen on. If empty it follows net_ip: every one, the loopback's, or none.
         ip6: "net_ip6" = "", PROTECTED;
         /// The server's UDP port; 0 is any.
-        port: "net_port" = "27960";
+        port: "net_port" = "27960", GUARDED;
         /// Its port for IPv6, if that is another.
-        port6: "net_port6" = "";
+        port6: "net_port6" = "", GUARDED;
         /// The dedicated server's TCP port for health, metrics and paks over HTTP; 0 opens none.
-        http_port: "net_httpPort" = "0", SERVER_INFO;
+        http_port: "net_httpPort" = "0", SERVER_INFO | GUARDED;
         /// The address for that port. If empty it is where the game listens.
         http_ip: "net_httpIp" = "", PROTECTED;
         /// The number of the scrambled protocol: 71 for OpenArena, 68 for Quake III, 0 for none.
@@ -126,11 +126,7 @@ impl Wiring {
     /// Where the HTTP endpoint is to listen, if anywhere.
     pub fn http_addresses(&self) -> Result<Vec<SocketAddr>, ListenError> {
         let ids = self.services.network;
-        // Clients must be told this cvar, so it cannot be a protected one.
-        let is_chosen = self.services.cvar(ids.http_port).is_users();
-        let Some(port @ 1..) = self.setting(ids.http_port, "a port")?.filter(|_| is_chosen) else {
-            return Ok(Vec::new());
-        };
+        let Some(port @ 1..) = self.setting(ids.http_port, "a port")? else { return Ok(Vec::new()) };
         let of_game = self.interfaces()?.0.into_iter().flatten().map(|own| own.ip()).collect();
         let ips = self.setting(ids.http_ip, "an address")?.map_or(of_game, |ip: IpAddr| vec![ip]);
         Ok(ips.into_iter().map(|ip| SocketAddr::new(ip, port)).collect())

@@ -32,4 +32,4 @@ pub use player::{Buttons, PlayerState, UserCmd};
 pub use render::{
     GlConfig, MarkFragment, Orientation, PolyVert, RefDef, RefEntity, RefEntityKind, RenderFlags, ViewFlags,
 };
-pub use system::{Bool, CvarFlags, ExecWhen, FileMode, ModuleKind, RealTime, ScriptToken, SeekFrom, VmCvar};
+pub use system::{Bool, CvarFlags, ExecWhen, FileMode, ModuleKind, RealTime, STAND_IN, ScriptToken, SeekFrom, VmCvar};

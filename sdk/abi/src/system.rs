@@ -54,7 +54,8 @@ flags! {
     ///
     /// `ARCHIVE` is saved. `USER_INFO`, `SERVER_INFO` and `SYSTEM_INFO` go in those info strings. `INIT` is set only
     /// from the command line, `ROM` not by the user at all, and `CHEAT` only with `sv_cheats`. A `LATCH` change waits
-    /// for the next registration. `PROTECTED` is closed to modules and servers.
+    /// for the next registration. `PROTECTED` is closed to modules and servers, and `GUARDED`, which only the engine
+/// gives, is theirs to read but not to set.
     CvarFlags {
         ARCHIVE = 0x1,
         USER_INFO = 0x2,
@@ -70,6 +71,7 @@ flags! {
         SERVER_CREATED = 0x800,
         VM_CREATED = 0x1000,
         PROTECTED = 0x2000,
+        GUARDED = 0x100_0000,
     }
 }
 
@@ -169,3 +171,6 @@ layout! {
         text: [u8; 1024],
     }
 }
+
+/// The userinfo key by which a game marks a bot that gives up its slot to a person.
+pub const STAND_IN: &str = "standin";

@@ -41,6 +41,7 @@ pub struct Match {
     answers: BufReader<ChildStdout>,
     console: Option<JoinHandle<String>>,
     latest: Answer,
+    log: String,
     inputs: Vec<UserCmd>,
     _home: TempDir,
 }
@@ -63,7 +64,8 @@ impl Match {
             String::from_utf8_lossy(&text).into_owned()
         });
         let (answers, console) = (BufReader::new(answers), Some(console));
-        let mut game = Self { engine, answers, console, latest: Answer::default(), inputs: Vec::new(), _home: home };
+        let (latest, log, inputs) = Default::default();
+        let mut game = Self { engine, answers, console, latest, log, inputs, _home: home };
         game.console(commands);
         game
     }
@@ -140,7 +142,7 @@ impl Match {
 
     /// `games.log`, so far.
     pub fn log(&self) -> &str {
-        &self.latest.log
+        &self.log
     }
 
     #[track_caller]
@@ -150,6 +152,7 @@ impl Match {
         drop(writeln!(input, "{request}").and_then(|()| self.answers.read_line(&mut line)));
         let Ok(answer) = serde_json::from_str(&line) else { panic!("the engine has stopped: its console says why") };
         self.latest = answer;
+        self.log += &self.latest.logged;
     }
 }
 

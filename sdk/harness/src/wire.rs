@@ -15,7 +15,8 @@ pub enum Request {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Answer {
     pub players: Vec<Sight>,
-    pub log: String,
+    /// What the game's log has gained since the last.
+    pub logged: String,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use temblor_bots::{Act, Bot, Character, Features, Field, ItemSpot, Scene, Situation, Skill};
 use temblor_module::Cvar;
+use temblor_module::abi::STAND_IN;
 use temblor_module::abi::{ClientId, CvarFlags, EntityId, EntityState, ServerFlags};
 use temblor_module::game::{Arrival, Host, PolygonId};
 use temblor_module::text::command::Args;
@@ -23,8 +24,6 @@ use learning::{EFFORT_IN_PLAY, Learning, PREPARING};
 
 /// Milliseconds between one bot's coming or going and the next.
 const SEATING_INTERVAL: i32 = 250;
-/// The userinfo key of a bot that gives up its place to a person.
-const STAND_IN: &str = "standin";
 
 pub(crate) struct Bots {
     minds: BTreeMap<ClientId, Bot>,

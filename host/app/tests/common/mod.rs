@@ -20,14 +20,18 @@ impl Game {
 
     /// It draws with `null`, unless the command line names another renderer.
     pub(crate) fn in_home(home: TempDir, command_line: &str) -> Self {
+        Self::launched(home, command_line, |launch| launch)
+    }
+
+    pub(crate) fn launched(home: TempDir, command_line: &str, amend: impl FnOnce(Launch) -> Launch) -> Self {
         let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) };
         let renderer = if command_line.starts_with("+renderer") { "" } else { "+renderer null" };
         let (commands, _) = CommandLine::split(
             format!("{renderer} +set net_ip 127.0.0.1 {command_line} +wait 10 +echo").split_whitespace(),
         );
         let echo = |text: &[u8]| print!("{}", terminal::printable(text));
-        let mut headless =
-            Headless::new(Launch::new(folders, Circumstances::new(commands, Some(1)), echo).unwrap()).unwrap();
+        let launch = Launch::new(folders, Circumstances::new(commands, Some(1)), echo).unwrap();
+        let mut headless = Headless::new(amend(launch)).unwrap();
         headless.finish_script().unwrap();
         Self { headless, home }
     }

@@ -68,7 +68,7 @@ fn it_cannot_set_one_by_any_road() {
         "set rconPassword stolen; rconPassword stolen; seta RCONPASSWORD stolen; unset rconPassword; reset rconPassword",
         "toggle rconPassword; cvar_restart; exec inside; renderer blueprint; set r_renderer blueprint; set fs_homepath /",
         "set trap \"set rconPassword stolen\"; vstr trap; alias hello \"set rconPassword stolen\"; hello",
-        "bind x \"set rconPassword stolen\"",
+        "bind x \"set rconPassword stolen\"; set net_port 1",
     ];
     for kind in KINDS {
         let mut game = roads.iter().fold(Plot::new(kind), |plot, road| plot.execute(road)).run();
@@ -77,8 +77,8 @@ fn it_cannot_set_one_by_any_road() {
         game.keys("x");
         game.run("wait");
         assert_eq!(game.cvar("rconPassword"), SECRET);
-        // The menus may pick among the installed renderers, as the stock ones do.
-        assert_eq!(game.cvar("r_renderer") == "blueprint", kind == ModuleKind::Ui);
+        assert_ne!(game.cvar("r_renderer"), "blueprint");
+        assert_eq!(game.cvar("net_port"), "27960");
         assert!(game.has_printed("inside"));
 
         let game = Plot::new(kind).system(System::CvarSet, &[Text("rconPassword"), Text("stolen")]).run();

@@ -76,6 +76,8 @@ fn a_new_mod_is_edited_broken_and_packed_while_its_match_goes_on() {
     write(installed.join("my-mod/vm/qagame.wasm"), b"\0asm, but not for long");
     game.await_reload("the old module runs on");
     assert_eq!(game.rocket_jump(), changed);
+    game.run("help addbot");
+    assert!(game.has_printed("Adds a bot"), "its commands keep their help");
 
     edit(&rules, "= fifty;", "= 50;\n        assert!(game.score(player) == 0, \"a loser\");");
     edit(&rules, "#[serde(default)]\nstruct Rules {}", "struct Rules { novelty: i32 }");
@@ -96,7 +98,7 @@ fn a_new_mod_is_edited_broken_and_packed_while_its_match_goes_on() {
 }
 
 #[test]
-fn a_reload_keeps_bots_playing_and_a_changed_material_is_read_again() {
+fn a_reload_keeps_bots_playing() {
     let home = TempDir::new().unwrap();
     write(home.path().join("paint/description.txt"), "Paint");
     let mut game =
@@ -111,10 +113,68 @@ fn a_reload_keeps_bots_playing_and_a_changed_material_is_read_again() {
     let taken = items(&game);
     game.run("wait 3000; vm_profile");
     assert!(items(&game) > taken + 5 && game.has_printed("Trace"));
+}
 
-    write(game.home.path().join("paint/scripts/paint.shader"), "broken { { nonsense");
-    game.await_reload("Reloaded the assets");
+#[test]
+fn a_changed_model_texture_material_and_sound_are_seen_and_heard() {
+    let home = TempDir::new().unwrap();
+    let (folder, tape) = (home.path().join("paint"), home.path().join("tape.wav"));
+    write(folder.join("description.txt"), "Paint");
+    let settings = "+renderer gl +set r_mode 1 +set fs_game paint +set bot_minplayers 0 +set s_musicvolume 0 +map oa_dm1 +wait 300";
+    let mut game = Game::launched(home, settings, |launch| launch.with_sound_file(Some(tape.clone())));
+    let change = |game: &mut Game, file: &str, content: &[u8]| {
+        write(folder.join(file), content);
+        game.await_reload("Reloaded the assets");
+        game.run("wait 50; screenshot now");
+        image::open(game.home.path().join("screenshots/now.png")).unwrap().into_rgb8()
+    };
+    let count = |picture: &image::RgbImage, color: [u8; 3]| picture.pixels().filter(|pixel| pixel.0 == color).count();
+    let plain = |color: [u8; 3]| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        image::RgbImage::from_pixel(4, 4, color.into()).write_to(&mut file, image::ImageFormat::Png).unwrap();
+        file.into_inner()
+    };
+    let (pink, green) = ([255, 0, 255], [0, 255, 0]);
+
+    // The gun in hand becomes a model whose every surface has the mod's own material.
+    write(folder.join("coat.png"), plain(pink));
+    assert_eq!(count(&change(&mut game, "scripts/paint.shader", b"coat { { map coat.png } }"), pink), 0);
+    let mut model = temblor_fixtures::read("models/weapons2/rocketl/rocketl.md3");
+    let word = |model: &[u8], at: usize| u32::from_le_bytes(model[at..at + 4].try_into().unwrap()) as usize;
+    let mut surface = word(&model, 100);
+    for _ in 0..word(&model, 84) {
+        let name = surface + word(&model, surface + 92);
+        model[name..name + 5].copy_from_slice(b"coat\0");
+        surface += word(&model, surface + 104);
+    }
+    assert!(count(&change(&mut game, "models/weapons2/machinegun/machinegun.md3", &model), pink) > 500);
+    assert!(count(&change(&mut game, "coat.png", &plain(green)), green) > 500);
+    assert!(
+        count(
+            &change(&mut game, "scripts/paint.shader", b"coat { { map $whiteimage\nrgbGen const ( 0 0 1 ) } }"),
+            [0, 0, 255]
+        ) > 500
+    );
+
+    // A steady level, which no real sound has.
+    let mut wave = std::io::Cursor::new(Vec::new());
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: 22050,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut writer = hound::WavWriter::new(&mut wave, format).unwrap();
+    (0..22050).for_each(|_| writer.write_sample(20000_i16).unwrap());
+    writer.finalize().unwrap();
+    game.run("play sound/items/n_health.wav; wait 200");
+    change(&mut game, "sound/items/n_health.wav", wave.get_ref());
+    game.run("play sound/items/n_health.wav; wait 200");
     assert_eq!(game.headless.engine.services.console().failures(), 0);
+    game.headless.engine.shut_down().unwrap();
+    let samples: Vec<i16> = hound::WavReader::open(&tape).unwrap().into_samples().map(Result::unwrap).collect();
+    let steady = samples.split(|&sample| sample < 2000).filter(|run| run.len() > 48000);
+    assert_eq!(steady.count(), 1);
 }
 
 #[test]

@@ -4,6 +4,7 @@
 mod common;
 
 mod borrowed;
+mod due;
 mod hostile;
 mod live;
 mod noise;

@@ -4,14 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use temblor_abi::ModuleKind;
-use temblor_abi::syscall::Syscall;
+use temblor_abi::syscall::{Syscall, System};
 use temblor_vm::{Address, Enter, Fault, Guest, Syscalls};
 
 use crate::common::Game;
+use crate::due::{self, MEMORY};
 use crate::plot::Plot;
 
 const TRIES: usize = 200;
-const MEMORY: i32 = 16 << 16;
+
 /// The module makes this call in place of each of the others, with its arguments at `ARGUMENTS`.
 const CUE: i32 = 9999;
 const ARGUMENTS: u32 = 64;
@@ -24,9 +25,6 @@ const NAMES: [&str; 14] = [
     "", "a", "%s%n\\;\"", "../x", "*1", "*999", "maps/oa_dm1.bsp", "models/players/sarge/lower.md3", "tag_torso", "white",
     "sound/items/n_health.wav", "default.cfg", "idlogo.roq", "fonts/x",
 ];
-/// Their first argument is an address that they cannot do without.
-const POINTED: [&str; 8] =
-    ["Print", "CvarSet", "Open", "LinkEntity", "AddEntity", "RenderScene", "RegisterModel", "RegisterSound"];
 
 /// Stands between a module and the engine, and goes on after the faults that would end a level.
 struct Shaker {
@@ -68,12 +66,34 @@ impl Shaker {
         self.engine.syscall(guest, number)
     }
 
-    fn shake(&self, guest: &mut Guest<'_>, syscall: Syscall) {
-        let (number, name) = (syscall.number(self.kind).unwrap(), format!("{syscall:?}"));
-        println!("{:?}: {name}", self.kind);
-        if POINTED.iter().any(|pointed| name.ends_with(&format!("({pointed})"))) {
-            assert!(self.attempt(guest, number, [MEMORY; 16]).is_err());
+    /// Makes a call that will do, and then spoils one argument at a time. Returns where the engine judged otherwise.
+    fn misjudged(&self, guest: &mut Guest<'_>, syscall: Syscall) -> Vec<String> {
+        let arguments = due::arguments(syscall);
+        let good: [i32; 16] = std::array::from_fn(|index| arguments.get(index).map_or(0, |&(value, _)| value));
+        let spoilt = arguments.iter().enumerate().flat_map(|(index, (_, bad))| {
+            bad.iter().map(move |&bad| {
+                let mut words = good;
+                words[index] = bad;
+                (words, true)
+            })
+        });
+        let mut misjudged = Vec::new();
+        for (words, is_due) in [(good, syscall == System::Error.into())].into_iter().chain(spoilt) {
+            let texts = due::TEXTS.map(|(at, text)| (at, format!("{text}\0").into_bytes()));
+            for (at, bytes) in texts.into_iter().chain([(due::ZEROS, vec![0; 1 << 16]), (MEMORY - 1, vec![1])]) {
+                guest.memory().write_all(Address(at as u32).field(0), &bytes).unwrap();
+            }
+            let outcome = self.attempt(guest, syscall.number(self.kind).unwrap(), words);
+            if outcome.is_err() != is_due {
+                misjudged.push(format!("{syscall:?} of {:x?}: {outcome:?}", &words[..arguments.len()]));
+            }
         }
+        misjudged
+    }
+
+    fn shake(&self, guest: &mut Guest<'_>, syscall: Syscall) {
+        let number = syscall.number(self.kind).unwrap();
+        println!("{:?}: {syscall:?}", self.kind);
         let mut random = fastrand::Rng::with_seed(number as u64);
         for _ in 0..TRIES {
             let noise: Vec<i32> = (0..2048).map(|_| word(&mut random)).collect();
@@ -103,6 +123,9 @@ impl Syscalls for Shaker {
             return self.engine.syscall(guest, number);
         } else if !self.is_shaking.replace(true) {
             assert!([-1, 199, CUE].into_iter().all(|unknown| self.attempt(guest, unknown, [0; 16]).is_err()));
+            let all = self.left.borrow().clone();
+            let misjudged: Vec<_> = all.into_iter().rev().flat_map(|syscall| self.misjudged(guest, syscall)).collect();
+            assert!(misjudged.is_empty(), "{misjudged:#?}");
             std::iter::from_fn(|| self.left.borrow_mut().pop()).for_each(|syscall| self.shake(guest, syscall));
         }
         Ok(0)

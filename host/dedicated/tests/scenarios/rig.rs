@@ -1,15 +1,14 @@
 //! A dedicated server and its clients, a frame at a time.
 
-use std::rc::Rc;
+use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use temblor_abi::{Buttons, EntityState, PlayerState};
 use temblor_console::{Lane, Origin};
-use temblor_lab::Puppet;
+use temblor_lab::Stage;
 use temblor_rules::wire::{EntityKind, Persistent, Stat, Team, config};
 use temblor_rules::{Entity, Player, WeaponId};
-use temblor_server_core::Server;
-use temblor_services::{Circumstances, Folders, Services, Setup, StockModules, terminal};
+use temblor_services::{Circumstances, Folders, Setup, StockModules, terminal};
 use tempfile::TempDir;
 
 use crate::arena::Arena;
@@ -22,18 +21,29 @@ pub(crate) const CAT: usize = 2;
 pub(crate) const DAN: usize = 3;
 
 pub(crate) struct Rig {
-    pub(crate) puppets: Vec<Puppet>,
+    stage: Stage,
     pub(crate) home: TempDir,
-    services: Rc<Services>,
-    server: Server,
-    pub(crate) clock: Duration,
+}
+
+impl Deref for Rig {
+    type Target = Stage;
+
+    fn deref(&self) -> &Stage {
+        &self.stage
+    }
+}
+
+impl DerefMut for Rig {
+    fn deref_mut(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
 }
 
 impl Rig {
     /// With no level.
     pub(crate) fn idle() -> Self {
         let home = TempDir::new().unwrap();
-        let services = Services::new(Setup {
+        let stage = Stage::new(Setup {
             folders: Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) },
             circumstances: Circumstances { seed: 1, ..Circumstances::default() },
             stock: StockModules { game: temblor_bundle::GAME, ..StockModules::default() },
@@ -42,8 +52,7 @@ impl Rig {
             echo: |text| print!("{}", terminal::printable(text)),
         })
         .unwrap();
-        services.set_cvar(services.cvars.dedicated, "1");
-        Self { puppets: Vec::new(), home, server: Server::new(services.clone()), services, clock: Duration::ZERO }
+        Self { stage, home }
     }
 
     /// Sets `NAME=VALUE…`, starts the arena with cheats, and brings in so many puppets.
@@ -67,34 +76,12 @@ impl Rig {
     }
 
     pub(crate) fn join(&mut self, userinfo: &str) {
-        let who = self.puppets.len();
-        self.puppets.push(Puppet::new(1 + who as u16, userinfo));
+        let who = self.admit(userinfo);
         self.until(1000, |rig| rig.puppets[who].snapshot.server_time > 0);
     }
 
     pub(crate) fn step(&mut self) {
-        self.clock += Duration::from_millis(FRAME as u64);
-        self.services.advance(self.clock);
-        while let Some(command) = self.services.next_command() {
-            let (services, server) = (&self.services, &mut self.server);
-            let taken = services.execute(&command)
-                || server.execute(&command).unwrap()
-                || server.offer_to_game(&command).unwrap();
-            assert!(taken, "unknown command {}", command.args.name());
-        }
-        for datagram in self.puppets.iter_mut().flat_map(|puppet| puppet.transmit().unwrap()) {
-            self.server.receive(&datagram).unwrap();
-        }
-        self.server.stay_awake();
-        self.server.frame().unwrap();
-        for datagram in self.server.outgoing() {
-            self.puppets
-                .iter_mut()
-                .find(|puppet| puppet.address == datagram.peer)
-                .unwrap()
-                .receive(&datagram.bytes)
-                .unwrap();
-        }
+        self.frame(Duration::from_millis(FRAME as u64)).unwrap();
     }
 
     pub(crate) fn wait(&mut self, milliseconds: i32) {

@@ -1,47 +1,39 @@
 //! The engine's end of the SDK's test harness: a server and its puppets, on a clock that the test moves.
 
-use std::io::Write;
-use std::rc::Rc;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use temblor_console::{Lane, Origin};
 use temblor_harness::FRAME;
 use temblor_harness::wire::{Answer, Request, Sight};
-use temblor_lab::Puppet;
-use temblor_server_core::Server;
-use temblor_services::{Circumstances, CommandLine, Folders, Services, Setup, StockModules, terminal};
+use temblor_lab::{Puppet, Stage};
+use temblor_services::{Circumstances, CommandLine, Folders, Setup, StockModules, terminal};
 
+const STEP: Duration = Duration::from_millis(FRAME as u64);
 /// The frames that a puppet may take to get in.
 const JOINING: u32 = 40;
-
-struct Stage {
-    services: Rc<Services>,
-    server: Server,
-    puppets: Vec<Puppet>,
-    clock: Duration,
-}
 
 /// Answers requests until its input ends, or anything fails.
 pub(super) fn serve(folders: &Folders, name: &str) -> Result<()> {
     let (command_line, _) = CommandLine::split(["+set", "fs_game", name]);
-    let circumstances = Circumstances { command_line, seed: 1, ..Circumstances::default() };
-    let stock = StockModules { game: temblor_bundle::GAME, ..StockModules::default() };
-    let services = Services::new(Setup {
+    let mut stage = Stage::new(Setup {
         folders: folders.clone(),
-        circumstances,
-        stock,
+        circumstances: Circumstances { command_line, seed: 1, ..Circumstances::default() },
+        stock: StockModules { game: temblor_bundle::GAME, ..StockModules::default() },
         cache: Folders::cache(),
         echo: terminal::echo,
     })?;
-    services.set_cvar(services.cvars.dedicated, "1");
-    let mut stage =
-        Stage { server: Server::new(services.clone()), services, puppets: Vec::new(), clock: Duration::ZERO };
-    let log = folders.home()?.join(name).join("games.log");
+
+    let (log_file, mut log) = (folders.home()?.join(name).join("games.log"), None);
     for line in std::io::stdin().lines() {
-        stage.obey(serde_json::from_str(&line?)?)?;
-        let log = String::from_utf8_lossy(&std::fs::read(&log).unwrap_or_default()).into_owned();
-        let answer = Answer { players: stage.puppets.iter().map(sight).collect(), log };
+        obey(&mut stage, serde_json::from_str(&line?)?)?;
+        let mut logged = Vec::new();
+        log = log.or_else(|| File::open(&log_file).ok());
+        log.iter_mut().try_for_each(|log| log.read_to_end(&mut logged).map(drop))?;
+        let logged = String::from_utf8_lossy(&logged).into_owned();
+        let answer = Answer { players: stage.puppets.iter().map(sight).collect(), logged };
         writeln!(std::io::stdout(), "{}", serde_json::to_string(&answer)?)?;
     }
     Ok(())
@@ -52,58 +44,32 @@ fn sight(Puppet { snapshot, heard, .. }: &Puppet) -> Sight {
     Sight { state: state.into(), entities: entities.into(), heard: heard.clone() }
 }
 
-impl Stage {
-    fn obey(&mut self, request: Request) -> Result<()> {
-        match request {
-            Request::Console(line) => self.services.console().append(Lane::Typed, Origin::User, line),
-            Request::Join { userinfo } => self.join(&userinfo)?,
-            Request::Command { player, line } => self.puppet(player)?.queue(&line),
-            Request::Input { player, user_cmd } => {
-                self.puppet(player)?.input =
-                    bytemuck::try_pod_read_unaligned(&user_cmd).map_err(|error| anyhow!("{error}"))?;
-            }
-            Request::Wait { milliseconds } => (0..milliseconds.div_ceil(FRAME)).try_for_each(|_| self.frame())?,
+fn obey(stage: &mut Stage, request: Request) -> Result<()> {
+    match request {
+        Request::Console(line) => stage.services.console().append(Lane::Typed, Origin::User, line),
+        Request::Join { userinfo } => join(stage, &userinfo)?,
+        Request::Command { player, line } => puppet(stage, player)?.queue(&line),
+        Request::Input { player, user_cmd } => {
+            puppet(stage, player)?.input =
+                bytemuck::try_pod_read_unaligned(&user_cmd).map_err(|error| anyhow!("{error}"))?;
         }
-        Ok(())
+        Request::Wait { milliseconds } => (0..milliseconds.div_ceil(FRAME)).try_for_each(|_| stage.frame(STEP))?,
     }
+    Ok(())
+}
 
-    fn puppet(&mut self, player: usize) -> Result<&mut Puppet> {
-        self.puppets.get_mut(player).context("that player is of another match")
-    }
+fn puppet(stage: &mut Stage, player: usize) -> Result<&mut Puppet> {
+    stage.puppets.get_mut(player).context("that player is of another match")
+}
 
-    fn join(&mut self, userinfo: &str) -> Result<()> {
-        let player = self.puppets.len();
-        self.puppets.push(Puppet::new(1 + player as u16, userinfo));
-        for _ in 0..JOINING {
-            self.frame()?;
-            if self.puppets[player].snapshot.server_time > 0 {
-                return Ok(());
-            }
+fn join(stage: &mut Stage, userinfo: &str) -> Result<()> {
+    let player = stage.admit(userinfo);
+    for _ in 0..JOINING {
+        stage.frame(STEP)?;
+        if stage.puppets[player].snapshot.server_time > 0 {
+            return Ok(());
         }
-        Err(anyhow!(
-            "the player does not get in: {}",
-            self.puppets[player].heard.last().map_or("no level is running", String::as_str)
-        ))
     }
-
-    fn frame(&mut self) -> Result<()> {
-        self.clock += Duration::from_millis(FRAME.into());
-        self.services.advance(self.clock);
-        while let Some(command) = self.services.next_command() {
-            let is_known = self.services.execute(&command)
-                || self.server.execute(&command)?
-                || self.server.offer_to_game(&command)?;
-            ensure!(is_known, "{}", command.unknown());
-        }
-        for puppet in &mut self.puppets {
-            puppet.transmit()?.iter().try_for_each(|datagram| self.server.receive(datagram))?;
-        }
-        self.server.stay_awake();
-        self.server.frame()?;
-        for datagram in self.server.outgoing() {
-            let mut addressed = self.puppets.iter_mut().filter(|puppet| puppet.address == datagram.peer);
-            addressed.try_for_each(|puppet| puppet.receive(&datagram.bytes))?;
-        }
-        Ok(())
-    }
+    let why = stage.puppets[player].heard.last().map_or("no level is running", String::as_str);
+    Err(anyhow!("the player does not get in: {why}"))
 }

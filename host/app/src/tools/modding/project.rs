@@ -7,15 +7,13 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use temblor_abi::ModuleKind;
-use temblor_files::{GameDir, replace_file};
+use temblor_files::{BUILD_RECEIPT, GameDir, LOOSE_ONLY, replace_file};
 
 use super::{c, rust};
 
 /// What is in this folder goes into the mod as it is.
 const ASSETS: &str = "assets";
-/// Lists what the last build installed, so that the next removes what is gone and none of the player's own files.
-const RECEIPT: &str = ".built";
-const PLAYERS_OWN: [&str; 3] = ["autoexec.cfg", "temblor.cfg", "q3config.cfg"];
+
 const SOURCES: [&str; 4] = ["rs", "toml", "c", "h"];
 
 #[derive(clap::Args)]
@@ -75,7 +73,7 @@ impl Project {
     /// Builds it into its folder under `home`, and returns that. A build that fails changes nothing there.
     pub(super) fn install(&self, home: &Path) -> Result<PathBuf> {
         let (files, folder) = (self.build()?, home.join(&self.name));
-        let receipt = std::fs::read_to_string(folder.join(RECEIPT)).unwrap_or_default();
+        let receipt = std::fs::read_to_string(folder.join(BUILD_RECEIPT)).unwrap_or_default();
 
         let is_inside = |name: &&str| temblor_files::GamePath::parse(name).is_ok();
         for gone in receipt.lines().filter(is_inside).filter(|name| !files.contains_key(*name)) {
@@ -87,7 +85,10 @@ impl Project {
                 replace_file(&folder.join(name), content)?;
             }
         }
-        replace_file(&folder.join(RECEIPT), files.into_keys().map(|name| name + "\n").collect::<String>().as_bytes())?;
+        replace_file(
+            &folder.join(BUILD_RECEIPT),
+            files.into_keys().map(|name| name + "\n").collect::<String>().as_bytes(),
+        )?;
         Ok(folder)
     }
 
@@ -120,7 +121,7 @@ impl Project {
             Language::C(tree) => tree.build()?,
         };
         let assets = self.folder.join(ASSETS);
-        if let Some(file) = PLAYERS_OWN.map(|name| assets.join(name)).into_iter().find(|file| file.exists()) {
+        if let Some(file) = LOOSE_ONLY.map(|name| assets.join(name)).into_iter().find(|file| file.exists()) {
             bail!("{}: that file is the player's own; a mod's settings belong in default.cfg", file.display());
         }
         let named = |file: PathBuf| {
