@@ -7,11 +7,11 @@ use std::process::{Command, ExitCode};
 
 use temblor_toolchain::{WASM_TARGET, WasmToolchain, nested_cargo};
 
-const RENDERERS: [&str; 3] = ["gl", "blueprint", "null"];
+const RENDERERS: [&str; 5] = ["gl", "soft", "toon", "blueprint", "null"];
 /// The crates that people build on outside the checkout. They may depend on each other, and on no other of ours.
 #[rustfmt::skip]
-const SDK_CRATES: [&str; 15] = [
-    "sdk/raster", "sdk/renderer", "sdk/abi", "sdk/harness", "sdk/module", "sdk/text",
+const SDK_CRATES: [&str; 16] = [
+    "sdk/opengl", "sdk/raster", "sdk/renderer", "sdk/abi", "sdk/harness", "sdk/module", "sdk/text",
     "sdk/examples/frostgun", "sdk/examples/gungame", "sdk/examples/vampire",
     "game-modules/bots", "game-modules/canvas", "game-modules/cgame", "game-modules/game", "game-modules/rules", "game-modules/ui",
 ];
@@ -94,7 +94,10 @@ fn read_sources(root: &Path, folder: &str, files: &mut Vec<(String, String)>) ->
             continue;
         } else if entry.file_type()?.is_dir() {
             read_sources(root, &path, files)?;
-        } else if [".rs", ".toml", ".c", ".h", ".shader", ".txt"].iter().any(|ending| path.ends_with(ending)) {
+        } else if [".rs", ".toml", ".c", ".h", ".glsl", ".vert", ".frag", ".shader", ".txt"]
+            .iter()
+            .any(|ending| path.ends_with(ending))
+        {
             let text = std::fs::read_to_string(entry.path()).map_err(|error| format!("{path}: {error}"))?;
             let is_kept = |section: &&str| !(is_stock && section.starts_with("[dev-dependencies]"));
             files.push((path, text.split_inclusive("\n\n").filter(is_kept).collect()));

@@ -16,6 +16,9 @@ use watch::Watch;
 pub(crate) use catalog::Catalog;
 
 pub(crate) const DEFAULT: &str = "gl";
+pub(crate) const WITHOUT_GL: &str = "soft";
+/// Those that stand in, the first choice last.
+const STAND_INS: [&str; 2] = [WITHOUT_GL, DEFAULT];
 /// It draws nothing, so it is never remembered for the next run and never stands in.
 const NULL: &str = "null";
 
@@ -55,7 +58,12 @@ impl Renderers {
         while let Some(source) = self.stand_ins.pop() {
             match scene.replace_renderer(&source) {
                 Ok(()) => {
-                    services.console().fail(format!("{failure}. The stock renderer {} draws instead.", source.name));
+                    let news = format!("{failure}. The stock renderer {} draws instead.", source.name);
+                    // A machine with no OpenGL is no fault of anyone's.
+                    match failure {
+                        SceneError::NoOpenGl { .. } => log::warn!("{news}"),
+                        _ => services.console().fail(news),
+                    }
                     return Ok(());
                 }
                 Err(error) => log::debug!("{error}"),

@@ -9,6 +9,8 @@ use crate::state::State;
 
 /// The value of `cg_shadows` with which Quake III's cgames leave shadows to the engine.
 const PROJECTED_SHADOWS: i32 = 3;
+/// How the values of `r_textureMode` begin that show a texture's nearest texel.
+const UNFILTERED: &[u8] = b"GL_NEAREST";
 /// Maps are compiled for this many doublings of their light.
 const USUAL_MAP_BITS: f32 = 2.0;
 
@@ -31,6 +33,12 @@ cvar_table! {
         anisotropic: "r_ext_texture_filter_anisotropic" = "0", ARCHIVE;
         /// The most samples that this takes, from 1 to 16.
         max_anisotropy: "r_ext_max_anisotropy" = "16", ARCHIVE;
+        /// Any mode that begins with GL_NEAREST shows textures unfiltered, which is faster in soft.
+        texture_mode: "r_textureMode" = "GL_LINEAR_MIPMAP_LINEAR", ARCHIVE;
+        /// The frames a second that soft holds by drawing the world smaller; 0 is off.
+        target_rate: "r_targetFps" = "0", ARCHIVE;
+        /// Whether soft dithers the picture down to 256 colours.
+        retro: "r_retro" = "0", ARCHIVE;
         /// Whether lamps have flares.
         flares: "r_flares" = "0", ARCHIVE;
         /// Whether shots and power-ups light their surroundings.
@@ -53,6 +61,7 @@ impl GraphicsCvars {
     fn read(&self, cvars: &Cvars) -> Graphics {
         let is_on = |id: CvarId| cvars[id].is_on();
         let within = |id: CvarId, least: f32, most: f32| least.max(cvars[id].float()).min(most);
+        let mode = cvars[self.texture_mode].text().get(..UNFILTERED.len());
         Graphics {
             options: Options {
                 gamma: within(self.gamma, 0.5, 3.0),
@@ -63,6 +72,10 @@ impl GraphicsCvars {
                 samples: within(self.multisample, 1.0, 16.0) as u32,
                 anisotropy: if is_on(self.anisotropic) { within(self.max_anisotropy, 1.0, 16.0) as u32 } else { 1 },
                 show_triangles: is_on(self.show_triangles),
+                point_sampling: mode.is_some_and(|start| start.eq_ignore_ascii_case(UNFILTERED)),
+                retro: is_on(self.retro),
+                target_rate: within(self.target_rate, 0.0, 1000.0),
+                ..Options::default()
             },
             flares: is_on(self.flares),
             no_dynamic_lights: !is_on(self.dynamic_lights),

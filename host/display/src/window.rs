@@ -18,15 +18,34 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
-use crate::blit::Blitter;
 use crate::context::{core_profile, extras, failed, template};
+use crate::pixels::PixelWindow;
 
-/// Opens a window that OpenGL can draw in. The window is for input; the output is for a scene.
+/// Opens a window, with or without OpenGL. The window is for input; the output is for a scene.
 pub fn open_window(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<(Arc<Window>, Box<dyn Output>), OutputError> {
-    const WHAT: &str = "cannot open a window for OpenGL";
+    let (window, gl) = match open_for_gl(event_loop, attributes.clone()) {
+        Ok((window, config, target)) => (window, Ok((config, target))),
+        Err(error) => {
+            (Arc::new(event_loop.create_window(attributes).map_err(failed("cannot open a window"))?), Err(error))
+        }
+    };
+    // Some systems give out a window's handle only on the main thread, so both ways to draw are readied here.
+    let output = WindowOutput { gl, pixels: PixelWindow::new(&window), size: size_of(&window) };
+    Ok((window, Box::new(output)))
+}
+
+fn size_of(window: &Window) -> Size {
+    Size::new(window.inner_size().width, window.inner_size().height)
+}
+
+fn open_for_gl(
+    event_loop: &ActiveEventLoop,
+    attributes: WindowAttributes,
+) -> Result<(Arc<Window>, Config, SharedTarget), OutputError> {
+    const WHAT: &str = "cannot use OpenGL";
     let builder =
         DisplayBuilder::new().with_preference(ApiPreference::PreferEgl).with_window_attributes(Some(attributes));
     // glutin's picker has no way to fail, so it is left by unwinding, which prints nothing.
@@ -42,9 +61,8 @@ pub fn open_window(
     let attributes = window.build_surface_attributes(Default::default()).map_err(failed(WHAT))?;
     // SAFETY: `Target` keeps the window for as long as the surface.
     let surface = unsafe { config.display().create_window_surface(&config, &attributes) }.map_err(failed(WHAT))?;
-    let size = Size::new(window.inner_size().width, window.inner_size().height);
-    let target = Target { surface, size, vsync: None, window: window.clone() };
-    Ok((window, Box::new(WindowOutput { config, target: Arc::new(Mutex::new(target)) })))
+    let target = Target { surface, size: size_of(&window), vsync: None, window: window.clone() };
+    Ok((window, config, Arc::new(Mutex::new(target))))
 }
 
 /// A window has one surface, which its contexts take turns on. Only the render thread ever locks it.
@@ -64,26 +82,28 @@ fn lock(target: &SharedTarget) -> MutexGuard<'_, Target> {
 }
 
 struct WindowOutput {
-    config: Config,
-    target: SharedTarget,
+    gl: Result<(Config, SharedTarget), OutputError>,
+    pixels: Result<PixelWindow, OutputError>,
+    size: Size,
 }
 
 impl Output for WindowOutput {
     fn size(&self) -> Size {
-        lock(&self.target).size
+        self.size
     }
 
     fn gl_context(&mut self) -> Result<Box<dyn GlContext>, OutputError> {
-        let handle = lock(&self.target).window.window_handle().ok().map(|handle| handle.as_raw());
+        let (config, target) = self.gl.clone()?;
+        let handle = lock(&target).window.window_handle().ok().map(|handle| handle.as_raw());
         // SAFETY: the context keeps the window through `target`.
-        let context = unsafe { self.config.display().create_context(&self.config, &core_profile().build(handle)) };
+        let context = unsafe { config.display().create_context(&config, &core_profile().build(handle)) };
         let context =
             context.map(NotCurrentContext::treat_as_possibly_current).map_err(failed("no OpenGL 3.3 context"))?;
-        Ok(Box::new(WindowContext { context, target: self.target.clone() }))
+        Ok(Box::new(WindowContext { context, target }))
     }
 
     fn pixel_screen(&mut self) -> Result<Box<dyn PixelScreen>, OutputError> {
-        Ok(Box::new(Blitter::new(self.gl_context()?, self.size())?))
+        Ok(Box::new(self.pixels.clone()?))
     }
 }
 

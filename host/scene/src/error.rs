@@ -12,6 +12,8 @@ pub enum SceneError {
     Library { file: PathBuf, cause: String },
     #[error("the renderer {name} failed: {cause}")]
     Renderer { name: String, cause: String },
+    #[error("the renderer {name} needs OpenGL 3.3 ({cause})")]
+    NoOpenGl { name: String, cause: String },
     #[error("the renderer {name} has not answered for {} s, and nothing can be drawn until it does", waited.as_secs())]
     Stuck { name: String, waited: std::time::Duration },
     #[error("{name}: the map has too many vertices or triangles to draw")]

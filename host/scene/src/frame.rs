@@ -128,7 +128,7 @@ impl FrameData {
             vertices: self.vertices[..].into(),
             indexes: self.indexes[..].into(),
             light_styles: LIGHT_STYLES[..].into(),
-            options: self.options,
+            options: &self.options,
             world_views: self.world_views as u32,
             films: self.films[..].into(),
             film_texels: self.film_texels[..].into(),

@@ -39,12 +39,19 @@ fn lint_c() -> Result<()> {
 
 /// The renderer writes each program's `main` as it runs, so the files are checked with an empty one.
 fn lint_glsl() -> Result<()> {
-    let read = |name| std::fs::read_to_string(root().join("renderers/gl/src").join(name));
-    for (name, stage) in [("vertex.glsl", "vert"), ("fragment.glsl", "frag")] {
-        let whole = release_folder()?.with_file_name(name).with_extension(stage);
-        std::fs::write(&whole, read("shared.glsl")? + &read(name)? + "void main() {}\n")?;
+    let [shared, vertex, fragment, solids] = [
+        "sdk/opengl/src/shared.glsl",
+        "sdk/opengl/src/vertex.glsl",
+        "sdk/opengl/src/fragment.glsl",
+        "renderers/toon/src/solids.glsl",
+    ]
+    .map(|path| std::fs::read_to_string(root().join(path)));
+    let shared = shared?;
+    for (name, library) in [("library.vert", vertex?), ("library.frag", fragment? + &solids?)] {
+        let whole = release_folder()?.with_file_name(name);
+        std::fs::write(&whole, format!("{shared}{library}void main() {{}}\n"))?;
         run(tool("glslangValidator").arg(whole))?;
     }
-    run(tool("glslangValidator")
-        .args(["cover.vert", "gamma.frag"].map(|name| root().join("renderers/gl/src").join(name))))
+    let programs = ["sdk/opengl/src/cover.vert", "sdk/opengl/src/gamma.frag", "renderers/toon/src/ink.frag"];
+    run(tool("glslangValidator").args(programs.map(|path| root().join(path))))
 }

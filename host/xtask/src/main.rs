@@ -43,7 +43,7 @@ enum Task {
     /// Run a benchmark
     Bench {
         /// Which
-        #[arg(value_parser = ["bots", "traffic"])]
+        #[arg(value_parser = ["bots", "soft", "traffic"])]
         name: String,
         /// Passed to it, such as --help
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]

@@ -13,23 +13,6 @@ pub struct Assets {
     pub(crate) shapes: Vec<Shape>,
 }
 
-/// A [`Material`] that can be kept.
-#[expect(missing_docs, reason = "the fields are a material's")]
-pub struct Look {
-    pub cull: Cull,
-    pub polygon_offset: bool,
-    pub deforms: Vec<Deform>,
-    pub stages: Vec<Stage>,
-}
-
-/// A [`Mesh`] that can be kept.
-pub(crate) struct Shape {
-    pub(crate) vertices: Vec<Vertex>,
-    pub(crate) indexes: Vec<u32>,
-    pub(crate) poses: Vec<PoseVertex>,
-    pub(crate) pose_scale: f32,
-}
-
 impl Assets {
     /// Drops every asset.
     pub fn clear(&mut self) {
@@ -43,22 +26,12 @@ impl Assets {
 
     /// Keeps the next material.
     pub fn add_material(&mut self, material: &Material) {
-        self.looks.push(Look {
-            cull: material.cull,
-            polygon_offset: material.polygon_offset,
-            deforms: material.deforms.to_vec(),
-            stages: material.stages.iter().copied().collect(),
-        });
+        self.looks.push(material.into());
     }
 
     /// Keeps the next mesh.
     pub fn add_mesh(&mut self, mesh: &Mesh) {
-        self.shapes.push(Shape {
-            vertices: mesh.vertices.to_vec(),
-            indexes: mesh.indexes.to_vec(),
-            poses: mesh.poses.to_vec(),
-            pose_scale: mesh.pose_scale,
-        });
+        self.shapes.push(mesh.into());
     }
 
     /// The draws of `view` in order, but for those that only add light or fog.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use temblor_renderer::glam::{Affine3A, DMat4, DVec3, DVec4, Vec2, Vec3, Vec4};
+use temblor_renderer::glam::{Affine3A, DMat4, DVec3, Vec2, Vec3, Vec4};
 use temblor_renderer::*;
 
 use crate::texture::{Level, Texture};
-use crate::{Area, Assets, DepthBuffer, Look, Pixel, Triangle, color};
+use crate::{Area, Assets, DepthBuffer, Pixel, Triangle, color};
 
 /// A draw, with all that it refers to at hand.
 pub struct Batch<'a> {
@@ -24,15 +24,11 @@ pub struct Batch<'a> {
     to_screen: DMat4,
     textures: &'a [Texture],
     surfaces: &'a [Span],
-    vertices: &'a [Vertex],
-    indexes: &'a [u32],
-    poses: &'a [PoseVertex],
-    pose_scale: f32,
+    mesh: Mesh<'a>,
 }
 
 impl<'a> Batch<'a> {
     pub(crate) fn new(assets: &'a Assets, frame: &'a Frame, view: &'a View, draw: &'a Draw) -> Self {
-        let shape = (draw.mesh != MeshId::FRAME).then(|| &assets.shapes[draw.mesh.index()]);
         let instance = frame.instances.at(draw.instance);
         Self {
             draw,
@@ -42,13 +38,10 @@ impl<'a> Batch<'a> {
             area: Area::of(frame, view),
             time: view.time - f64::from(draw.time_offset),
             to_world: instance.to_world(),
-            to_screen: to_screen(view),
+            to_screen: view.to_screen(),
             textures: &assets.textures,
             surfaces: &frame.surfaces[draw.surfaces.range()],
-            vertices: shape.map_or(&frame.vertices, |shape| &shape.vertices),
-            indexes: shape.map_or(&frame.indexes, |shape| &shape.indexes),
-            poses: shape.map_or(&[], |shape| &shape.poses),
-            pose_scale: shape.map_or(0.0, |shape| shape.pose_scale),
+            mesh: if draw.mesh == MeshId::FRAME { frame.mesh() } else { assets.shapes[draw.mesh.index()].mesh() },
         }
     }
 
@@ -71,7 +64,7 @@ impl<'a> Batch<'a> {
 
     /// Its triangles that may show.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        let corners = self.surfaces.iter().flat_map(|surface| self.indexes[surface.range()].as_chunks().0);
+        let corners = self.surfaces.iter().flat_map(|surface| self.mesh.indexes[surface.range()].as_chunks().0);
         corners.filter_map(|&indexes| self.project(indexes))
     }
 
@@ -125,26 +118,17 @@ impl<'a> Batch<'a> {
 
     /// Posed and deformed, in the instance's space.
     fn vertex(&self, index: u32) -> Vertex {
-        let mut vertex = self.vertices[index as usize];
-        if !self.poses.is_empty() {
-            vertex.position = self.posed(index, |pose| pose.position(self.pose_scale));
-            vertex.normal = self.posed(index, |pose| PoseVertex::direction(pose.normal)).normalize_or_zero();
-        }
+        let mut vertex = self.mesh.vertex(index, self.instance);
         self.look.deforms.iter().for_each(|deform| deform.apply(deform.progress(self.time), &mut vertex));
         vertex
     }
 
-    /// The position alone, which spares a model the cost of its normals.
     fn position(&self, index: u32) -> Vec3 {
-        if !self.poses.is_empty() && self.look.deforms.is_empty() {
-            return self.posed(index, |pose| pose.position(self.pose_scale));
+        if self.look.deforms.is_empty() {
+            self.mesh.position(index, self.instance)
+        } else {
+            self.vertex(index).position
         }
-        self.vertex(index).position
-    }
-
-    fn posed(&self, index: u32, part: impl Fn(PoseVertex) -> Vec3) -> Vec3 {
-        let in_pose = |pose: u32| part(self.poses[pose as usize * self.vertices.len() + index as usize]);
-        in_pose(self.instance.poses[0]).lerp(in_pose(self.instance.poses[1]), self.instance.pose_mix)
     }
 
     fn project(&self, indexes: [u32; 3]) -> Option<Triangle> {
@@ -195,12 +179,6 @@ impl<'a> Batch<'a> {
             size,
         })
     }
-}
-
-fn to_screen(view: &View) -> DMat4 {
-    let [x, y, width, height] = [view.rect.x, view.rect.y, view.rect.width, view.rect.height].map(f64::from);
-    let center = DVec4::new(x + width / 2.0, y + height / 2.0, 1.0, 0.0);
-    DMat4::from_cols(DVec4::X * width / 2.0, DVec4::Y * height / -2.0, DVec4::ZERO, center) * view.to_clip().as_dmat4()
 }
 
 /// One stage's texture and colour over one triangle.

@@ -13,7 +13,7 @@ mod depth;
 mod texture;
 mod triangle;
 
-pub use assets::{Assets, Look};
+pub use assets::Assets;
 pub use batch::{Batch, Shader};
 pub use color::{pack, unpack};
 pub use depth::DepthBuffer;

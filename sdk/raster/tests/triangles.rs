@@ -53,7 +53,7 @@ fn draw(view: View, triangles: &[[[f32; 3]; 3]]) -> Vec<Vec<Vec3>> {
         vertices: vertices[..].into(),
         indexes: indexes[..].into(),
         light_styles: [][..].into(),
-        options: Options::default(),
+        options: &Options::default(),
         world_views: 1,
         films: [][..].into(),
         film_texels: [][..].into(),

@@ -393,6 +393,8 @@ typedef struct TemblorF32Slice {
 
 // The player's settings. A renderer may ignore any of them.
 typedef struct TemblorOptions {
+    // Of this struct.
+    TemblorStructSize size;
     // Each channel of the finished picture is raised to the inverse of this.
     float gamma;
     // Multiplies the images of perspective views, which then clamp.
@@ -409,6 +411,12 @@ typedef struct TemblorOptions {
     uint32_t anisotropy;
     // Whether to outline every triangle of perspective views, hidden ones too.
     bool show_triangles;
+    // Whether an image with mip levels shows its nearest texel, unfiltered.
+    bool point_sampling;
+    // Whether to dither the picture down to 256 colours.
+    bool retro;
+    // The frames a second to hold by lowering the render scale; 0 leaves that alone.
+    float target_rate;
 } TemblorOptions;
 
 // New texels for an image that has one level.
@@ -467,7 +475,7 @@ typedef struct TemblorFrame {
     // The brightness of each of 256 light styles, 1 being the lightmap as stored.
     TemblorF32Slice light_styles;
     // The player's settings.
-    TemblorOptions options;
+    const TemblorOptions *options;
     // How many of the first views show the world. Render scale and multisampling apply to these alone.
     uint32_t world_views;
     // The images that films are playing in, of those that this frame shows.
@@ -1048,14 +1056,18 @@ TEMBLOR_OFFSET(TemblorLightList, count, 8);
 TEMBLOR_OFFSET(TemblorLightList, stride, 16);
 TEMBLOR_SIZE(TemblorF32Slice, 16);
 TEMBLOR_OFFSET(TemblorF32Slice, count, 8);
-TEMBLOR_SIZE(TemblorOptions, 32);
-TEMBLOR_OFFSET(TemblorOptions, intensity, 4);
-TEMBLOR_OFFSET(TemblorOptions, light_scale, 8);
-TEMBLOR_OFFSET(TemblorOptions, light_ceiling, 12);
-TEMBLOR_OFFSET(TemblorOptions, render_scale, 16);
-TEMBLOR_OFFSET(TemblorOptions, samples, 20);
-TEMBLOR_OFFSET(TemblorOptions, anisotropy, 24);
-TEMBLOR_OFFSET(TemblorOptions, show_triangles, 28);
+TEMBLOR_SIZE(TemblorOptions, 40);
+TEMBLOR_OFFSET(TemblorOptions, gamma, 4);
+TEMBLOR_OFFSET(TemblorOptions, intensity, 8);
+TEMBLOR_OFFSET(TemblorOptions, light_scale, 12);
+TEMBLOR_OFFSET(TemblorOptions, light_ceiling, 16);
+TEMBLOR_OFFSET(TemblorOptions, render_scale, 20);
+TEMBLOR_OFFSET(TemblorOptions, samples, 24);
+TEMBLOR_OFFSET(TemblorOptions, anisotropy, 28);
+TEMBLOR_OFFSET(TemblorOptions, show_triangles, 32);
+TEMBLOR_OFFSET(TemblorOptions, point_sampling, 33);
+TEMBLOR_OFFSET(TemblorOptions, retro, 34);
+TEMBLOR_OFFSET(TemblorOptions, target_rate, 36);
 TEMBLOR_SIZE(TemblorFilm, 16);
 TEMBLOR_OFFSET(TemblorFilm, picture, 4);
 TEMBLOR_OFFSET(TemblorFilm, texels, 8);
@@ -1066,7 +1078,7 @@ TEMBLOR_SIZE(TemblorTally, 16);
 TEMBLOR_OFFSET(TemblorTally, triangles, 4);
 TEMBLOR_OFFSET(TemblorTally, binds, 8);
 TEMBLOR_OFFSET(TemblorTally, calls, 12);
-TEMBLOR_SIZE(TemblorFrame, 288);
+TEMBLOR_SIZE(TemblorFrame, 264);
 TEMBLOR_OFFSET(TemblorFrame, width, 4);
 TEMBLOR_OFFSET(TemblorFrame, height, 8);
 TEMBLOR_OFFSET(TemblorFrame, views, 16);
@@ -1079,10 +1091,10 @@ TEMBLOR_OFFSET(TemblorFrame, vertices, 152);
 TEMBLOR_OFFSET(TemblorFrame, indexes, 168);
 TEMBLOR_OFFSET(TemblorFrame, light_styles, 184);
 TEMBLOR_OFFSET(TemblorFrame, options, 200);
-TEMBLOR_OFFSET(TemblorFrame, world_views, 232);
-TEMBLOR_OFFSET(TemblorFrame, films, 240);
-TEMBLOR_OFFSET(TemblorFrame, film_texels, 264);
-TEMBLOR_OFFSET(TemblorFrame, tally, 280);
+TEMBLOR_OFFSET(TemblorFrame, world_views, 208);
+TEMBLOR_OFFSET(TemblorFrame, films, 216);
+TEMBLOR_OFFSET(TemblorFrame, film_texels, 240);
+TEMBLOR_OFFSET(TemblorFrame, tally, 256);
 TEMBLOR_SIZE(TemblorWave, 20);
 TEMBLOR_OFFSET(TemblorWave, base, 4);
 TEMBLOR_OFFSET(TemblorWave, amplitude, 8);

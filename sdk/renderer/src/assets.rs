@@ -3,6 +3,7 @@
 //! Assets of each kind are numbered from 0 in the order in which they are added.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -141,13 +142,17 @@ pub struct PoseVertex {
 
 impl PoseVertex {
     /// The position in units.
+    #[inline]
     pub fn position(self, pose_scale: f32) -> Vec3 {
         Vec3::from_array(self.position.map(f32::from)) * pose_scale
     }
 
     /// The unit vector that a polar angle and an azimuth stand for.
+    #[inline]
     pub fn direction(angles: [u8; 2]) -> Vec3 {
-        let [polar, azimuth] = angles.map(|angle| Vec2::from_angle(f32::from(angle) * TAU / 256.0));
+        static TURNS: LazyLock<[Vec2; 256]> =
+            LazyLock::new(|| std::array::from_fn(|angle| Vec2::from_angle(angle as f32 * TAU / 256.0)));
+        let [polar, azimuth] = angles.map(|angle| TURNS[usize::from(angle)]);
         (azimuth * polar.y).extend(polar.x)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, DMat4, DVec4, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use crate::{ImageId, List, MaterialId, MeshId, Options, Rgba, Slice, Span, StructSize, Tally, Vertex};
 
@@ -35,7 +35,7 @@ pub struct Frame<'a> {
     /// The brightness of each of 256 light styles, 1 being the lightmap as stored.
     pub light_styles: Slice<'a, f32>,
     /// The player's settings.
-    pub options: Options,
+    pub options: &'a Options,
     /// How many of the first views show the world. Render scale and multisampling apply to these alone.
     pub world_views: u32,
     /// The images that films are playing in, of those that this frame shows.
@@ -130,6 +130,14 @@ impl View {
             }
         };
         Mat4::from_cols(rows[0], rows[1], rows[2], rows[3]).transpose()
+    }
+
+    /// From the world to x and y in the picture's pixels, each times the depth, and then the depth, which is 1 if flat.
+    pub fn to_screen(&self) -> DMat4 {
+        let [x, y, width, height] = [self.rect.x, self.rect.y, self.rect.width, self.rect.height].map(f64::from);
+        let center = DVec4::new(x + width / 2.0, y + height / 2.0, 1.0, 0.0);
+        DMat4::from_cols(DVec4::X * width / 2.0, DVec4::Y * height / -2.0, DVec4::ZERO, center)
+            * self.to_clip().as_dmat4()
     }
 }
 

@@ -37,6 +37,9 @@ impl<'a, T> From<&'a [T]> for Slice<'a, T> {
     }
 }
 
+// SAFETY: it is a shared borrow in all but its layout.
+unsafe impl<T: Sync> Sync for Slice<'_, T> {}
+
 impl<T> Deref for Slice<'_, T> {
     type Target = [T];
 
@@ -64,6 +67,9 @@ impl<'a, T> From<&'a [T]> for List<'a, T> {
         Self { first: records.as_ptr(), count: records.len(), stride: StructSize::of::<T>(), borrow: PhantomData }
     }
 }
+
+// SAFETY: it is a shared borrow in all but its layout.
+unsafe impl<T: Sync> Sync for List<'_, T> {}
 
 impl<'a, T> List<'a, T> {
     /// The record with this number. Panics if there is none.

@@ -13,16 +13,19 @@ pub mod table;
 mod assets;
 mod frame;
 mod lent;
+mod look;
 mod material;
 mod options;
 mod plugin;
 mod shading;
+mod shape;
 mod wave;
 
 pub use assets::{Image, ImageId, Lightmaps, MaterialId, Mesh, MeshId, PoseVertex, Rgba, Vertex, Wrap};
 pub use frame::{DepthRange, Draw, Film, Fog, Frame, Instance, Light, Pass, Plane, Projection, Rect, View};
 pub use glam;
 pub use lent::{Few, List, Slice, Span, StructSize};
+pub use look::Look;
 pub use material::{
     AlphaGen, AlphaTest, Blend, BlendFactor, ColorGen, Cull, Deform, DepthTest, FogFade, Material, Source, Stage,
     TcGen, TcMod,
@@ -30,4 +33,5 @@ pub use material::{
 pub use options::{Options, Tally};
 pub use plugin::{Description, Host, Renderer, Result, note_panic_places};
 pub use shading::{SPECULAR_LIGHT, TextureTransform, Turbulence};
+pub use shape::Shape;
 pub use wave::{Wave, Waveform, noise};

@@ -1,9 +1,15 @@
 //! What the player asks of a picture, and what a renderer tells of its work.
 
+use glam::Vec3;
+
+use crate::StructSize;
+
 /// The player's settings. A renderer may ignore any of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Options {
+    /// Of this struct.
+    pub size: StructSize,
     /// Each channel of the finished picture is raised to the inverse of this.
     pub gamma: f32,
     /// Multiplies the images of perspective views, which then clamp.
@@ -20,11 +26,18 @@ pub struct Options {
     pub anisotropy: u32,
     /// Whether to outline every triangle of perspective views, hidden ones too.
     pub show_triangles: bool,
+    /// Whether an image with mip levels shows its nearest texel, unfiltered.
+    pub point_sampling: bool,
+    /// Whether to dither the picture down to 256 colours.
+    pub retro: bool,
+    /// The frames a second to hold by lowering the render scale; 0 leaves that alone.
+    pub target_rate: f32,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
+            size: StructSize::of::<Self>(),
             gamma: 1.0,
             intensity: 1.0,
             light_scale: 1.0,
@@ -33,7 +46,18 @@ impl Default for Options {
             samples: 1,
             anisotropy: 1,
             show_triangles: false,
+            point_sampling: false,
+            retro: false,
+            target_rate: 0.0,
         }
+    }
+}
+
+impl Options {
+    /// Stored light with its excess restored, under the player's scale and ceiling. It keeps its hue.
+    pub fn relit(&self, stored: Vec3, excess: u8) -> Vec3 {
+        let light = stored * (1.0 + f32::from(excess) / 85.0) * self.light_scale;
+        light * self.light_ceiling / light.max_element().max(self.light_ceiling)
     }
 }
 

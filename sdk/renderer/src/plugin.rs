@@ -229,7 +229,8 @@ unsafe extern "C" fn draw<R: Renderer>(running: *mut c_void, frame: *const Frame
     // SAFETY: the host passes what `create` returned, and lends the frame and all of its pixels for this call.
     unsafe {
         enter(running, |renderer: &mut R, host| {
-            let frame = borrow(frame)?;
+            let frame: &Frame = borrow(frame)?;
+            borrow(frame.options)?;
             let count = frame.width as usize * frame.height as usize;
             let pixels = if pixels.is_null() { &mut [] } else { std::slice::from_raw_parts_mut(pixels, count) };
             renderer.draw(host, frame, pixels)

@@ -32,6 +32,7 @@ pub struct Turbulence {
 
 impl TextureTransform {
     /// The final coordinates of a vertex at `position`.
+    #[inline]
     pub fn apply(&self, coordinates: Vec2, position: Vec3) -> Vec2 {
         let across = Vec2::new(position.x + position.z, position.y) / 1024.0;
         let ripple = |turbulence: &Turbulence| {
@@ -103,6 +104,7 @@ impl Stage {
     }
 
     /// The rest of its colour, to multiply the [tint](Self::tint) by. `eye` is in the instance's space.
+    #[inline]
     pub fn shade(&self, vertex: &Vertex, instance: &Instance, eye: Vec3) -> Vec4 {
         let own = unit_color(vertex.color);
         let color = match self.color {
@@ -138,6 +140,7 @@ fn reflection(vertex: &Vertex, source: Vec3) -> Vec3 {
 
 impl TcGen {
     /// The coordinates that `vertex` starts with. `eye` is in the instance's space.
+    #[inline]
     pub fn at(&self, vertex: &Vertex, eye: Vec3) -> Vec2 {
         match self {
             Self::Base => vertex.texture,
@@ -204,6 +207,7 @@ impl Fog {
     }
 
     /// How much of a pixel is fog, from its interpolated view depth and [share](Self::share).
+    #[inline]
     pub fn density(&self, depth: f32, share: f32) -> f32 {
         (share * depth / self.opaque_depth).clamp(0.0, 1.0).sqrt()
     }
@@ -211,6 +215,7 @@ impl Fog {
 
 impl Light {
     /// The share of its colour that reaches a point at `offset` from it: an upright column, whatever the walls.
+    #[inline]
     pub fn strength(&self, offset: Vec3) -> f32 {
         let offset = offset / self.radius;
         let sideways = offset.truncate().length().max(1e-3);

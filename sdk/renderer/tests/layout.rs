@@ -53,11 +53,11 @@ layout! { List<Fog>, 24 }
 layout! { Light, 32, origin: 0, radius: 12, color: 16, additive: 28 }
 layout! { List<Light>, 24 }
 layout! { Slice<f32>, 16 }
-layout! { Options, 32, gamma: 0, intensity: 4, light_scale: 8, light_ceiling: 12, render_scale: 16, samples: 20, anisotropy: 24, show_triangles: 28 }
+layout! { Options, 40, size: 0, gamma: 4, intensity: 8, light_scale: 12, light_ceiling: 16, render_scale: 20, samples: 24, anisotropy: 28, show_triangles: 32, point_sampling: 33, retro: 34, target_rate: 36 }
 layout! { Film, 16, image: 0, picture: 4, texels: 8 }
 layout! { List<Film>, 24 }
 layout! { Tally, 16, draws: 0, triangles: 4, binds: 8, calls: 12 }
-layout! { Frame, 288, size: 0, width: 4, height: 8, views: 16, draws: 40, surfaces: 64, instances: 80, fogs: 104, lights: 128, vertices: 152, indexes: 168, light_styles: 184, options: 200, world_views: 232, films: 240, film_texels: 264, tally: 280 }
+layout! { Frame, 264, size: 0, width: 4, height: 8, views: 16, draws: 40, surfaces: 64, instances: 80, fogs: 104, lights: 128, vertices: 152, indexes: 168, light_styles: 184, options: 200, world_views: 208, films: 216, film_texels: 240, tally: 256 }
 layout! { Cull, 4 }
 layout! { Waveform, 4 }
 layout! { Wave, 20, form: 0, base: 4, amplitude: 8, phase: 12, frequency: 16 }

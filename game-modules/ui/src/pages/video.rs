@@ -14,6 +14,7 @@ const FRAME_RATES: [&str; 9] = ["30", "60", "85", "125", "144", "165", "240", "2
 
 pub(super) fn video(menus: &Context) -> Page {
     let fullscreen = menus.setting("r_fullscreen");
+    let is_soft = menus.host.cvar("r_activeRenderer") == "soft";
     let rates = FRAME_RATES.map(|rate| (rate, rate)).into_iter().chain([("0", "None")]);
     settings([
         renderer(menus).help("What draws the game. It changes at once, even in the middle of a match."),
@@ -37,6 +38,12 @@ pub(super) fn video(menus: &Context) -> Page {
         Item::toggle("Sharp textures", menus.setting("r_ext_texture_filter_anisotropic"))
             .help("Anisotropic filtering keeps floors and walls clear at a slant."),
         Item::choice(
+            "Texture filter",
+            menus.setting("r_textureMode"),
+            [("GL_NEAREST_MIPMAP_NEAREST", "None"), ("GL_LINEAR_MIPMAP_LINEAR", "Smooth")],
+        )
+        .help("With none, textures show their pixels. That is faster in the renderer soft."),
+        Item::choice(
             "Model detail",
             menus.setting("r_lodbias"),
             [("2", "Low"), ("1", "Medium"), ("0", "High"), ("-2", "Highest")],
@@ -45,6 +52,17 @@ pub(super) fn video(menus: &Context) -> Page {
         Item::toggle("Dynamic lights", menus.setting("r_dynamiclight"))
             .help("Shots and power-ups light what is near them."),
         Item::toggle("Flares", menus.setting("r_flares")).help("Lamps have a glare around them."),
+        Item::heading("Without a graphics card"),
+        Item::choice(
+            "Keep frame rate",
+            menus.setting("r_targetFps"),
+            [("0", "Off"), ("30", "30"), ("60", "60"), ("85", "85"), ("125", "125")],
+        )
+        .enabled(is_soft)
+        .help("The renderer soft draws the world smaller while it cannot reach this."),
+        Item::toggle("256 colours", menus.setting("r_retro"))
+            .enabled(is_soft)
+            .help("The renderer soft dithers as in 1996."),
     ])
     .illustrated(diagrams::greys)
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use temblor_scene::{RendererCode, RendererSource};
 use temblor_services::Folders;
 
-use super::NULL;
+use super::STAND_INS;
 
 const FOLDER: &str = "renderers";
 
@@ -77,11 +77,8 @@ impl Catalog {
         self.embedded().find(|source| source.name == name).with_context(|| format!("no renderer {name} is embedded"))
     }
 
-    /// The stock renderers that draw, the default last.
     pub(super) fn stand_ins(&self) -> Vec<RendererSource> {
-        let mut stock: Vec<RendererSource> = self.embedded().filter(|source| source.name != NULL).collect();
-        stock.sort_by_key(|source| source.name == super::DEFAULT);
-        stock
+        STAND_INS.into_iter().filter_map(|name| self.stock(name).ok()).collect()
     }
 
     /// The folders in which a library may change.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use glam::Vec3;
 use temblor_files::Files;
-use temblor_scene::{Scene, Settings, Size};
+use temblor_scene::{Scene, SceneError, Settings, Size};
 use temblor_services::Map;
 
 use crate::renderers::{self, Catalog};
@@ -27,9 +27,9 @@ pub struct Shot {
     /// The picture's size; it is 90 degrees across
     #[arg(long, value_name = "WxH", value_parser = super::size, default_value = "640x480")]
     size: Size,
-    /// The renderer: a name, or the path of a library
-    #[arg(long, value_name = "NAME|PATH", default_value = renderers::DEFAULT)]
-    renderer: String,
+    /// The renderer: a name, or the path of a library [default: gl, or soft where there is no OpenGL]
+    #[arg(long, value_name = "NAME|PATH")]
+    renderer: Option<String>,
     /// The file to write
     #[arg(long, value_name = "FILE.png")]
     out: PathBuf,
@@ -38,14 +38,28 @@ pub struct Shot {
 impl Shot {
     pub(super) fn run(self, files: Arc<Files>) -> Result<()> {
         let map = Map::load(&files, &Map::path(self.map.as_bytes())?)?;
-        let renderer = Catalog::new(&files.layout().home, [self.renderer.as_str()])?.find(&self.renderer)?;
+        let catalog = Catalog::new(&files.layout().home, self.renderer.as_deref())?;
         let (eye, yaw) = match self.at {
             Some(at) => (at.into(), 0.0),
             None => spawn_view(&map)
                 .with_context(|| format!("{}: the map has no spawn point, so give --at", map.location))?,
         };
         let [pitch, yaw] = self.angles.unwrap_or([0.0, yaw]);
-        let mut scene = Scene::new(files, temblor_display::headless(self.size), &renderer, Settings::default())?;
+        let start = |name| {
+            anyhow::Ok(Scene::new(
+                files.clone(),
+                temblor_display::headless(self.size),
+                &catalog.find(name)?,
+                Settings::default(),
+            ))
+        };
+        let mut scene = match start(self.renderer.as_deref().unwrap_or(renderers::DEFAULT))? {
+            Err(failure @ SceneError::NoOpenGl { .. }) if self.renderer.is_none() => {
+                log::warn!("{failure}. The stock renderer {} draws instead.", renderers::WITHOUT_GL);
+                start(renderers::WITHOUT_GL)??
+            }
+            started => started?,
+        };
         scene.load_world(map.location.path.as_bstr(), map.bsp)?;
         let picture = scene.shoot_world(eye, Vec3::new(pitch, yaw, 0.0), self.time)?;
         Ok(temblor_client::save_png(&self.out, &picture)?)

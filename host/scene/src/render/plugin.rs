@@ -36,7 +36,8 @@ struct Host {
 impl Plugin {
     pub(super) fn start(library: Library, output: &mut dyn Output, size: Size) -> Result<Self, SceneError> {
         let failed = |cause: OutputError| SceneError::Renderer { name: library.name.clone(), cause: cause.0 };
-        let gl = (library.canvas == Canvas::Gl).then(|| output.gl_context()).transpose().map_err(failed)?;
+        let no_gl = |cause: OutputError| SceneError::NoOpenGl { name: library.name.clone(), cause: cause.0 };
+        let gl = (library.canvas == Canvas::Gl).then(|| output.gl_context()).transpose().map_err(no_gl)?;
         let screen = (library.canvas == Canvas::Pixels).then(|| output.pixel_screen()).transpose().map_err(failed)?;
         let host = Rc::<Host>::new_cyclic(|host| Host {
             table: HostTable {

@@ -7,8 +7,16 @@ use temblor_scene::{Graphics, Options, Pvs, Scene, Screenshot};
 use crate::pictures::{assert_near, fight, scripted_scene};
 use crate::*;
 
-fn arena() -> (Scene, tempfile::TempDir) {
-    let (mut scene, home) = scripted_scene();
+in_gl_and_soft! {
+    gamma_curves_every_pixel,
+    brightness_settings_change_the_world_and_not_the_pictures_over_it,
+    overbright_restores_only_light_that_was_cut_off,
+    render_scale_blurs_the_world_and_not_the_pictures_over_it,
+    settings_work_together_and_leave_no_trace,
+}
+
+fn arena(renderer: &str) -> (Scene, tempfile::TempDir) {
+    let (mut scene, home) = scripted_scene(renderer);
     load(&mut scene, "aggressor");
     (scene, home)
 }
@@ -37,9 +45,8 @@ fn detail(picture: &Screenshot, rows: std::ops::Range<u32>) -> u32 {
     rows.flat_map(|y| (1..SIZE.width).map(move |x| step(x - 1, y))).sum()
 }
 
-#[test]
-fn gamma_curves_every_pixel() {
-    let (mut scene, _home) = arena();
+fn gamma_curves_every_pixel(renderer: &str) {
+    let (mut scene, _home) = arena(renderer);
     // Both are drawn off the screen, since a driver may round differently there.
     let plain = shoot_with(&mut scene, Options { gamma: 1.0001, ..Options::default() });
     let bright = shoot_with(&mut scene, Options { gamma: 2.0, ..Options::default() });
@@ -48,9 +55,8 @@ fn gamma_curves_every_pixel() {
     }
 }
 
-#[test]
-fn brightness_settings_change_the_world_and_not_the_pictures_over_it() {
-    let (mut scene, _home) = arena();
+fn brightness_settings_change_the_world_and_not_the_pictures_over_it(renderer: &str) {
+    let (mut scene, _home) = arena(renderer);
     let plain = shoot_with(&mut scene, Options::default());
     let mut gain = |options| {
         let picture = shoot_with(&mut scene, options);
@@ -65,9 +71,8 @@ fn brightness_settings_change_the_world_and_not_the_pictures_over_it() {
     assert!(capped > 1.1 && overbright > 2.0 * capped && overbright < 4.1, "{capped}, {overbright}");
 }
 
-#[test]
-fn overbright_restores_only_light_that_was_cut_off() {
-    let (mut scene, _home) = arena();
+fn overbright_restores_only_light_that_was_cut_off(renderer: &str) {
+    let (mut scene, _home) = arena(renderer);
     let mut restored = 0;
     for yaw in [0.0, 90.0] {
         let [plain, overbright] = [1.0, 2.0].map(|light_ceiling| {
@@ -82,9 +87,8 @@ fn overbright_restores_only_light_that_was_cut_off() {
     assert!((0.2..0.7).contains(&(restored as f32 / (2 * 3 * SIZE.width * SIZE.height) as f32)), "{restored}");
 }
 
-#[test]
-fn render_scale_blurs_the_world_and_not_the_pictures_over_it() {
-    let (mut scene, _home) = arena();
+fn render_scale_blurs_the_world_and_not_the_pictures_over_it(renderer: &str) {
+    let (mut scene, _home) = arena(renderer);
     let plain = shoot_with(&mut scene, Options::default());
     let coarse = shoot_with(&mut scene, Options { render_scale: 0.25, ..Options::default() });
     assert!(detail(&coarse, 10..120) < detail(&plain, 10..120) / 2);
@@ -94,7 +98,7 @@ fn render_scale_blurs_the_world_and_not_the_pictures_over_it() {
 
 #[test]
 fn multisampling_mixes_the_pixels_along_an_edge() {
-    let (mut scene, _home) = arena();
+    let (mut scene, _home) = arena("gl");
     let paint = scene.register_shader(b"paint");
     let corner = |left, up| PolyVert {
         position: EYE + Vec3::new(8.0, left, up),
@@ -112,15 +116,14 @@ fn multisampling_mixes_the_pixels_along_an_edge() {
 
 #[test]
 fn anisotropy_sharpens_a_floor() {
-    let (mut scene, _home) = arena();
+    let (mut scene, _home) = arena("gl");
     let [plain, sharp] = [1, 16]
         .map(|anisotropy| detail(&shoot_with(&mut scene, Options { anisotropy, ..Options::default() }), 92..120));
     assert!(sharp > plain + plain / 10, "{plain}, {sharp}");
 }
 
-#[test]
-fn settings_work_together_and_leave_no_trace() {
-    let (mut scene, _home) = arena();
+fn settings_work_together_and_leave_no_trace(renderer: &str) {
+    let (mut scene, _home) = arena(renderer);
     let plain = fight(&mut scene, 0);
     let all = Options {
         gamma: 1.01,
@@ -142,7 +145,7 @@ fn settings_work_together_and_leave_no_trace() {
 
 #[test]
 fn the_visibility_table_can_be_locked_or_ignored() {
-    let (mut scene, _home) = arena();
+    let (mut scene, _home) = arena("gl");
     let (here, outside) = (view(EYE, 0.0), RefDef { origin: EYE - Vec3::X * 3000.0, ..view(EYE, 0.0) });
     let mut surfaces = |pvs, view: &RefDef| {
         scene.begin_screen(Graphics { pvs, ..Graphics::default() });
@@ -156,7 +159,7 @@ fn the_visibility_table_can_be_locked_or_ignored() {
 
 #[test]
 fn speeds_count_the_renderers_work_and_the_reused_lists() {
-    let (mut scene, _home) = arena();
+    let (mut scene, _home) = arena("gl");
     for yaw in [0.0, 1.0, 1.0, 180.0] {
         shoot(&mut scene, &view(EYE, yaw));
     }

@@ -1,5 +1,13 @@
 //! The scene with the real renderer libraries, on a headless output.
 
+/// Makes a test of each of these functions for `gl`, and one for `soft`.
+macro_rules! in_gl_and_soft {
+    ($($test:ident,)*) => {
+        mod gl { $(#[test] fn $test() { super::$test("gl") })* }
+        mod soft { $(#[test] fn $test() { super::$test("soft") })* }
+    };
+}
+
 mod graphics;
 mod pictures;
 mod queries;

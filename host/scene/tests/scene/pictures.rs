@@ -13,6 +13,19 @@ use temblor_scene::{Scene, Screenshot, Settings, Size};
 
 use crate::*;
 
+in_gl_and_soft! {
+    stages_blend_in_order_and_clamp_after_each,
+    texture_coordinates_move_as_the_shared_maths_says,
+    sprites_and_rails_face_the_eye_in_their_own_rectangle,
+    a_model_is_posed_between_two_frames,
+    a_wave_swells_and_shrinks_a_model_along_its_normals,
+    autosprites_turn_to_the_eye_about_their_middle_or_their_long_side,
+    a_dynamic_light_brightens_its_own_channel_nearby,
+    a_mirror_shows_the_players_own_body_on_the_same_side,
+    threads_on_and_off_draw_the_same_pictures,
+    no_numbers_from_a_module_harm_later_frames,
+}
+
 const SCRIPTS: &str = "
 paint { cull none
   { map $whiteimage \n rgbGen vertex } }
@@ -38,7 +51,7 @@ lit { { map $whiteimage \n rgbGen lightingDiffuse } }
 ";
 
 /// A scene whose data also has [`SCRIPTS`], and an image whose red and green are its coordinates.
-pub(crate) fn scripted_scene() -> (Scene, tempfile::TempDir) {
+pub(crate) fn scripted_scene(renderer: &str) -> (Scene, tempfile::TempDir) {
     let home = tempfile::tempdir().unwrap();
     let texels = (0..=255).rev().flat_map(|green| (0..=255).flat_map(move |red| [0, green, red]));
     let ramp: Vec<u8> = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 24, 0].into_iter().chain(texels).collect();
@@ -49,7 +62,7 @@ pub(crate) fn scripted_scene() -> (Scene, tempfile::TempDir) {
     let download = temblor_fixtures::pk3(&[("scripts/other.shader", b"layers { { map $whiteimage } }")]);
     temblor_fixtures::write(home.path().join("downloads/baseoa/other.pk3"), &download);
     let layout = Layout { data: vec![temblor_fixtures::data_folder()], home: home.path().into(), game: None };
-    (scene_with(Arc::new(Files::open(layout).unwrap()), &stock("gl"), Settings::default()), home)
+    (scene_with(Arc::new(Files::open(layout).unwrap()), &stock(renderer), Settings::default()), home)
 }
 
 #[track_caller]
@@ -64,9 +77,8 @@ pub(crate) fn without_world(time: i32) -> RefDef {
     RefDef { flags: ViewFlags::NO_WORLD, time, ..view(Vec3::ZERO, 0.0) }
 }
 
-#[test]
-fn stages_blend_in_order_and_clamp_after_each() {
-    let (mut scene, _home) = scripted_scene();
+fn stages_blend_in_order_and_clamp_after_each(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let [layers, veil, paint] = [&b"layers"[..], b"VEIL.tga", b"paint"].map(|name| scene.register_shader(name));
     scene.draw_picture([0.0, 0.0, 100.0, 20.0], [0.0; 4], layers);
     scene.draw_picture([50.0, 0.0, 50.0, 20.0], [0.0; 4], veil);
@@ -83,9 +95,8 @@ fn stages_blend_in_order_and_clamp_after_each() {
     assert_eq!(scene.end_frame_with_screenshot(0).unwrap().rgb, [0, 255, 127].repeat(32));
 }
 
-#[test]
-fn the_gpu_moves_texture_coordinates_as_the_shared_maths_does() {
-    let (mut scene, _home) = scripted_scene();
+fn texture_coordinates_move_as_the_shared_maths_says(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let swirl = scene.register_shader(b"swirl");
     scene.draw_picture([30.0, 40.0, 50.0, 50.0], [0.3, 0.6, 0.3, 0.6], swirl);
     let picture = scene.end_frame_with_screenshot(2250).unwrap();
@@ -98,9 +109,8 @@ fn the_gpu_moves_texture_coordinates_as_the_shared_maths_does() {
     assert_near(pixel(&picture, 30, 40), [expected.x as u8, expected.y as u8, 0]);
 }
 
-#[test]
-fn sprites_and_rails_face_the_eye_in_their_own_rectangle() {
-    let (mut scene, _home) = scripted_scene();
+fn sprites_and_rails_face_the_eye_in_their_own_rectangle(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let (paint, slide) = (scene.register_shader(b"paint"), scene.register_shader(b"slide"));
     let sprite =
         RefEntity { kind: RefEntityKind::SPRITE, radius: 10.0, custom_shader: paint, ..entity(Vec3::X * 80.0) };
@@ -123,9 +133,8 @@ fn sprites_and_rails_face_the_eye_in_their_own_rectangle() {
     assert_eq!(found, [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255; 3]]);
 }
 
-#[test]
-fn a_model_is_posed_between_two_frames() {
-    let (mut scene, _home) = scripted_scene();
+fn a_model_is_posed_between_two_frames(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     // Another model comes first, so that this one does not start the static buffers.
     scene.register_model(b"models/players/sarge/upper.md3");
     let (model, custom_shader) =
@@ -152,9 +161,8 @@ fn white_extent(picture: &Screenshot) -> [usize; 2] {
     [columns.count(), rows.count()]
 }
 
-#[test]
-fn a_wave_swells_and_shrinks_a_model_along_its_normals() {
-    let (mut scene, _home) = scripted_scene();
+fn a_wave_swells_and_shrinks_a_model_along_its_normals(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let model = scene.register_model(b"models/powerups/health/medium_sphere.md3");
     let mut area = |shader: &[u8], time| {
         let custom_shader = scene.register_shader(shader);
@@ -168,9 +176,8 @@ fn a_wave_swells_and_shrinks_a_model_along_its_normals() {
     assert!(plain > 300 && least * 10 < plain * 8 && most * 10 > plain * 13, "{plain}: {areas:?}");
 }
 
-#[test]
-fn autosprites_turn_to_the_eye_about_their_middle_or_their_long_side() {
-    let (mut scene, _home) = scripted_scene();
+fn autosprites_turn_to_the_eye_about_their_middle_or_their_long_side(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let mut extent = |shader: &[u8], half_height: f32| {
         let shader = scene.register_shader(shader);
         let corner = |[along, up]: [f32; 2]| PolyVert {
@@ -185,9 +192,8 @@ fn autosprites_turn_to_the_eye_about_their_middle_or_their_long_side() {
     assert_eq!([extent(b"paint", 10.0), extent(b"glow", 10.0), extent(b"flame", 30.0)], [[0, 0], [20, 20], [20, 60]]);
 }
 
-#[test]
-fn a_dynamic_light_brightens_its_own_channel_nearby() {
-    let mut scene = scene("gl");
+fn a_dynamic_light_brightens_its_own_channel_nearby(renderer: &str) {
+    let mut scene = scene(renderer);
     load(&mut scene, "aggressor");
     let dark = shoot(&mut scene, &view(EYE, 0.0));
     scene.add_light(EYE + Vec3::new(90.0, 0.0, -30.0), 150.0, Vec3::X);
@@ -198,9 +204,8 @@ fn a_dynamic_light_brightens_its_own_channel_nearby() {
     assert_eq!(pixel(&lit, 5, 50), pixel(&dark, 5, 50));
 }
 
-#[test]
-fn a_mirror_shows_the_players_own_body_on_the_same_side() {
-    let (mut scene, _home) = scripted_scene();
+fn a_mirror_shows_the_players_own_body_on_the_same_side(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let map = temblor_fixtures::map("oa_dm1");
     let is_mirror = |shader: usize| map.shaders[shader].name == "textures/common/portal";
     let mirror = map.surfaces.iter().find(|surface| is_mirror(surface.shader)).unwrap();
@@ -251,11 +256,10 @@ pub(crate) fn fight(scene: &mut Scene, step: u8) -> Screenshot {
     scene.end_frame_with_screenshot(time).unwrap()
 }
 
-#[test]
-fn threads_on_and_off_draw_the_same_pictures() {
+fn threads_on_and_off_draw_the_same_pictures(renderer: &str) {
     let [threaded, in_line] = [true, false].map(|threads| {
         let mut scene =
-            scene_with(temblor_fixtures::files(), &stock("gl"), Settings { threads, ..Settings::default() });
+            scene_with(temblor_fixtures::files(), &stock(renderer), Settings { threads, ..Settings::default() });
         load(&mut scene, "aggressor");
         (0..6).map(|step| fight(&mut scene, step)).collect::<Vec<_>>()
     });
@@ -263,9 +267,8 @@ fn threads_on_and_off_draw_the_same_pictures() {
     assert!(difference(&threaded[0], &threaded[5]) > 10_000);
 }
 
-#[test]
-fn no_numbers_from_a_module_harm_later_frames() {
-    let mut scene = scene("gl");
+fn no_numbers_from_a_module_harm_later_frames(renderer: &str) {
+    let mut scene = scene(renderer);
     load(&mut scene, "aggressor");
     let before = fight(&mut scene, 0);
     let scene = std::cell::RefCell::new(scene);
@@ -301,7 +304,7 @@ fn no_numbers_from_a_module_harm_later_frames() {
 
 #[test]
 fn copies_of_a_model_share_calls_and_keep_their_own_place_pose_and_color() {
-    let (mut scene, _home) = scripted_scene();
+    let (mut scene, _home) = scripted_scene("gl");
     let (model, custom_shader) =
         (scene.register_model(b"models/players/sarge/lower.md3"), scene.register_shader(b"slide"));
     let copies = (0..40_u8).map(|number| RefEntity {

@@ -10,15 +10,23 @@ use temblor_scene::{Graphics, Scene, Screenshot};
 use crate::pictures::{assert_near, scripted_scene, without_world};
 use crate::*;
 
+in_gl_and_soft! {
+    a_flare_fades_in_unless_a_wall_or_a_model_hides_it,
+    a_film_plays_in_real_time_and_a_missing_one_costs_only_its_stage,
+    a_text_deform_spells_the_views_string,
+    a_projected_shadow_lies_on_its_plane,
+    a_light_falls_on_the_side_of_a_model_that_faces_it,
+    a_mirror_on_a_brush_entity_moves_and_turns_with_it,
+}
+
 const LEGS: &[u8] = b"models/players/sarge/lower.md3";
 
 fn count(picture: &Screenshot, wanted: impl Fn([u8; 3]) -> bool) -> usize {
     picture.rgb.as_chunks().0.iter().filter(|&&pixel| wanted(pixel)).count()
 }
 
-#[test]
-fn a_flare_fades_in_unless_a_wall_or_a_model_hides_it() {
-    let (mut scene, _home) = scripted_scene();
+fn a_flare_fades_in_unless_a_wall_or_a_model_hides_it(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let mut map = temblor_fixtures::map("aggressor");
     let mut flares = map.surfaces.iter_mut().filter(|surface| matches!(surface.shape, Shape::Flare { .. }));
     let in_the_open = EYE + Vec3::X * 200.0;
@@ -45,9 +53,8 @@ fn a_flare_fades_in_unless_a_wall_or_a_model_hides_it() {
     assert_eq!([glow(0.0, 2000, &[ball]), glow(180.0, 3000, &[])], [0, 0]);
 }
 
-#[test]
-fn a_film_plays_in_real_time_and_a_missing_one_costs_only_its_stage() {
-    let (mut scene, _home) = scripted_scene();
+fn a_film_plays_in_real_time_and_a_missing_one_costs_only_its_stage(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let [cinema, blackout] = [&b"cinema"[..], b"blackout"].map(|name| scene.register_shader(name));
     let shoot_at = |scene: &mut Scene, time| {
         scene.draw_picture([0.0, 0.0, 120.0, 120.0], [0.0, 0.0, 1.0, 1.0], cinema);
@@ -61,13 +68,12 @@ fn a_film_plays_in_real_time_and_a_missing_one_costs_only_its_stage() {
     assert_eq!(pixel(&pictures[0], 140, 60), [0, 255, 0]);
 
     let before = (1..=13).map(|step| shoot_at(&mut scene, 11215 + 100 * step)).last().unwrap();
-    scene.replace_renderer(&stock("gl")).unwrap();
+    scene.replace_renderer(&stock(renderer)).unwrap();
     assert_eq!(difference(&shoot_at(&mut scene, 12515), &before), 0);
 }
 
-#[test]
-fn a_text_deform_spells_the_views_string() {
-    let (mut scene, _home) = scripted_scene();
+fn a_text_deform_spells_the_views_string(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let sign = RefEntity {
         kind: RefEntityKind::SPRITE,
         radius: 16.0,
@@ -84,10 +90,9 @@ fn a_text_deform_spells_the_views_string() {
     assert_eq!(count(&picture, |pixel| pixel != [0; 3]), 2 * 24 * 32);
 }
 
-#[test]
-fn a_projected_shadow_lies_on_its_plane() {
+fn a_projected_shadow_lies_on_its_plane(renderer: &str) {
     const FLOOR: f32 = 304.0;
-    let (mut scene, _home) = scripted_scene();
+    let (mut scene, _home) = scripted_scene(renderer);
     load(&mut scene, "aggressor");
     let (model, custom_shader) = (scene.register_model(LEGS), scene.register_shader(b"paint"));
     let origin = (EYE + Vec3::X * 120.0).with_z(FLOOR + 40.0);
@@ -110,7 +115,7 @@ fn a_projected_shadow_lies_on_its_plane() {
 
 #[test]
 fn a_model_is_coarser_from_afar_or_when_asked() {
-    let (mut scene, _home) = scripted_scene();
+    let (mut scene, _home) = scripted_scene("gl");
     let (model, custom_shader) =
         (scene.register_model(b"models/powerups/health/large_sphere.md3"), scene.register_shader(b"paint"));
     let mut triangles = |distance: f32, detail_bias| {
@@ -126,9 +131,8 @@ fn a_model_is_coarser_from_afar_or_when_asked() {
     assert_eq!([triangles(50.0, 2), triangles(1500.0, -2)], [far, near]);
 }
 
-#[test]
-fn a_light_falls_on_the_side_of_a_model_that_faces_it() {
-    let (mut scene, _home) = scripted_scene();
+fn a_light_falls_on_the_side_of_a_model_that_faces_it(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let (model, custom_shader) =
         (scene.register_model(b"models/powerups/health/mega_sphere.md3"), scene.register_shader(b"lit"));
     let (middle, center) = (Vec3::X * 40.0, scene.model_bounds(model).center());
@@ -145,9 +149,8 @@ fn a_light_falls_on_the_side_of_a_model_that_faces_it() {
     assert_eq!(difference(&shoot_lit(Vec3::ZERO, Vec3::ZERO), &shoot_lit(Vec3::Y * 1e9, Vec3::ZERO)), 0);
 }
 
-#[test]
-fn a_mirror_on_a_brush_entity_moves_and_turns_with_it() {
-    let (mut scene, _home) = scripted_scene();
+fn a_mirror_on_a_brush_entity_moves_and_turns_with_it(renderer: &str) {
+    let (mut scene, _home) = scripted_scene(renderer);
     let mut map = temblor_fixtures::map("oa_dm1");
     let mirror =
         map.surfaces.iter().position(|surface| map.shaders[surface.shader].name == "textures/common/portal").unwrap();

@@ -2,6 +2,10 @@
 
 use crate::*;
 
+in_gl_and_soft! {
+    fog_skies_water_and_deforms_have_the_references_colours,
+}
+
 const FULL: Size = Size { width: 640, height: 480 };
 const CELL: u32 = 40;
 /// In levels of 255, for any channel of any cell. Fog by pixel, not by vertex, makes a difference of up to 7.
@@ -13,9 +17,8 @@ fn cell_mean(picture: &Screenshot, cell: u32, channel: usize) -> u32 {
     levels.sum::<u32>() / (CELL * CELL)
 }
 
-#[test]
-fn fog_skies_water_and_deforms_have_the_references_colours() {
-    let mut scene = scene("gl");
+fn fog_skies_water_and_deforms_have_the_references_colours(renderer: &str) {
+    let mut scene = scene(renderer);
     scene.resize(FULL);
     let mut worst = Vec::new();
     for row in temblor_fixtures::views().rows() {

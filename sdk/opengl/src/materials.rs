@@ -9,16 +9,8 @@ use temblor_renderer::*;
 use crate::device::{Device, PassState};
 use crate::glsl::{Shader, Writer};
 use crate::inputs::Inputs;
-use crate::passes::collapse;
-use crate::programs::{ProgramId, Programs};
 
-/// The renderer's copy of a material.
-pub(crate) struct Look {
-    pub(crate) cull: Cull,
-    pub(crate) polygon_offset: bool,
-    pub(crate) deforms: Few<Deform, 3>,
-    pub(crate) stages: Vec<Stage>,
-}
+use crate::programs::{ProgramId, Programs};
 
 pub(crate) struct ReadyPass {
     pub(crate) program: ProgramId,
@@ -37,6 +29,10 @@ pub(crate) struct Use {
     /// Whether one call draws several instances.
     pub(crate) copied: bool,
     pub(crate) brightness: Brightness,
+    /// [`Style::SOLIDS`](crate::Style::SOLIDS), where it applies.
+    pub(crate) style: Option<&'static str>,
+    /// Whether that takes the vertices' colours for light, as it does in a static mesh.
+    pub(crate) colors_are_light: bool,
 }
 
 /// A [`Pass`] without its number, or the outlines of triangles.
@@ -97,9 +93,17 @@ impl Materials {
     }
 
     pub(crate) fn add(&mut self, material: &Material) {
-        let Material { cull, polygon_offset, deforms, stages, .. } = *material;
-        let look = Look { cull, polygon_offset, deforms, stages: stages.iter().copied().collect() };
-        self.0.push(Entry { solid_shape: look.solid_shape(), look, uses: Vec::new() });
+        let look = Look::from(material);
+        self.0.push(Entry { solid_shape: solid_shape(&look), look, uses: Vec::new() });
+    }
+
+    /// Whether a draw hides what is behind it, and is not sky.
+    pub(crate) fn is_solid(&self, view: &View, draw: &Draw) -> bool {
+        let head = self.0[draw.material.index()].look.stages.first();
+        head.is_some_and(|head| head.depth_write && head.blend == Blend::REPLACE)
+            && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
+            && draw.depth_range != DepthRange::Far
+            && view.projection != Projection::Flat
     }
 
     /// For a material that hides what is behind it in one pass, a number that those with the same program share.
@@ -121,7 +125,7 @@ impl Materials {
                 let Shader { text, inputs, copies_at_once } = shader;
                 Ok(ReadyPass { program: programs.get(device, text)?, inputs, copies_at_once, state, stages })
             };
-            uses.push((wanted, look.plan(wanted).into_iter().map(ready).collect::<Result<_>>()?));
+            uses.push((wanted, plan(look, wanted).into_iter().map(ready).collect::<Result<_>>()?));
         }
         Ok((look, &uses[known.unwrap_or(uses.len() - 1)].1))
     }
@@ -129,32 +133,29 @@ impl Materials {
 
 type Plan = (Shader, PassState, Range<usize>);
 
-impl Look {
-    fn solid_shape(&self) -> Option<u64> {
-        let head = self.stages.first().filter(|_| collapse(&self.stages).count() == 1 && !self.polygon_offset)?;
-        let mut shape = DefaultHasher::new();
-        self.deforms.len().hash(&mut shape);
-        for Stage { source, tc_gen, tc_mods, color, alpha, alpha_test, .. } in &self.stages {
-            (discriminant(source), discriminant(tc_gen), tc_mods.is_empty()).hash(&mut shape);
-            (discriminant(color), discriminant(alpha), discriminant(alpha_test)).hash(&mut shape);
-        }
-        let is_solid = head.blend == Blend::REPLACE && head.depth_write && head.depth_test == DepthTest::LessOrEqual;
-        is_solid.then(|| shape.finish())
+fn solid_shape(look: &Look) -> Option<u64> {
+    let head = look.stages.first().filter(|_| look.passes().count() == 1 && !look.polygon_offset)?;
+    let mut shape = DefaultHasher::new();
+    look.deforms.len().hash(&mut shape);
+    for Stage { source, tc_gen, tc_mods, color, alpha, alpha_test, .. } in &look.stages {
+        (discriminant(source), discriminant(tc_gen), tc_mods.is_empty()).hash(&mut shape);
+        (discriminant(color), discriminant(alpha), discriminant(alpha_test)).hash(&mut shape);
     }
-    fn plan(&self, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
-        let writer = || Writer::new(self, wanted);
-        let overlay =
-            |shader, blend, depth_test| vec![(shader, PassState { blend, depth_test, depth_write: false }, 0..0)];
-        let stages = |run: Range<usize>| {
-            let Stage { blend, depth_test, depth_write, .. } = self.stages[run.start];
-            let shader = writer().stages(run.clone(), paint == Paint::Stages { in_fog: true });
-            (shader, PassState { blend, depth_test, depth_write }, run)
-        };
-        match paint {
-            Paint::Stages { .. } => collapse(&self.stages).map(stages).collect(),
-            Paint::Light => overlay(writer().light(), Blend::BRIGHTEN, DepthTest::Equal),
-            Paint::Fog(depth_test) => overlay(writer().fog(), Blend::ALPHA, depth_test),
-            Paint::Outline => overlay(writer().outline(), Blend::REPLACE, DepthTest::Always),
-        }
+    let is_solid = head.blend == Blend::REPLACE && head.depth_write && head.depth_test == DepthTest::LessOrEqual;
+    is_solid.then(|| shape.finish())
+}
+fn plan(look: &Look, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
+    let writer = || Writer::new(look, wanted);
+    let overlay = |shader, blend, depth_test| vec![(shader, PassState { blend, depth_test, depth_write: false }, 0..0)];
+    let stages = |run: Range<usize>| {
+        let Stage { blend, depth_test, depth_write, .. } = look.stages[run.start];
+        let shader = writer().stages(run.clone(), paint == Paint::Stages { in_fog: true });
+        (shader, PassState { blend, depth_test, depth_write }, run)
+    };
+    match paint {
+        Paint::Stages { .. } => look.passes().map(stages).collect(),
+        Paint::Light => overlay(writer().light(), Blend::BRIGHTEN, DepthTest::Equal),
+        Paint::Fog(depth_test) => overlay(writer().fog(), Blend::ALPHA, depth_test),
+        Paint::Outline => overlay(writer().outline(), Blend::REPLACE, DepthTest::Always),
     }
 }

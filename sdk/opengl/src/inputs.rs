@@ -3,7 +3,6 @@
 use temblor_renderer::glam::{IVec2, Mat4, Vec3, Vec4};
 use temblor_renderer::*;
 
-use crate::materials::Look;
 use crate::meshes::MeshPlace;
 
 /// Those of the vertex program, then those of the fragment program, in the order of their arrays.
@@ -130,7 +129,7 @@ impl Input {
             }
             Self::LightColor => values.push(padded(frame.lights.at(volume).color)),
             Self::Brightness => {
-                let Options { light_scale, light_ceiling, intensity, .. } = frame.options;
+                let Options { light_scale, light_ceiling, intensity, .. } = *frame.options;
                 values.push(Vec4::new(light_scale, light_ceiling, intensity, 0.0));
             }
         }

@@ -202,11 +202,10 @@ impl Device {
         unsafe { self.gl.polygon_mode(glow::FRONT_AND_BACK, mode) }
     }
 
-    /// Replaces every pixel by means of the current program, which makes a triangle of its own.
-    pub(crate) fn cover(&mut self, size: IVec2) {
-        self.set_rect(Rect { x: 0, y: 0, width: size.x, height: size.y });
+    /// Blends into every pixel of the rectangle by means of the current program, which makes a triangle of its own.
+    pub(crate) fn cover(&mut self, blend: Blend) {
         self.set_geometry_state(Cull::None, false, DepthRange::Full);
-        self.set_pass_state(PassState { blend: Blend::REPLACE, depth_test: DepthTest::Always, depth_write: false });
+        self.set_pass_state(PassState { blend, depth_test: DepthTest::Always, depth_write: false });
         self.gl.count_draw(1);
         // SAFETY: the context is current, and the program reads no vertex.
         unsafe { self.gl.draw_arrays(glow::TRIANGLES, 0, 3) }

@@ -9,7 +9,7 @@ vec4 intensified(vec4 texel, vec4 brightness) {
     return vec4(min(texel.rgb * brightness.z, 1.0), texel.a);
 }
 
-vec4 styled_lightmap(vec3 at, vec4 strengths, int layers) {
+vec4 layered_lightmap(vec3 at, vec4 strengths, int layers) {
     vec3 sum = vec3(0.0);
     for (int layer = 0; layer < layers; layer++) sum += texture(lightmaps, at + vec3(0, 0, layer)).rgb * strengths[layer];
     return vec4(min(sum, 1.0), 1.0);

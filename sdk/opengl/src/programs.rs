@@ -12,7 +12,7 @@ use crate::calls::Calls;
 use crate::device::{Device, changes};
 use crate::glsl::{ARRAY_NAMES, Text};
 use crate::inputs::{Context, Inputs, Placement};
-use crate::textures::{DRAWN_UNIT, IMAGE_UNITS, LIGHT_STYLE_UNIT, LIGHTMAP_UNIT, POSE_UNIT};
+use crate::textures::{DEPTH_UNIT, DRAWN_UNIT, IMAGE_UNITS, LIGHT_STYLE_UNIT, LIGHTMAP_UNIT, POSE_UNIT};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ProgramId(usize);
@@ -107,6 +107,7 @@ fn link(gl: &Calls, text: &Text) -> Result<Program> {
             ("light_styles", LIGHT_STYLE_UNIT),
             ("poses", POSE_UNIT),
             ("drawn", DRAWN_UNIT),
+            ("depths", DEPTH_UNIT),
         ];
         for (name, unit) in images.chain(fixed.map(|(name, unit)| (name.to_owned(), unit))) {
             gl.uniform_1_i32(gl.get_uniform_location(handle, &name).as_ref(), unit as i32);

@@ -6,7 +6,7 @@ use temblor_renderer::glam::Vec3;
 use temblor_renderer::*;
 
 use crate::inputs::{Input, Inputs, turbulences};
-use crate::materials::{Brightness, Look, Use};
+use crate::materials::{Brightness, Use};
 
 /// The source of the vertex program, then that of the fragment program.
 pub(crate) type Text = [String; 2];
@@ -29,6 +29,8 @@ pub(crate) struct Shader {
 pub(crate) struct Writer<'a> {
     look: &'a Look,
     brightness: Brightness,
+    style: Option<&'static str>,
+    colors_are_light: bool,
     vertex: Half<'a>,
     fragment: Half<'a>,
     /// The type of each value that is passed from one to the other.
@@ -88,7 +90,7 @@ impl Half<'_> {
 
 impl<'a> Writer<'a> {
     /// Starts with what all passes of a material share: posing, deforming and projecting.
-    pub(crate) fn new(look: &'a Look, Use { posed, copied, brightness, .. }: Use) -> Self {
+    pub(crate) fn new(look: &'a Look, Use { posed, copied, brightness, style, colors_are_light, .. }: Use) -> Self {
         let [mut vertex, fragment] =
             ARRAY_NAMES.map(|array| Half { look, array, for_copies: false, inputs: Vec::new(), body: String::new() });
         vertex.for_copies = copied;
@@ -109,7 +111,7 @@ impl<'a> Writer<'a> {
             });
         }
         vertex.statement(&format!("project(mat4({}), {})", projection[..4].join(", "), projection[4]));
-        Self { look, brightness, vertex, fragment, varyings: Vec::new() }
+        Self { look, brightness, style, colors_are_light, vertex, fragment, varyings: Vec::new() }
     }
 
     /// Paints a run of stages. The first gives the output, and the program itself blends the others into that.
@@ -162,7 +164,7 @@ impl<'a> Writer<'a> {
     fn finish(self) -> Shader {
         let text = [
             self.vertex.text(LIBRARIES[0], "out", &self.varyings),
-            self.fragment.text(LIBRARIES[1], "in", &self.varyings),
+            self.fragment.text(&[LIBRARIES[1], self.style.unwrap_or_default()].concat(), "in", &self.varyings),
         ];
         Shader {
             text,
@@ -186,17 +188,23 @@ impl<'a> Writer<'a> {
         let brightness = (self.brightness != Brightness::AsStored).then(|| self.fragment.arguments(Input::Brightness));
         if let Source::Images { .. } = source {
             *images += 1;
-            let texel = format!("texture(image{}, {})", *images - 1, self.pass_on("vec2", &coordinates));
+            let sample = if self.style.is_some() { "styled_image" } else { "texture" };
+            let texel = format!("{sample}(image{}, {})", *images - 1, self.pass_on("vec2", &coordinates));
             return Some(brightness.map(|brightness| format!("intensified({texel}, {brightness})")).unwrap_or(texel));
         }
         let place = self.pass_on("vec3", &format!("vec3({coordinates}, own_page)"));
-        Some(match (source, brightness) {
+        let light = match (source, brightness) {
             (Source::StyledLightmap { layers }, _) => {
-                format!("styled_lightmap({place}, {}, {layers})", self.pass_on("vec4", "layer_strengths()"))
+                format!("layered_lightmap({place}, {}, {layers})", self.pass_on("vec4", "layer_strengths()"))
             }
             (_, Some(brightness)) => format!("vec4(relit(texture(lightmaps, {place}), {brightness}), 1.0)"),
             (_, None) => format!("vec4(texture(lightmaps, {place}).rgb, 1.0)"),
-        })
+        };
+        Some(self.as_light(light))
+    }
+
+    fn as_light(&self, color: String) -> String {
+        if self.style.is_some() { format!("vec4(styled_light({color}.rgb), {color}.a)") } else { color }
     }
 
     fn coordinates(&mut self, number: usize) -> String {
@@ -268,7 +276,9 @@ impl<'a> Writer<'a> {
         if let Some(channels) = faded {
             value += &format!(" * (1.0 - vec4({channels}) * fog_density(fog_reach({})))", vertex.arguments(Input::Fog));
         }
-        Some(self.pass_on("vec4", &value))
+        let is_light = stage.color == ColorGen::Diffuse || stage.color == ColorGen::Vertex && self.colors_are_light;
+        let passed = self.pass_on("vec4", &value);
+        Some(if is_light { self.as_light(passed) } else { passed })
     }
 }
 

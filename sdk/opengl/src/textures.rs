@@ -14,13 +14,39 @@ pub(crate) const LIGHTMAP_UNIT: u32 = 8;
 pub(crate) const LIGHT_STYLE_UNIT: u32 = 9;
 pub(crate) const POSE_UNIT: u32 = 10;
 pub(crate) const DRAWN_UNIT: u32 = 11;
+pub(crate) const DEPTH_UNIT: u32 = 12;
 
 pub(crate) struct Textures {
     images: Vec<Stored>,
     bound: [Option<glow::Texture>; IMAGE_UNITS as usize],
     light_styles: Vec<f32>,
     /// Of every image with mip levels.
-    anisotropy: u32,
+    filter: Filter,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Filter {
+    Nearest,
+    Trilinear { anisotropy: u32 },
+}
+
+impl Filter {
+    const PLAIN: Self = Self::Trilinear { anisotropy: 1 };
+
+    fn set(self, device: &Device) {
+        let (smaller, larger, anisotropy) = match self {
+            Self::Nearest => (glow::NEAREST_MIPMAP_NEAREST, glow::NEAREST, 1),
+            Self::Trilinear { anisotropy } => (glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR, anisotropy),
+        };
+        // SAFETY: the context is current.
+        unsafe {
+            device.gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MIN_FILTER, smaller as i32);
+            device.gl.tex_parameter_i32(TEXTURE_2D, glow::TEXTURE_MAG_FILTER, larger as i32);
+            if device.max_anisotropy > 1 {
+                device.gl.tex_parameter_f32(TEXTURE_2D, glow::TEXTURE_MAX_ANISOTROPY, anisotropy as f32);
+            }
+        }
+    }
 }
 
 struct Stored {
@@ -42,19 +68,18 @@ pub(crate) fn create(device: &mut Device, unit: u32, target: u32) -> Result<glow
     }
 }
 
-/// The same for one that is to be drawn into.
+/// The same for one that is to be drawn into. That on [`DEPTH_UNIT`] holds depths, and any other colours.
 pub(crate) fn create_blank(device: &mut Device, unit: u32, size: IVec2) -> Result<glow::Texture> {
     let texture = create(device, unit, TEXTURE_2D)?;
     set_sampling(device, TEXTURE_2D, Wrap::Clamp, 1);
-    let (format, nothing) = (glow::RGBA8 as i32, PixelUnpackData::Slice(None));
+    let (format, channels, kind) = match unit {
+        DEPTH_UNIT => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::UNSIGNED_INT),
+        _ => (glow::RGBA8, RGBA, UNSIGNED_BYTE),
+    };
+    let nothing = PixelUnpackData::Slice(None);
     // SAFETY: the context is current.
-    unsafe { device.gl.tex_image_2d(TEXTURE_2D, 0, format, size.x, size.y, 0, RGBA, UNSIGNED_BYTE, nothing) }
+    unsafe { device.gl.tex_image_2d(TEXTURE_2D, 0, format as i32, size.x, size.y, 0, channels, kind, nothing) }
     Ok(texture)
-}
-
-fn set_anisotropy(device: &Device, samples: u32) {
-    // SAFETY: the context is current.
-    unsafe { device.gl.tex_parameter_f32(TEXTURE_2D, glow::TEXTURE_MAX_ANISOTROPY, samples as f32) }
 }
 
 fn set_sampling(device: &Device, target: u32, wrap: Wrap, levels: i32) {
@@ -78,7 +103,7 @@ impl Textures {
             create(device, unit, target)?;
             set_sampling(device, target, Wrap::Clamp, 1);
         }
-        Ok(Self { images: Vec::new(), bound: Default::default(), light_styles: Vec::new(), anisotropy: 1 })
+        Ok(Self { images: Vec::new(), bound: Default::default(), light_styles: Vec::new(), filter: Filter::PLAIN })
     }
 
     pub(crate) fn clear(&mut self, device: &mut Device) {
@@ -98,8 +123,8 @@ impl Textures {
         set_sampling(device, TEXTURE_2D, image.wrap, levels().count() as i32);
         let (size, has_levels) = (IVec2::new(image.width as i32, image.height as i32), levels().count() > 1);
         self.images.push(Stored { texture, size, has_levels, picture: None });
-        if has_levels && self.anisotropy > 1 {
-            set_anisotropy(device, self.anisotropy);
+        if has_levels && self.filter != Filter::PLAIN {
+            self.filter.set(device);
         }
         for (level, (width, height, texels)) in (0..).zip(levels()) {
             let (width, height, format) = (width as i32, height as i32, glow::RGBA8 as i32);
@@ -128,11 +153,12 @@ impl Textures {
     pub(crate) fn update(&mut self, device: &mut Device, frame: &Frame) {
         self.set_light_styles(device, &frame.light_styles);
         let anisotropy = frame.options.anisotropy.min(device.max_anisotropy).max(1);
-        if std::mem::replace(&mut self.anisotropy, anisotropy) != anisotropy {
+        let filter = if frame.options.point_sampling { Filter::Nearest } else { Filter::Trilinear { anisotropy } };
+        if std::mem::replace(&mut self.filter, filter) != filter {
             for number in 0..self.images.len() {
                 if self.images[number].has_levels {
                     self.select(device, ImageId(number as u32));
-                    set_anisotropy(device, anisotropy);
+                    filter.set(device);
                 }
             }
         }

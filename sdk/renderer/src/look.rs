@@ -1,11 +1,33 @@
-//! Which stages can be drawn together.
+//! A material that a renderer keeps, and which of its stages can be drawn together.
 
 use std::ops::Range;
 
-use temblor_renderer::{AlphaTest, Blend, DepthTest, Stage};
+use crate::{AlphaTest, Blend, Cull, Deform, DepthTest, Few, Material, Stage};
 
-/// Splits stages into runs that each make one pass, with the state of the run's first stage.
-pub(crate) fn collapse(stages: &[Stage]) -> impl Iterator<Item = Range<usize>> {
+/// A [`Material`] that can be kept.
+#[expect(missing_docs, reason = "the fields are a material's")]
+pub struct Look {
+    pub cull: Cull,
+    pub polygon_offset: bool,
+    pub deforms: Few<Deform, 3>,
+    pub stages: Vec<Stage>,
+}
+
+impl From<&Material<'_>> for Look {
+    fn from(material: &Material) -> Self {
+        let Material { cull, polygon_offset, deforms, stages, .. } = *material;
+        Self { cull, polygon_offset, deforms, stages: stages.iter().copied().collect() }
+    }
+}
+
+impl Look {
+    /// Its stages in runs that each make one pass: blend the others into the run's first, and that into the picture.
+    pub fn passes(&self) -> impl Iterator<Item = Range<usize>> {
+        collapse(&self.stages)
+    }
+}
+
+fn collapse(stages: &[Stage]) -> impl Iterator<Item = Range<usize>> {
     let mut next = 0;
     std::iter::from_fn(move || {
         let (head, rest) = stages[next..].split_first()?;
@@ -15,7 +37,7 @@ pub(crate) fn collapse(stages: &[Stage]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// Whether a program can blend `stage` in itself: it must cover the same pixels as `head`, and not need the picture.
+/// Whether `stage` can be blended within the pass: it must cover the same pixels as `head`, and not need the picture.
 fn joins(head: &Stage, stage: &Stage) -> bool {
     let same_pixels = head.alpha_test == AlphaTest::None && stage.depth_test == head.depth_test;
     match head.blend {
@@ -31,9 +53,8 @@ fn joins(head: &Stage, stage: &Stage) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use temblor_renderer::Source;
-
     use super::*;
+    use crate::Source;
 
     #[test]
     fn stages_join_only_where_the_picture_would_be_the_same() {

@@ -1,0 +1,233 @@
+//! A whole OpenGL 3.3 renderer, but for its [`Style`]: `export_renderer!(OpenGl<MyStyle>);`
+//!
+//! All meshes share one set of static buffers and all lightmaps one array texture, so a draw seldom binds more than
+//! its images. A material's stages collapse into as few passes as blending allows, and each pass gets a program
+//! written for its shape: the GPU does all that varies by vertex, and the processor only what is the same for a draw.
+
+mod calls;
+mod device;
+mod glsl;
+mod inputs;
+mod materials;
+mod meshes;
+mod programs;
+mod style;
+mod targets;
+mod textures;
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use temblor_renderer::glam::IVec2;
+use temblor_renderer::table::Canvas;
+use temblor_renderer::*;
+
+use device::{Device, PassState};
+use inputs::{Context, Placement};
+use materials::{Brightness, Materials, Paint, Use};
+use meshes::Meshes;
+use programs::Programs;
+use targets::{Targets, size_of_picture};
+use textures::Textures;
+
+pub use style::Style;
+
+/// The renderer that draws in the style `S`.
+pub struct OpenGl<S> {
+    device: Device,
+    textures: Textures,
+    meshes: Meshes,
+    materials: Materials,
+    programs: Programs,
+    targets: Targets,
+    /// The draws of the view in hand, as they are to be made.
+    order: Vec<Turn>,
+    /// Of the draw in hand.
+    placements: Vec<Placement>,
+    /// Asking for errors stalls a threaded driver, so it is done only after loading.
+    has_new_assets: bool,
+    style: PhantomData<S>,
+}
+
+/// A draw's place. Solid ones that follow each other give the same picture in any order, so they go by their programs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    run: u32,
+    program: (bool, u64),
+    draw: u32,
+}
+
+impl<S: Style> Renderer for OpenGl<S> {
+    const CANVAS: Canvas = Canvas::Gl;
+
+    fn new(host: &Host) -> Result<Self> {
+        let mut device = Device::new(host)?;
+        host.describe(&device.description);
+        Ok(Self {
+            textures: Textures::new(&mut device)?,
+            meshes: Meshes::new(&mut device)?,
+            materials: Materials::default(),
+            programs: Programs::default(),
+            targets: Targets::new(S::OVER_SOLIDS),
+            order: Vec::new(),
+            placements: Vec::new(),
+            has_new_assets: false,
+            style: PhantomData,
+            device,
+        })
+    }
+
+    /// Programs stay: the next level's materials will mostly have the same shapes.
+    fn clear_assets(&mut self) -> Result {
+        self.textures.clear(&mut self.device);
+        self.meshes.clear();
+        self.materials.clear();
+        Ok(())
+    }
+
+    fn add_image(&mut self, image: &Image) -> Result {
+        self.has_new_assets = true;
+        self.textures.add_image(&mut self.device, image)
+    }
+
+    fn add_material(&mut self, material: &Material) -> Result {
+        self.materials.add(material);
+        Ok(())
+    }
+
+    fn add_mesh(&mut self, mesh: &Mesh) -> Result {
+        self.has_new_assets = true;
+        self.meshes.add(&mut self.device, mesh)
+    }
+
+    fn set_lightmaps(&mut self, lightmaps: &Lightmaps) -> Result {
+        self.has_new_assets = true;
+        self.textures.set_lightmaps(&mut self.device, lightmaps);
+        Ok(())
+    }
+
+    fn draw(&mut self, host: &Host, frame: &Frame, pixels: &mut [u32]) -> Result {
+        self.meshes.set_frame_mesh(&mut self.device, frame);
+        self.textures.update(&mut self.device, frame);
+        let world_size = self.targets.begin_frame(&mut self.device, host, frame)?;
+        self.device.begin_frame(world_size);
+        let mut views = frame.views.iter();
+        for view in views.by_ref().take(frame.world_views as usize) {
+            self.draw_view(frame, view, world_size, S::OVER_SOLIDS.is_some())?;
+        }
+        self.targets.end_world(&mut self.device, frame);
+        for view in views {
+            self.draw_view(frame, view, size_of_picture(frame), false)?;
+        }
+        self.targets.end_frame(&mut self.device, &mut self.programs, frame)?;
+        if !pixels.is_empty() {
+            self.device.read_pixels(frame, pixels);
+        }
+        if let Some(error) = std::mem::take(&mut self.has_new_assets).then(|| self.device.error()).flatten() {
+            host.warn(&format!("OpenGL error {error:#x} while loading; some things may not be drawn"));
+        }
+        frame.tally.set(self.device.gl.take_tally());
+        Ok(())
+    }
+}
+
+impl<S: Style> OpenGl<S> {
+    fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2, covers_solids: bool) -> Result {
+        self.device.begin_view(frame, view, size);
+        self.put_in_order(frame, view);
+        let is_solid = |turn: &Turn| self.materials.is_solid(view, frame.draws.at(turn.draw));
+        let last_solid = covers_solids.then(|| self.order.iter().rposition(is_solid)).flatten();
+        let (solids, all) = (last_solid.map_or(0, |last| last + 1), self.order.len());
+        if solids > 0 {
+            self.draw_list(frame, view, 0..solids, |draw| Some(draw.pass.into()))?;
+            self.targets.cover_solids(&mut self.device, &mut self.programs, frame, view)?;
+        }
+        self.draw_list(frame, view, solids..all, |draw| Some(draw.pass.into()))?;
+        if frame.options.show_triangles && view.projection != Projection::Flat {
+            let outline = |draw: &Draw| matches!(draw.pass.into(), Paint::Stages { .. }).then_some(Paint::Outline);
+            self.device.set_polygon_mode(glow::LINE);
+            self.draw_list(frame, view, 0..all, outline)?;
+            self.device.set_polygon_mode(glow::FILL);
+        }
+        Ok(())
+    }
+
+    /// The world keeps its order, on which surfaces that share a plane depend.
+    fn put_in_order(&mut self, frame: &Frame, view: &View) {
+        let mut run = 0;
+        self.order.clear();
+        for (number, draw) in (view.draws.first..).zip(frame.draws.span(view.draws)) {
+            let is_sortable = draw.pass == Pass::Stages && view.projection != Projection::Flat;
+            let shape = self.materials.solid_shape(draw.material).filter(|_| is_sortable);
+            let program = shape.filter(|_| draw.instance != 0).map(|shape| (self.meshes.is_posed(draw.mesh), shape));
+            run += u32::from(shape.is_none());
+            self.order.push(Turn { run, program: program.unwrap_or_default(), draw: number });
+            run += u32::from(shape.is_none());
+        }
+        self.order.sort_unstable();
+    }
+
+    fn draw_list(
+        &mut self,
+        frame: &Frame,
+        view: &View,
+        turns: Range<usize>,
+        paint: impl Fn(&Draw) -> Option<Paint>,
+    ) -> Result {
+        let order = std::mem::take(&mut self.order);
+        let draws = order[turns].iter().map(|turn| frame.draws.at(turn.draw));
+        let mut draws = draws.filter_map(|draw| Some((draw, paint(draw)?))).peekable();
+        self.placements.clear();
+        while let Some((draw, paint)) = draws.next() {
+            self.placements.truncate(1);
+            self.placements.retain(|last| last.number == draw.instance);
+            if self.placements.is_empty() {
+                self.placements.push(Placement::new(frame, view, draw.instance));
+            }
+            while let Some((copy, _)) = draws.next_if(|(next, _)| is_copy(frame, draw, next)) {
+                self.placements.push(Placement::new(frame, view, copy.instance));
+            }
+            self.draw_passes(frame, view, draw, paint)?;
+        }
+        self.order = order;
+        Ok(())
+    }
+
+    /// Draws it at each of the placements.
+    fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, paint: Paint) -> Result {
+        let Self { device, textures, meshes, materials, programs, placements, .. } = self;
+        let mesh = meshes.select(device, draw.mesh, &frame.surfaces[draw.surfaces.range()]);
+        let (copied, brightness) = (placements.len() > 1, Brightness::of(frame.options, view, draw));
+        let style = S::SOLIDS.filter(|_| materials.is_solid(view, draw));
+        let wanted = Use {
+            paint,
+            posed: mesh.is_posed(),
+            copied,
+            brightness,
+            style,
+            colors_are_light: style.is_some() && draw.mesh != MeshId::FRAME,
+        };
+        let (look, passes) = materials.passes(device, programs, draw.material, wanted)?;
+        let time = view.time - f64::from(draw.time_offset);
+        let context = Context { frame, view, draw, mesh, look, time };
+        let additive = matches!(draw.pass, Pass::Light(light) if frame.lights.at(light).additive);
+        device.set_geometry_state(look.cull, look.polygon_offset, draw.depth_range);
+        for pass in passes {
+            device.set_pass_state(if additive { PassState { blend: Blend::ADD, ..pass.state } } else { pass.state });
+            let images = look.stages[pass.stages.clone()].iter().filter_map(|stage| stage.image(time));
+            textures.bind_images(device, images);
+            for copies in placements.chunks(pass.copies_at_once) {
+                programs.run(device, pass.program, &pass.inputs, &context, copies);
+                if copied { meshes.draw_copies(device, copies.len()) } else { meshes.draw_selection(device) }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether `next` is the same thing in another place, as the items of a map are, and one call can draw both.
+fn is_copy(frame: &Frame, draw: &Draw, next: &Draw) -> bool {
+    *next == Draw { instance: next.instance, surfaces: next.surfaces, ..*draw }
+        && draw.surfaces.count == 1
+        && frame.surfaces[draw.surfaces.range()] == frame.surfaces[next.surfaces.range()]
+}
