@@ -35,6 +35,29 @@ impl Desktop {
         views.find(|&view| reached(view)).expect("the view to get there")
     }
 
+    /// Waits until the X server shows, in a window of 320 by 240, what a screenshot holds.
+    #[track_caller]
+    fn expect_on_screen(&self, name: &str) {
+        use x11rb::connection::Connection;
+        use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
+        self.expect("Wrote ");
+        let picture = image::open(self.home.path().join(format!("screenshots/{name}.png"))).unwrap().into_rgb8();
+        assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 300, "{name} shows little");
+        let (server, screen) = x11rb::connect(Some(&self.display)).unwrap();
+        let is_shown = || {
+            let request =
+                server.get_image(ImageFormat::Z_PIXMAP, server.setup().roots[screen].root, 0, 0, 320, 240, !0);
+            let shown = request.unwrap().reply().unwrap().data;
+            let pairs = shown.chunks(4).zip(picture.pixels());
+            pairs.filter(|(shown, taken)| [shown[2], shown[1], shown[0]] == taken.0).count() > 320 * 240 * 2 / 3
+        };
+        let started = Instant::now();
+        while !is_shown() {
+            assert!(started.elapsed() < PATIENCE, "{name} is not on the screen");
+        }
+    }
+
     fn type_in_console(&self, keys: &str) {
         self.xdotool(&format!("key grave {keys} Return grave"));
     }
@@ -54,6 +77,56 @@ fn keys_bind_by_position_and_type_by_layout() {
         desktop.xdotool(&format!("key {console} {q} {y} {semicolon} Return {console}"));
         assert_eq!(desktop.expect("]"), typed);
     }
+}
+
+const STILL_MATCH: &str = "+set r_mode 0 +set bot_minplayers 0 +set cg_drawGun 0 +devmap oa_dm1 +wait 50";
+
+#[test]
+fn the_window_shows_each_renderer_in_turn() {
+    let renderers = ["soft", "gl", "soft", "toon"];
+    let bind =
+        |(key, name)| format!("+alias to{key} \"renderer {name}; wait 5; screenshot {key}\" +bind {key} to{key} ");
+    let home = tempfile::TempDir::new().unwrap();
+    std::fs::create_dir(home.path().join("baseoa")).unwrap();
+    let script: String = (1..).zip(renderers).map(bind).collect();
+    std::fs::write(home.path().join("baseoa/turns.cfg"), script.replace('+', "\n")).unwrap();
+    let desktop = Desktop::in_home(home, &format!("+exec turns {STILL_MATCH}"));
+    for (key, name) in (1..).zip(renderers) {
+        // Each faces elsewhere, so that the last one's picture will not do.
+        desktop.xdotool(&format!("mousemove_relative 800 0 sleep 0.3 key {key}"));
+        desktop.expect(&format!("Renderer {name} is drawing"));
+        desktop.expect_on_screen(&key.to_string());
+    }
+}
+
+#[test]
+fn with_the_opengl_libraries_hidden_soft_stands_in_and_the_game_plays() {
+    let hiding = tempfile::TempDir::new().unwrap();
+    for library in ["libEGL.so", "libEGL.so.1", "libGL.so", "libGL.so.1", "libGLX.so.0", "libOpenGL.so.0"] {
+        std::fs::write(hiding.path().join(library), "").unwrap();
+    }
+    let mut command = Command::new(env!("CARGO_BIN_EXE_temblor"));
+    command.env("LD_LIBRARY_PATH", hiding.path());
+    let binds = "+bind p viewpos +bind o screenshot o +bind q quit";
+    let desktop = Desktop::launch(command, tempfile::TempDir::new().unwrap(), &format!("{binds} {STILL_MATCH}"));
+    let start = desktop.view();
+    desktop.xdotool("key o");
+    desktop.expect_on_screen("o");
+    desktop.xdotool("keydown w");
+    desktop.view_when(|view| view.eye.distance(start.eye) > 32.0);
+    desktop.xdotool("keyup w key q");
+    assert!(desktop.game.borrow_mut().finish());
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_temblor"));
+    command
+        .env("LD_LIBRARY_PATH", hiding.path())
+        .arg("--home")
+        .arg(hiding.path())
+        .arg("--data")
+        .arg(temblor_fixtures::data_folder());
+    let run = command.args(["--headless", "+wait", "5"]).output().unwrap();
+    let log = String::from_utf8_lossy(&run.stderr);
+    assert!(run.status.success() && log.contains("needs OpenGL 3.3") && log.contains("soft draws instead"), "{log}");
 }
 
 #[test]

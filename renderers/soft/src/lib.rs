@@ -20,7 +20,6 @@ use temblor_renderer::glam::{IVec2, UVec2};
 use temblor_renderer::table::Canvas;
 use temblor_renderer::*;
 
-
 use crew::{Crew, Job};
 use finish::Finish;
 use governor::Governor;

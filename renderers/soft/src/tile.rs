@@ -18,7 +18,7 @@ use crate::geometry::{Share, Triangle};
 use crate::plan::Batch;
 use crate::texture::Texture;
 use lanes::{Fragment, Slope};
-use sampler::Sampler;
+use sampler::Places;
 use shader::{Piece, Shader};
 
 /// In pixels.
@@ -205,7 +205,8 @@ fn stretch<S: Simd>(simd: S, backdrop: &Texture, picture: IVec2, origin: IVec2, 
     let start = (origin.as_vec2() + 0.5) * step;
     let (x, y) = (Slope::new(simd, start.x, step.x, 0.0), Slope::new(simd, start.y, 0.0, step.y));
     for (block, pixels) in colors.0.iter_mut().enumerate() {
-        let stretched: u32x16<S> = Sampler::new(backdrop, x.at(block), y.at(block)).bilinear(0).pack();
+        let stretched: u32x16<S> =
+            Places::new(x.at(block), y.at(block)).around(backdrop, 0).bilinear(&backdrop.texels).pack();
         stretched.store_array(pixels);
     }
 }

@@ -30,7 +30,7 @@ void main() {
     ivec2 at = ivec2(gl_FragCoord.xy), size = textureSize(depths, 0);
     float own = nearness(at), distance = 1.0 / own;
     // Lines are bolder nearby, and in a larger picture.
-    int width = max(1, int(float(size.y) / (distance < 400.0 ? 400.0 : 700.0) + 0.5));
+    int width = max(1, int(float(size.y) / (distance < 400.0 ? 280.0 : 450.0) + 0.5));
     bool is_sky = texelFetch(depths, at, 0).r == 1.0;
     if (is_sky || any(lessThan(min(at, size - 1 - at), ivec2(width)))) discard;
     float ink = max(edge(at, ivec2(width, 0), own), edge(at, ivec2(0, width), own));

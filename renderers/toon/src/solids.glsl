@@ -4,14 +4,14 @@ const vec3 LUMINANCE = vec3(0.3, 0.55, 0.15);
 // From black to full light. They are spaced as the eye sees them, so the dark ones lie closer together.
 const float BANDS = 4.0;
 // No shadow is darker than this, so that nobody can hide in it.
-const float LEAST_LIGHT = 0.16;
+const float LEAST_LIGHT = 0.22;
 
 // Most of the grain goes, and enough stays to tell brick from steel.
 vec4 styled_image(sampler2D image, vec2 at) {
     vec4 sharp = texture(image, at);
-    vec3 wash = mix(texture(image, at, 3.0).rgb, sharp.rgb, 0.5);
+    vec3 wash = mix(texture(image, at, 3.0).rgb, sharp.rgb, 0.35);
     vec3 strong = clamp(mix(vec3(dot(wash, LUMINANCE)), wash, 1.3), 0.0, 1.0);
-    return vec4(strong * (1.4 - 0.4 * strong), sharp.a);
+    return vec4(strong * (1.7 - 0.7 * strong), sharp.a);
 }
 
 vec3 styled_light(vec3 light) {

@@ -19,7 +19,11 @@ impl Desktop {
     }
 
     pub(crate) fn in_home(home: TempDir, arguments: &str) -> Self {
-        let ((server, display), mut command) = (Program::display(), Command::new(env!("CARGO_BIN_EXE_temblor")));
+        Self::launch(Command::new(env!("CARGO_BIN_EXE_temblor")), home, arguments)
+    }
+
+    pub(crate) fn launch(mut command: Command, home: TempDir, arguments: &str) -> Self {
+        let (server, display) = Program::display();
         command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").args(["+set", "net_ip", "127.0.0.1"]);
         command.arg("--home").arg(home.path()).arg("--data").arg(temblor_fixtures::data_folder());
         let game = Program::start(command.args(arguments.split_whitespace()).args(["+echo", "ready"]));

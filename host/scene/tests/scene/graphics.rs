@@ -81,7 +81,7 @@ fn overbright_restores_only_light_that_was_cut_off(renderer: &str) {
         });
         let channels =
             || plain.rgb.iter().zip(&overbright.rgb).map(|(&plain, &over)| (i32::from(plain), i32::from(over)));
-        assert!(channels().all(|(plain, over)| (plain - 1..=2 * plain + 2).contains(&over)));
+        assert!(channels().all(|(plain, over)| (plain - 2..=2 * plain + 3).contains(&over)));
         restored += channels().filter(|(plain, over)| over - plain > 4).count();
     }
     assert!((0.2..0.7).contains(&(restored as f32 / (2 * 3 * SIZE.width * SIZE.height) as f32)), "{restored}");

@@ -303,6 +303,23 @@ fn no_numbers_from_a_module_harm_later_frames(renderer: &str) {
 }
 
 #[test]
+fn soft_draws_a_fight_as_gl_does_and_toon_inks_it() {
+    let [gl, soft, toon] = ["gl", "soft", "toon"].map(|renderer| {
+        let mut scene = scene(renderer);
+        load(&mut scene, "aggressor");
+        fight(&mut scene, 0)
+    });
+    let off_by = |other: &Screenshot, levels| {
+        gl.rgb.iter().zip(&other.rgb).filter(|(gl, other)| gl.abs_diff(**other) > levels).count()
+    };
+    assert!(off_by(&soft, 8) < gl.rgb.len() / 100, "{}", off_by(&soft, 8));
+    assert!(off_by(&toon, 8) > gl.rgb.len() / 4, "{}", off_by(&toon, 8));
+    // Toon is the brighter, so only ink can be darker.
+    let inked = gl.rgb.chunks(3).zip(toon.rgb.chunks(3)).filter(|(gl, toon)| toon[0] < gl[0] / 2).count();
+    assert!((50..2000).contains(&inked), "{inked}");
+}
+
+#[test]
 fn copies_of_a_model_share_calls_and_keep_their_own_place_pose_and_color() {
     let (mut scene, _home) = scripted_scene("gl");
     let (model, custom_shader) =

@@ -172,6 +172,6 @@ fn one_renderers_figures_are_not_shown_for_the_next() {
 fn null_needs_no_opengl() {
     let start =
         |name| Scene::new(temblor_fixtures::files(), Box::new(Window::default()), &stock(name), Settings::default());
-    assert_eq!(start("gl").err().unwrap().to_string(), "the renderer gl failed: there is no OpenGL here");
+    assert_eq!(start("gl").err().unwrap().to_string(), "the renderer gl needs OpenGL 3.3 (there is no OpenGL here)");
     assert_eq!(start("null").unwrap().end_frame_with_screenshot(0).unwrap().rgb.len(), 160 * 120 * 3);
 }

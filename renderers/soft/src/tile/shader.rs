@@ -11,7 +11,7 @@ use temblor_renderer::{AlphaTest, Blend, Wrap};
 use super::Colors;
 use super::color::{self, Color, Packed};
 use super::lanes::{Fragment, Slope};
-use super::sampler::{Detail, Sampler, TEXEL};
+use super::sampler::{Detail, Places, TEXEL, Taps};
 use crate::crew::Job;
 use crate::geometry::{Triangle, Varying};
 use crate::plan::{Batch, Fill};
@@ -39,6 +39,16 @@ pub(super) struct Shader<'a, S: Simd> {
     held: [Packed<S>; CHUNK],
     /// The step in hand.
     next: [Packed<S>; CHUNK],
+    lookups: Lookups<S>,
+}
+
+/// The texels that a step is about to fetch.
+struct Lookups<S: Simd> {
+    fine: [Taps<S>; CHUNK],
+    /// For the fragments that lie between two levels.
+    coarse: [Taps<S>; CHUNK],
+    /// Each one's number, and the share of the coarse level.
+    shares: [(usize, u16); CHUNK],
 }
 
 /// Where in the mesh's triangle the pixels of a block are.
@@ -72,7 +82,8 @@ impl<'a, S: Simd> Shader<'a, S> {
     pub(super) fn new(simd: S, job: &'a Job, origin: IVec2) -> Self {
         let (zero, black) = (f32x16::splat(simd, 0.0), u32x16::splat(simd, 0));
         let points = [Points { second: zero, third: zero, slopes: Vec4::ZERO }; _];
-        Self { job, origin, points, held: [black; _], next: [black; _] }
+        let lookups = Lookups { fine: [Taps::none(simd); _], coarse: [Taps::none(simd); _], shares: [(0, 0); _] };
+        Self { job, origin, points, held: [black; _], next: [black; _], lookups }
     }
 
     /// Leaves the pixels that pass the first step's alpha test at the front of the list, and says how many fragments that is.
@@ -82,7 +93,7 @@ impl<'a, S: Simd> Shader<'a, S> {
         for first in (0..fragments.len()).step_by(CHUNK) {
             let count = CHUNK.min(fragments.len() - first);
             self.locate(simd, piece.triangle, &fragments[first..][..count]);
-            shade(simd, self.job, piece, 0, &self.points[..count], &mut self.held[..count]);
+            shade(simd, self.job, piece, 0, &mut self.lookups, &self.points[..count], &mut self.held[..count]);
             for (number, &color) in (first..).zip(&self.held[..count]) {
                 fragments[kept] = fragments[number].only(color::passes(test, color));
                 kept += usize::from(!fragments[kept].is_empty());
@@ -99,14 +110,14 @@ impl<'a, S: Simd> Shader<'a, S> {
             let count = chunk.len();
             let (points, held, next) = (&self.points[..count], &mut self.held[..count], &mut self.next[..count]);
 
-            shade(simd, self.job, piece, 0, points, held);
+            shade(simd, self.job, piece, 0, &mut self.lookups, points, held);
             if steps[0].stage.alpha_test != AlphaTest::None && !piece.batch.has_holes {
                 for (fragment, &color) in chunk.iter_mut().zip(&*held) {
                     *fragment = fragment.only(color::passes(steps[0].stage.alpha_test, color));
                 }
             }
             for (number, step) in steps.iter().enumerate().skip(1) {
-                shade(simd, self.job, piece, number, points, next);
+                shade(simd, self.job, piece, number, &mut self.lookups, points, next);
                 match (step.stage.blend, step.stage.alpha_test) {
                     (Blend::FILTER, AlphaTest::None) => merge(Blend::FILTER, AlphaTest::None, next, held),
                     (Blend::ADD, AlphaTest::None) => merge(Blend::ADD, AlphaTest::None, next, held),
@@ -143,7 +154,15 @@ impl<'a, S: Simd> Shader<'a, S> {
 
 /// The colours of one step.
 #[simd]
-fn shade<S: Simd>(simd: S, job: &Job, piece: Piece, number: usize, points: &[Points<S>], out: &mut [Packed<S>]) {
+fn shade<S: Simd>(
+    simd: S,
+    job: &Job,
+    piece: Piece,
+    number: usize,
+    lookups: &mut Lookups<S>,
+    points: &[Points<S>],
+    out: &mut [Packed<S>],
+) {
     let (step, paint) = (&job.plan.steps[piece.batch.steps.start + number], &piece.triangle.paint);
     let [a, b, c] = paint.varyings;
     let [a, b, c] = [
@@ -154,8 +173,8 @@ fn shade<S: Simd>(simd: S, job: &Job, piece: Piece, number: usize, points: &[Poi
     let at = [a.coordinates, b.coordinates, c.coordinates];
     let page = |layer: u32| job.assets.pages.get(paint.lightmap_page as usize + layer as usize);
     match step.fill {
-        Fill::Image(image) => sample(simd, &job.assets.images[image.index()], job, at, points, out),
-        Fill::Lightmap if let Some(page) = page(0) => sample(simd, page, job, at, points, out),
+        Fill::Image(image) => sample(simd, &job.assets.images[image.index()], job, at, lookups, points, out),
+        Fill::Lightmap if let Some(page) = page(0) => sample(simd, page, job, at, lookups, points, out),
         Fill::White | Fill::Lightmap => out.fill(u32x16::splat(simd, WHITE)),
         Fill::StyledLightmap { layers } => {
             out.fill(u32x16::splat(simd, 0));
@@ -217,27 +236,51 @@ fn in_texels(texture: &Texture, [a, b, c]: [Vec3A; 3]) -> [Vec3A; 3] {
 }
 
 #[inline(always)]
-fn sample<S: Simd>(simd: S, texture: &Texture, job: &Job, at: [Vec3A; 3], points: &[Points<S>], out: &mut [Packed<S>]) {
+fn sample<S: Simd>(
+    simd: S,
+    texture: &Texture,
+    job: &Job,
+    at: [Vec3A; 3],
+    lookups: &mut Lookups<S>,
+    points: &[Points<S>],
+    out: &mut [Packed<S>],
+) {
     let at @ [a, b, c] = in_texels(texture, at);
-    let (x, y, pairs) = (spread(simd, at, 0), spread(simd, at, 1), out.iter_mut().zip(points));
+    let (x, y, texels) = (spread(simd, at, 0), spread(simd, at, 1), &texture.texels[..]);
     let (to_second, to_third) = ((b - a).xyxy(), (c - a).xyxy());
     let detail = |points: &Points<S>| {
         let spans = to_second * points.slopes.xxzz() + to_third * points.slopes.yyww();
         let squares = spans * spans + (spans * spans).yxwz();
         Detail::of(squares.max(squares.zwxy()).x, texture)
     };
+    let (Lookups { fine, coarse, shares }, mut between) = (lookups, 0);
     if texture.levels.len() == 1 {
-        for (out, points) in pairs {
-            *out = Sampler::new(texture, x.at(points), y.at(points)).bilinear(0).pack();
+        for (taps, points) in fine.iter_mut().zip(points) {
+            *taps = Places::new(x.at(points), y.at(points)).around(texture, 0);
         }
     } else if job.plan.options.point_sampling {
-        for (out, points) in pairs {
-            *out = Sampler::new(texture, x.at(points), y.at(points)).nearest(detail(points));
+        for (taps, points) in fine.iter_mut().zip(points) {
+            *taps = Places::new(x.at(points), y.at(points)).within(texture, detail(points).nearest_level());
         }
+        for (out, taps) in out.iter_mut().zip(fine) {
+            *out = taps.first(texels);
+        }
+        return;
     } else {
-        for (out, points) in pairs {
-            *out = Sampler::new(texture, x.at(points), y.at(points)).trilinear(detail(points)).pack();
+        for (number, (taps, points)) in fine.iter_mut().zip(points).enumerate() {
+            let (places, (level, share)) = (Places::new(x.at(points), y.at(points)), detail(points).between());
+            *taps = places.around(texture, level);
+            if share > 0 {
+                (coarse[between], shares[between]) = (places.around(texture, level + 1), (number, share));
+                between += 1;
+            }
         }
+    }
+    for (out, taps) in out.iter_mut().zip(fine) {
+        *out = taps.bilinear(texels).pack();
+    }
+    for (taps, &(number, share)) in coarse.iter().zip(&shares[..between]) {
+        out[number] = Color::unpack(out[number]).towards(taps.bilinear(texels), share).pack();
     }
 }
 
@@ -253,7 +296,10 @@ fn add_layer<S: Simd>(
     let at = in_texels(page, at);
     let (x, y) = (spread(simd, at, 0), spread(simd, at, 1));
     for (out, points) in out.iter_mut().zip(points) {
-        *out = color::sum(*out, Sampler::new(page, x.at(points), y.at(points)).bilinear(0).gain(strength).pack());
+        *out = color::sum(
+            *out,
+            Places::new(x.at(points), y.at(points)).around(page, 0).bilinear(&page.texels).gain(strength).pack(),
+        );
     }
 }
 
