@@ -4,6 +4,7 @@ use temblor_module::abi::limits::MAX_CLIENTS;
 use temblor_module::abi::{Bounds, ClientId, EntityId, EntityState, GameState, ModelId, SoundChannel, SoundId};
 use temblor_module::cgame::Host;
 use temblor_module::text::{BString, ByteSlice, Info, Tokens, number, text};
+use temblor_rules::movement;
 use temblor_rules::wire::{DmFlags, GameType, Team, config};
 
 use crate::players::Character;
@@ -15,6 +16,8 @@ pub struct Level {
     pub own: ClientId,
     /// The server's public cvars.
     pub server_info: Info,
+    /// How players move on this map.
+    pub movement: movement::Profile,
     /// The mode. One that this client does not know is shown as a free-for-all.
     pub game_type: GameType,
     pub(crate) profiles: [Option<Profile>; MAX_CLIENTS],
@@ -44,6 +47,7 @@ impl Level {
         let mut level = Self {
             own,
             server_info: Info::default(),
+            movement: movement::Profile::default(),
             game_type: GameType::FreeForAll,
             profiles: [const { None }; _],
             inline_models: Vec::new(),
@@ -171,6 +175,9 @@ impl Level {
         let text = self.strings.get(index);
         let asset = Some(text).filter(|name| !name.is_empty() && !name.starts_with(b"*"));
         match index {
+            config::SYSTEM_INFO => {
+                self.movement = movement::Profile::named(Info::new(text).get(movement::Profile::CVAR))
+            }
             config::SERVER_INFO => {
                 self.server_info = Info::new(text);
                 self.game_type = GameType::from_wire(self.setting("g_gametype")).unwrap_or(GameType::FreeForAll);

@@ -136,6 +136,7 @@ impl<M: Mod> Cgame<M> {
         let mut player = base.player;
         let [float, fixed] = [&self.settings.pmove_float, &self.settings.pmove_fixed].map(|cvar| cvar.is_on());
         let physics = Physics::from_cvars(float, fixed, self.settings.pmove_msec.int(), self.level.setting("dmflags"));
+        let physics = Physics { profile: self.level.movement, ..physics };
         let is_ghost = player.is_spectator() || player.move_type() == MoveType::Dead;
         let mask = if is_ghost { mask::GHOST } else { mask::PLAYER };
         let setup = Setup { physics, tables: &self.tables, mask, melee_hit: false };

@@ -21,6 +21,7 @@ pub(crate) struct Teleporters(BTreeMap<i32, Exit>);
 pub(crate) struct Exit {
     origin: Vec3,
     angles: Vec3,
+    speed: f32,
 }
 
 impl Teleporters {
@@ -60,12 +61,13 @@ impl Exit {
             none if none.is_empty() => Vec3::Y * number::float(keys.get("angle")),
             all => number::floats(all).into(),
         };
-        Self { origin: number::floats(keys.get("origin")).into(), angles }
+        let speed = Some(keys.get("exit_speed")).filter(|speed| !speed.is_empty()).map_or(EXIT_SPEED, number::float);
+        Self { origin: number::floats(keys.get("origin")).into(), angles, speed }
     }
 
     /// Puts a player here, as the server will after `command`.
     pub(crate) fn receive(self, player: &mut PlayerState, command: &UserCmd) {
-        (player.origin, player.velocity) = (self.origin + Vec3::Z, Basis::new(self.angles).forward * EXIT_SPEED);
+        (player.origin, player.velocity) = (self.origin + Vec3::Z, Basis::new(self.angles).forward * self.speed);
         player.pm_time = EXIT_TIME;
         player.set_move_flags(MoveFlags::TIME_KNOCKBACK, true);
         player.flags ^= EntityFlags::TELEPORTED.bits();
@@ -86,7 +88,7 @@ mod tests {
             { classname trigger_teleport model *3 } { message "a;b" targetname up origin "1 2 3" angle 90 }
             { targetname any } { targetname any }"#;
         let teleporters = Teleporters::parse(Tokens::new(map).map(Into::into));
-        let exit = Exit { origin: Vec3::new(1.0, 2.0, 3.0), angles: Vec3::Y * 90.0 };
+        let exit = Exit { origin: Vec3::new(1.0, 2.0, 3.0), angles: Vec3::Y * 90.0, speed: EXIT_SPEED };
         assert_eq!([1, 2, 3].map(|model| teleporters.exit(model)), [Some(exit), None, None]);
     }
 }

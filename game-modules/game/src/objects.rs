@@ -29,6 +29,8 @@ pub(crate) struct Object {
     pub name: Option<Name>,
     /// What it calls those that it acts on.
     pub target: Option<Name>,
+    /// What it calls those that it removes when it acts.
+    pub kills: Option<Name>,
     /// What it does to a material when it acts.
     pub remap: Option<Remap>,
     /// The first of the doors that move together, or of the items that take turns; else itself.
@@ -41,6 +43,10 @@ pub(crate) struct Object {
 pub(crate) enum Kind {
     /// Only a position, for others to aim at.
     Marker,
+    /// Where a teleporter leads, and how fast players come out.
+    Exit {
+        speed: f32,
+    },
     /// Lives until clients have seen its event.
     Event,
     SpawnPoint(SpawnPoint),
@@ -127,6 +133,7 @@ impl Objects {
             mask: Contents::SOLID,
             name: None,
             target: None,
+            kills: None,
             remap: None,
             leader: id,
             event_at: None,

@@ -68,7 +68,8 @@ impl<M: Mod> Game<M> {
         };
         let model = keys.get("model").map_or(0, |name| self.model_index(name));
         let velocity = keys.vector("velocity").unwrap_or_default();
-        self.entities[id].state.apos = Trajectory::resting(keys.angles());
+        (self.entities[id].state.apos, self.entities[id].state.frame) =
+            (Trajectory::resting(keys.angles()), keys.int("frame", 0));
         self.shape_as_prop(id, Prop { model, physics, velocity, solid: keys.flag(1), ..Prop::default() });
         Some(Kind::Prop)
     }

@@ -140,7 +140,9 @@ temblor_module::cvars! {
 
         /// Keeps the fraction of a player's velocity, so that jumps are the same at any frame rate.
         pmove_float: "pmove_float" = "1", PREDICTED;
-        /// Runs movement in slices of pmove_msec.
+        /// Set by the map: quake2 for ladders and a lower crouch, else empty.
+pmove_profile: "pmove_profile" = "", PREDICTED.union(CvarFlags::ROM);
+/// Runs movement in slices of pmove_msec.
         pmove_fixed: "pmove_fixed" = "0", PREDICTED;
         /// The milliseconds in a slice of movement, from 8 to 33.
         pmove_msec: "pmove_msec" = "11", PREDICTED;
@@ -156,7 +158,8 @@ impl Settings {
     /// What movement needs to know.
     pub fn movement(&self) -> movement::Physics {
         let [float, fixed] = [&self.pmove_float, &self.pmove_fixed].map(Cvar::is_on);
-        movement::Physics::from_cvars(float, fixed, self.pmove_msec.int(), self.dm_flags.int())
+        let physics = movement::Physics::from_cvars(float, fixed, self.pmove_msec.int(), self.dm_flags.int());
+        movement::Physics { profile: movement::Profile::named(self.pmove_profile.text()), ..physics }
     }
 
     /// Publishes what other engines' clients and browsers look for.

@@ -1,5 +1,6 @@
 //! The subcommands, which do one job and end.
 
+mod check;
 mod demo;
 mod modding;
 mod renderer;
@@ -14,10 +15,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use temblor_files::Files;
+use temblor_files::{Files, GamePath};
 use temblor_lab::swarm::{self, Swarm};
 use temblor_scene::Size;
-use temblor_services::{CommandLine, Folders};
+use temblor_services::{CommandLine, Folders, Map};
 use temblor_text::command::Args;
 
 /// Opens the game's data, for a tool that turns out to need it.
@@ -26,8 +27,10 @@ type OpenFiles<'a> = &'a dyn Fn() -> Result<Arc<Files>>;
 /// A subcommand with its arguments.
 #[derive(clap::Subcommand)]
 pub enum Tool {
-    /// Draw the bare world of a map into a PNG file, with no display
+    /// Draw the bare world of a map, or a model, into a PNG file, with no display
     Shot(shot::Shot),
+    /// Read files as the engine would, and report their faults, what they lack and where each came from
+    Check(check::Check),
     /// Play a demo as fast as possible, one frame for each 50 ms of it, and print the frame rate
     Timedemo(timedemo::Timedemo),
     /// Report the sizes and times of recorded packets, and what their bits were spent on
@@ -56,16 +59,18 @@ impl Tool {
         if let Some(idle) = idle.filter(|_| !matches!(self, Self::Timedemo(_) | Self::Demo(demo::Demo::Video(_)))) {
             bail!("+{idle} has no meaning for this subcommand");
         }
-        let open_files = || {
+        let open = || {
             let files = Files::open(folders.layout(command_line.game()?)?)?;
             // The result might silently lack what that archive held.
             if let Some(damaged) = files.damaged().first() {
                 bail!("{damaged}");
             }
-            Ok(Arc::new(files))
+            Ok(files)
         };
+        let open_files = || open().map(Arc::new);
         let outcome = match self {
-            Self::Shot(shot) => shot.run(open_files()?),
+            Self::Shot(shot) => shot.run(open()?),
+            Self::Check(check) => check.run(open()?),
             Self::Demo(demo) => demo.run(&open_files, folders, command_line),
             Self::Timedemo(timedemo) => timedemo.run(folders, command_line),
             Self::Traffic(traffic) => traffic.run(&open_files),
@@ -84,6 +89,19 @@ impl Tool {
     }
 }
 
+/// The name in the game of a file on disk, of one that is in the game already, or of a map.
+fn game_file(files: &mut Files, given: &Path) -> Result<GamePath> {
+    if given.is_file() {
+        return Ok(files.lay_over_home_of(given)?);
+    }
+    let name = given.as_os_str().as_encoded_bytes();
+    let mut candidates = GamePath::parse(name).into_iter().chain(Map::path(name));
+    let found = candidates.find(|path| files.locate(path).is_some());
+    found.with_context(|| {
+        format!("{}: no such file on disk or in the game data, and no map of this name", given.display())
+    })
+}
+
 fn run_swarm(swarm: &Swarm, files: Option<Arc<Files>>) -> Result<()> {
     let records = swarm.run(files)?;
     write!(std::io::stdout(), "{}", swarm::table(&records))?;
@@ -96,9 +114,14 @@ fn run_swarm(swarm: &Swarm, files: Option<Arc<Files>>) -> Result<()> {
 /// The `+commands`, between those that set the screen up and the one that starts a demo.
 fn for_demo(given: &CommandLine, demo: &Path, Size { width, height }: Size, renderer: &str) -> CommandLine {
     let (mut command_line, [width, height]) = (given.clone(), [width, height].map(|side| side.to_string()));
-    for (name, value) in
-        [("r_mode", "-1"), ("r_fullscreen", "0"), ("r_customwidth", &width), ("r_customheight", &height)]
-    {
+    // A world that shrinks to hold a frame rate would spoil both a video and a measurement.
+    for (name, value) in [
+        ("r_mode", "-1"),
+        ("r_fullscreen", "0"),
+        ("r_targetFps", "0"),
+        ("r_customwidth", &width),
+        ("r_customheight", &height),
+    ] {
         command_line.prepend(&["set", name, value].into_iter().collect());
     }
     command_line.prepend(&["renderer", renderer].into_iter().collect());

@@ -1,4 +1,4 @@
-//! One pk3: its directory in memory, its content read on demand.
+//! One pk3 or PAK: its directory in memory, its content read on demand.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -9,8 +9,10 @@ use temblor_text::{BString, text};
 use zip::ZipArchive;
 
 use crate::path::fold;
-use crate::search::read_bounded;
-use crate::{FileError, Pak, pak};
+use crate::{FileError, Pak, pack, pak};
+
+/// The largest file that is read into memory. It stops a zip bomb; the largest real map has 11 MB.
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Checking a download unpacks it, and must end even if that would give terabytes.
 const MAX_UNPACKED: u64 = 8 << 30;
@@ -19,24 +21,35 @@ pub(crate) struct Archive {
     pub(crate) pak: Pak,
     /// Folded, in the order of the central directory. One that is not to be found is empty.
     pub(crate) names: Vec<BString>,
-    zip: ZipArchive<Reopened>,
+    content: Content,
+}
+
+enum Content {
+    Zip(ZipArchive<Reopened>),
+    Pack(Vec<std::ops::Range<u64>>),
 }
 
 impl Archive {
     pub(crate) fn open(path: PathBuf, game: &[u8], in_mod: bool) -> Result<Self, FileError> {
-        let read = || {
+        let read = || -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pak")) {
+                let (names, ranges) = pack::directory(&path)?;
+                return Ok((names, Vec::new(), Content::Pack(ranges)));
+            }
             let zip = ZipArchive::new(Reopened { path: path.as_path().into(), file: None })?;
-            Ok((read_crcs(&path, zip.central_directory_start())?, zip.clone()))
+            let crcs = read_crcs(&path, zip.central_directory_start())?;
+            // The clone has no file open.
+            Ok((zip.file_names_raw().map(fold).collect(), crcs, Content::Zip(zip.clone())))
         };
-        let (crcs, zip) = read().map_err(|cause| FileError::Archive { archive: path.clone(), cause })?;
+        let (names, crcs, content) = read().map_err(|cause| FileError::Archive { archive: path.clone(), cause })?;
         let name = text!(game, "/", path.file_stem().unwrap_or_default().as_encoded_bytes());
-        let pak = Pak { name, path, checksum: pak::fold(&crcs), in_mod, crcs };
-        Ok(Self { names: zip.file_names_raw().map(fold).collect(), zip, pak })
+        Ok(Self { pak: Pak { name, path, checksum: pak::fold(&crcs), in_mod, crcs }, names, content })
     }
 
     /// Reads every entry, which checks it against its CRC.
     pub(crate) fn verify(&self) -> io::Result<()> {
-        let (mut zip, mut room) = (self.zip.clone(), MAX_UNPACKED);
+        let Content::Zip(zip) = &self.content else { return Ok(()) };
+        let (mut zip, mut room) = (zip.clone(), MAX_UNPACKED);
         for (entry, name) in self.names.iter().enumerate() {
             let mut read = || io::copy(&mut zip.by_index(entry)?.take(room), &mut io::sink());
             room -= read().map_err(|cause| io::Error::other(format!("its file {name} is damaged: {cause}")))?;
@@ -48,13 +61,29 @@ impl Archive {
     }
 
     pub(crate) fn size(&self, entry: usize) -> u64 {
-        self.zip.by_index_data(entry).map_or(0, |data| data.size())
+        match &self.content {
+            Content::Zip(zip) => zip.by_index_data(entry).map_or(0, |data| data.size()),
+            Content::Pack(ranges) => ranges[entry].end - ranges[entry].start,
+        }
     }
 
     pub(crate) fn read(&self, entry: usize) -> io::Result<Vec<u8>> {
-        let mut zip = self.zip.clone();
-        read_bounded(zip.by_index(entry)?, self.size(entry))
+        match &self.content {
+            Content::Zip(zip) => read_bounded(zip.clone().by_index(entry)?, self.size(entry)),
+            Content::Pack(ranges) => pack::read(&self.pak.path, &ranges[entry]),
+        }
     }
+}
+
+/// Reads content that claims to have `size` bytes, and trusts that claim no further than the limit.
+pub(crate) fn read_bounded(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    let too_large = || io::Error::other(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    let length = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if length as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// The zip library merges entries of one name, and a checksum counts each.

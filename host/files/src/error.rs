@@ -17,7 +17,7 @@ pub enum FileError {
     #[error("there is no mod folder named {0} beside the game data or in the home folder")]
     NoMod(String),
     #[error("{}: the archive is truncated or damaged ({cause})", archive.display())]
-    Archive { archive: PathBuf, cause: zip::result::ZipError },
+    Archive { archive: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error("{0}: no such file in the game data")]
     NotFound(GamePath),
     #[error("{location}: {cause}")]

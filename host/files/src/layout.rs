@@ -12,6 +12,9 @@ pub const BASE_GAME: &str = "baseoa";
 /// The folder in the home folder that holds what servers have sent, in a folder for each game.
 const DOWNLOADS: &str = "downloads";
 
+/// The folders of Quake and Quake II, whose maps and models are played beside the game's own.
+const OLDER_GAMES: [&str; 2] = ["id1", "baseq2"];
+
 const SYSTEM_FOLDERS: [&str; 6] = [
     "/usr/lib/openarena",
     "/usr/share/games/openarena",
@@ -73,12 +76,19 @@ impl Layout {
         found.ok_or(FileError::NoData { searched })
     }
 
+    /// Whether a data folder has only Quake's or Quake II's files, and so no players or weapons.
+    pub fn is_older_data(data: &Path) -> bool {
+        let holds = |name: &str| folder::resolve(data, name.as_bytes()).is_some();
+        !holds(BASE_GAME) && (is_older_game(data) || OLDER_GAMES.into_iter().any(holds) && !holds_archives(data))
+    }
+
     /// The mods that can be played, by name.
     pub fn mods(&self) -> Vec<Mod> {
         let downloads = self.home.join(DOWNLOADS);
         let roots = self.roots().chain([downloads.as_path()]);
-        let folders =
-            roots.flat_map(folder::entries).filter(|(_, path)| holds_archives(path) || path.join("vm").is_dir());
+        let folders = roots
+            .flat_map(folder::entries)
+            .filter(|(_, path)| holds_archives(path) && !is_older_game(path) || path.join("vm").is_dir());
         let describe = |(name, path): (BString, PathBuf)| {
             let description = std::fs::read(path.join("description.txt")).unwrap_or_default();
             let title = plain_text(&description).lines().next().map(|line| line.trim_ascii().into());
@@ -122,7 +132,22 @@ impl Layout {
             Ok(_) => Ok(folder::resolve(data, BASE_GAME.as_bytes()).unwrap_or(data.clone())),
             Err(cause) => Err(FileError::DataFolder { folder: data.clone(), cause }),
         };
-        [Ok(self.home.join(BASE_GAME))].into_iter().chain(self.data.iter().rev().map(game_folder)).collect()
+        let own = self.data.iter().rev().filter(|data| !Self::is_older_data(data));
+        [Ok(self.home.join(BASE_GAME))].into_iter().chain(own.map(game_folder)).collect()
+    }
+
+    /// The folders of Quake and Quake II, best first.
+    pub(crate) fn older_folders(&self) -> Vec<PathBuf> {
+        let within = |root: &Path| OLDER_GAMES.map(|name| folder::resolve(root, name.as_bytes())).into_iter().flatten();
+        let named = self.data.iter().rev().filter(|data| is_older_game(data));
+        // A Quake mod's folder needs the game's, which lies beside it.
+        let beside = named.clone().filter(|data| !has_older_name(data)).filter_map(|data| data.parent());
+        let mut seen = std::collections::HashSet::new();
+        named
+            .cloned()
+            .chain(self.roots().chain(beside).flat_map(within))
+            .filter(|folder| seen.insert(folder.clone()))
+            .collect()
     }
 
     /// The folders that hold game folders, best first.
@@ -136,6 +161,18 @@ impl Layout {
         });
         [self.home.as_path()].into_iter().chain(data)
     }
+}
+
+fn has_older_name(folder: &Path) -> bool {
+    folder.is_dir()
+        && folder.file_name().is_some_and(|name| OLDER_GAMES.iter().any(|game| name.eq_ignore_ascii_case(game)))
+}
+
+fn is_older_game(folder: &Path) -> bool {
+    let mut signs = ["pak0.pak", "gfx/palette.lmp", "pics/colormap.pcx", "progs.dat"].into_iter();
+    let is_base = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(BASE_GAME));
+    has_older_name(folder)
+        || !is_base && !holds_archives(folder) && signs.any(|sign| folder::resolve(folder, sign.as_bytes()).is_some())
 }
 
 fn holds_archives(folder: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! The search path: one tree of game files made of folders and pk3 archives.
+//! The search path: one tree of game files made of folders, pk3 archives and the older games' PAK files.
 //!
 //! [`Files`] is a snapshot of the archives that exist when it is opened. It holds no file open, and threads may share
 //! it. It knows nothing of what files contain.
@@ -8,9 +8,11 @@ mod download;
 mod error;
 mod folder;
 mod layout;
+mod pack;
 mod pak;
 mod path;
 mod search;
+mod shelf;
 mod write;
 
 pub use download::Draft;
@@ -18,5 +20,6 @@ pub use error::FileError;
 pub use layout::{BASE_GAME, GameDir, Layout, Mod};
 pub use pak::{Pak, PakName, Terms};
 pub use path::{BadPath, GamePath};
-pub use search::{File, Files, LOOSE_ONLY, Location};
+pub use search::{File, Files, Location};
+pub use shelf::LOOSE_ONLY;
 pub use write::{BUILD_RECEIPT, replace_file, set_aside};

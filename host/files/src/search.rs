@@ -1,45 +1,32 @@
 //! Finding, reading and listing.
 
-use std::collections::{HashMap, HashSet};
-use std::io::{self, Read};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use temblor_text::{BString, ByteSlice, text};
 
 use crate::archive::Archive;
 use crate::path::fold;
-use crate::{BASE_GAME, FileError, GameDir, GamePath, Layout, Pak, Terms, folder};
-
-/// The largest file that is read into memory. It stops a zip bomb; the largest real map has 11 MB.
-const MAX_FILE_BYTES: u64 = 256 << 20;
-
-/// Scripts that run at start-up, which an archive may therefore not supply.
-pub const LOOSE_ONLY: [&str; 3] = ["autoexec.cfg", "q3config.cfg", "temblor.cfg"];
+use crate::shelf::{Found, Shelf, Source, best_first};
+use crate::{BASE_GAME, FileError, GameDir, GamePath, Layout, Pak, Terms};
 
 /// The endings of the loose files that a pure server leaves to its clients, besides demos.
 const LOOSE_WHEN_PURE: [&str; 4] = ["cfg", "menu", "game", "dat"];
 
+/// What the older games' folders supply under a pure server, which cannot vouch for them.
+const OLDER_WHEN_PURE: [&str; 5] = ["maps/", "env/", "gfx/env/", "progs/", "sound/"];
+
 /// The search path.
 pub struct Files {
     layout: Layout,
-    /// Best first; an index into this is a rank.
-    sources: Vec<Source>,
+    /// What a tool has been pointed at. It wins over all else.
+    front: Vec<Shelf>,
+    game: Shelf,
+    /// One for each folder of Quake or Quake II, beneath the game. They supply no scripts and no code.
+    older: Vec<Shelf>,
     /// What a server has decided about it.
     terms: Option<Terms>,
-    folder_ranks: Vec<usize>,
-    /// Each packed name's best rank and its entry there, so that a look-up does not grow with the number of archives.
-    packed: HashMap<BString, (usize, usize)>,
     damaged: Vec<FileError>,
-}
-
-enum Source {
-    Folder { path: PathBuf, in_mod: bool },
-    Archive(Archive),
-}
-
-enum Found<'a> {
-    Loose(PathBuf),
-    Packed(&'a Archive, usize),
 }
 
 /// A file's content, and where it came from.
@@ -87,20 +74,58 @@ impl Files {
 
     fn gather(layout: Layout, terms: Option<Terms>) -> Result<Self, FileError> {
         let (base, game) = (layout.base_folders()?, layout.mod_folders());
-        let (sources, folder_ranks, packed, damaged) = Default::default();
-        let mut files = Self { layout, sources, terms, folder_ranks, packed, damaged };
-        game.iter().for_each(|folder| files.add_game_folder(folder, true));
-        if files.layout.game.is_some() {
-            files.add_downloads(true);
+        let (mut sources, mut damaged) = (Vec::new(), Vec::new());
+        if let Some(name) = &layout.game {
+            sources.extend(
+                game.iter().flat_map(|folder| Source::of_folder(folder, name.as_str(), true, &[".PK3"], &mut damaged)),
+            );
+            sources.extend(downloads(&layout, Some(name), terms.as_ref()));
         }
-        base.iter().filter(|folder| !game.contains(folder)).for_each(|folder| files.add_game_folder(folder, false));
-        files.add_downloads(false);
-        files.index();
-        if !files.is_pure() && files.packed.is_empty() && files.list("maps", "").is_empty() {
+        let base = base.iter().filter(|folder| !game.contains(folder));
+        sources.extend(base.flat_map(|folder| Source::of_folder(folder, BASE_GAME, false, &[".PK3"], &mut damaged)));
+        sources.extend(downloads(&layout, None, terms.as_ref()));
+        if let Some(Terms { pure, .. }) = terms.as_ref().filter(|terms| !terms.pure.is_empty()) {
+            let place = |source: &Source| {
+                source.pak().map_or(Some(0), |pak| Some(1 + pure.iter().position(|&listed| listed == pak.checksum)?))
+            };
+            sources.retain(|source| place(source).is_some());
+            sources.sort_by_key(place);
+        }
+        let older = layout.older_folders().iter().map(|folder| mixed_shelf(folder, &mut damaged)).collect();
+        let files = Self { layout, front: Vec::new(), game: Shelf::new(sources), older, terms, damaged };
+        if !files.is_pure() && !files.game.has_archives() && files.list("maps", "").is_empty() {
             let searched = files.layout.data;
             return Err(files.damaged.into_iter().next().unwrap_or(FileError::NoData { searched }));
         }
         Ok(files)
+    }
+
+    /// Lays an archive or a game's folder over all else, and gives the names of its files.
+    pub fn lay_over(&mut self, place: &Path) -> Result<Vec<GamePath>, FileError> {
+        let mut damaged = Vec::new();
+        self.front = match place.parent().filter(|_| place.is_file()) {
+            Some(folder) => {
+                let archive = Source::Archive(Archive::open(place.to_owned(), b"", false)?);
+                // A palette or a texture is often in the archive next to it.
+                vec![Shelf::new(vec![archive]), mixed_shelf(folder, &mut Vec::new())]
+            }
+            None => vec![mixed_shelf(place, &mut damaged)],
+        };
+        damaged.into_iter().next().map_or_else(|| Ok(self.front[0].everything()), Err)
+    }
+
+    /// Lays the game folder that a loose file seems to be in over all else, and gives the file's name there.
+    pub fn lay_over_home_of(&mut self, file: &Path) -> Result<GamePath, FileError> {
+        const TOPS: [&str; 11] =
+            ["maps", "models", "progs", "players", "sprites", "scripts", "textures", "env", "gfx", "pics", "sound"];
+        let file = std::path::absolute(file).unwrap_or(file.to_owned());
+        let is_top = |folder: &&Path| {
+            folder.file_name().is_some_and(|name| TOPS.iter().any(|top| name.eq_ignore_ascii_case(top)))
+        };
+        let top = file.ancestors().skip(1).take(5).filter(is_top).last().unwrap_or(&file);
+        let root = top.parent().unwrap_or(top);
+        self.front = vec![mixed_shelf(root, &mut Vec::new())];
+        Ok(GamePath::parse(file.strip_prefix(root).unwrap_or(&file).as_os_str().as_encoded_bytes())?)
     }
 
     /// The folders that this was made from.
@@ -115,30 +140,24 @@ impl Files {
 
     /// The folders and archives that are searched, best first.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().map(|source| match source {
-            Source::Folder { path, .. } | Source::Archive(Archive { pak: Pak { path, .. }, .. }) => path.as_path(),
-        })
+        self.front.iter().chain([&self.game]).chain(&self.older).flat_map(|shelf| &shelf.sources).map(Source::path)
     }
 
     /// The folders among them that are the mod's.
     pub fn mod_folders(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().filter_map(|source| {
+        self.game.sources.iter().filter_map(|source| {
             if let Source::Folder { path, in_mod: true } = source { Some(path.as_path()) } else { None }
         })
     }
 
-    /// The archives among them.
+    /// The game's archives among them.
     pub fn paks(&self) -> impl Iterator<Item = &Pak> {
-        self.sources.iter().filter_map(|source| match source {
-            Source::Archive(archive) => Some(&archive.pak),
-            Source::Folder { .. } => None,
-        })
+        self.game.sources.iter().filter_map(Source::pak)
     }
 
     /// The best archive that holds a file, whether or not a loose one wins over it.
     pub fn pak_with(&self, path: &GamePath) -> Option<&Pak> {
-        let Source::Archive(archive) = &self.sources[self.packed.get(path.folded())?.0] else { return None };
-        Some(&archive.pak)
+        self.game.pak_with(path)
     }
 
     /// Whether a pure server has chosen the archives.
@@ -151,21 +170,34 @@ impl Files {
         !self.is_pure() && location.on_disk.parent() == Some(&self.layout.download_folder(None))
     }
 
+    /// Whether a file is in a folder of Quake or Quake II.
+    pub fn is_older(&self, location: &Location) -> bool {
+        self.older.iter().any(|shelf| shelf.holds(location))
+    }
+
     /// Where a file lies, without reading it.
     pub fn locate(&self, path: &GamePath) -> Option<Location> {
-        self.find(path).map(|(_, location)| location)
+        self.find(path).map(|found| found.location)
     }
 
     /// A file's content. A missing file is [`FileError::NotFound`].
     pub fn read(&self, path: &GamePath) -> Result<File, FileError> {
-        let (found, location) = self.find(path).ok_or_else(|| FileError::NotFound(path.clone()))?;
-        let bytes = match found {
-            Found::Loose(path) => std::fs::File::open(path).and_then(|file| read_bounded(file, location.size)),
-            Found::Packed(archive, entry) => archive.read(entry),
-        };
-        match bytes {
-            Ok(bytes) => Ok(File { bytes, location }),
-            Err(cause) => Err(FileError::Read { location, cause }),
+        read(self.find(path).ok_or_else(|| FileError::NotFound(path.clone()))?)
+    }
+
+    /// Reads a file that another one needs, such as a map's palette. That one's own game folder is tried first.
+    pub fn read_beside(&self, user: &Location, path: &GamePath) -> Result<File, FileError> {
+        let (own, others): (Vec<_>, Vec<_>) = self.older.iter().partition(|shelf| shelf.holds(user));
+        let find = |shelf| Shelf::find(shelf, path, |_| true);
+        let found = self.front.iter().chain(own).find_map(find).or_else(|| self.find(path));
+        read(found.or_else(|| others.into_iter().find_map(find)).ok_or_else(|| FileError::NotFound(path.clone()))?)
+    }
+
+    /// The same as a function of a name, which is how parsers take it. What cannot be read is reported and left out.
+    pub fn neighbours_of<'a>(&'a self, user: &'a Location) -> impl Fn(&[u8]) -> Option<Vec<u8>> + 'a {
+        move |name| match self.read_beside(user, &GamePath::parse(name).ok()?) {
+            Err(FileError::NotFound(_)) => None,
+            read => read.map(|file| file.bytes).map_err(|error| log::warn!("{error}")).ok(),
         }
     }
 
@@ -186,47 +218,24 @@ impl Files {
             Err(_) if dir.iter().all(|&byte| byte == b'/') => BString::default(),
             Err(_) => return Vec::new(),
         };
-        let mut names: Vec<BString> = Vec::new();
-        for source in &self.sources {
-            match source {
-                Source::Archive(archive) => {
-                    let inside = archive.names.iter().filter(|name| !name.is_empty() && name.ends_with(&suffix));
-                    let inside = inside.filter_map(|name| name.strip_prefix(prefix.as_slice()));
-                    names.extend(inside.filter(|name| name.find_iter("/").count() <= 1).map(BString::from));
-                }
-                Source::Folder { path: root, .. } => {
-                    let wanted = |(name, path): &(BString, PathBuf)| match fold(name) {
-                        _ if suffix == "/" => path.is_dir(),
-                        name => name.ends_with(&suffix) && self.may_be_loose(&name) && path.is_file(),
-                    };
-                    let entries = folder::resolve(root, &prefix).map(|dir| folder::entries(&dir)).unwrap_or_default();
-                    names.extend(entries.into_iter().filter(wanted).map(|(name, _)| name));
-                }
-            }
-        }
+        let list = |shelf| Shelf::list(shelf, &prefix, &suffix, |_| true);
+        let mut names: Vec<BString> = self.front.iter().flat_map(list).collect();
+        names.extend(self.game.list(&prefix, &suffix, |name| self.may_be_loose(name)));
+        names.extend(self.older.iter().flat_map(list).filter(|name| self.may_be_older(&fold(&text!(prefix, name)))));
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(fold(name)));
         names
     }
 
-    fn find(&self, path: &GamePath) -> Option<(Found<'_>, Location)> {
-        let packed = self.packed.get(path.folded()).filter(|_| !LOOSE_ONLY.iter().any(|name| name == path.folded()));
-        let (packed_rank, entry) = packed.copied().unwrap_or((usize::MAX, 0));
-        let mut ranks = self.folder_ranks.iter().copied().take_while(|&rank| rank < packed_rank).chain([packed_rank]);
-        ranks.find_map(|rank| {
-            let (found, on_disk, size, in_mod) = match self.sources.get(rank)? {
-                Source::Archive(archive @ Archive { pak, .. }) => {
-                    (Found::Packed(archive, entry), pak.path.clone(), archive.size(entry), pak.in_mod)
-                }
-                Source::Folder { .. } if !self.may_be_loose(path.folded()) => return None,
-                Source::Folder { path: root, in_mod } => {
-                    let file = folder::resolve(root, path.as_bstr())?;
-                    let size = file.metadata().ok().filter(|data| data.is_file())?.len();
-                    (Found::Loose(file.clone()), file, size, *in_mod)
-                }
-            };
-            Some((found, Location { path: path.clone(), on_disk, packed: rank == packed_rank, in_mod, size }))
-        })
+    fn find(&self, path: &GamePath) -> Option<Found<'_>> {
+        let find = |shelf| Shelf::find(shelf, path, |_| true);
+        let found = self.front.iter().find_map(find).or_else(|| self.game.find(path, |name| self.may_be_loose(name)));
+        found.or_else(|| self.older.iter().filter(|_| self.may_be_older(path.folded())).find_map(find))
+    }
+
+    fn may_be_older(&self, folded: &[u8]) -> bool {
+        let is_active = folded.ends_with(b".cfg") || folded.starts_with(b"vm/") || folded.starts_with(b"scripts/");
+        !is_active && (!self.is_pure() || OLDER_WHEN_PURE.iter().any(|start| folded.starts_with_str(start)))
     }
 
     fn may_be_loose(&self, folded: &[u8]) -> bool {
@@ -235,80 +244,33 @@ impl Files {
             || extension.starts_with(b"dm_")
             || LOOSE_WHEN_PURE.iter().any(|own| own.as_bytes() == extension)
     }
+}
 
-    fn add_game_folder(&mut self, game_folder: &Path, in_mod: bool) {
-        self.sources.push(Source::Folder { path: game_folder.to_owned(), in_mod });
-        for (name, path) in best_first(game_folder) {
-            if name.ends_with(b".PK3") {
-                let opened = self.open_archive(path, in_mod).map_err(|error| self.damaged.push(error));
-                self.sources.extend(opened.map(Source::Archive));
-            } else if name.ends_with(b".PK3DIR") {
-                self.sources.push(Source::Folder { path, in_mod });
-            }
-        }
-    }
-
-    /// Nobody chose these, so they supply no config, and no module but to the server that asks for it or to their mod.
-    fn add_downloads(&mut self, in_mod: bool) {
-        let folder = self.layout.download_folder(self.layout.game.as_ref().filter(|_| in_mod));
-        let paths = best_first(&folder).into_iter().filter(|(name, _)| name.ends_with(b".PK3"));
-        let opened = paths.map(|(_, path)| self.open_archive(path, in_mod).inspect_err(|error| log::warn!("{error}")));
-        let mut archives: Vec<Archive> = opened.flatten().collect();
-        let is_named = |archive: &Archive| self.terms.as_ref().map(|terms| terms.names(archive.pak.checksum));
-        archives.sort_by_key(|archive| is_named(archive) != Some(true));
-        for archive in &mut archives {
-            let has_modules = is_named(archive).unwrap_or(in_mod);
-            let is_hidden = |name: &&mut BString| name.ends_with(b".cfg") || !has_modules && name.starts_with(b"vm/");
-            archive.names.iter_mut().filter(is_hidden).for_each(|name| name.clear());
-        }
-        self.sources.extend(archives.into_iter().map(Source::Archive));
-    }
-
-    fn open_archive(&self, path: PathBuf, in_mod: bool) -> Result<Archive, FileError> {
-        let game = self.layout.game.as_ref().filter(|_| in_mod).map_or(BASE_GAME, GameDir::as_str);
-        Archive::open(path, game.as_bytes(), in_mod)
-    }
-
-    /// Settles the ranks.
-    fn index(&mut self) {
-        if let Some(Terms { pure, .. }) = self.terms.as_ref().filter(|terms| !terms.pure.is_empty()) {
-            let place = |source: &Source| match source {
-                Source::Folder { .. } => Some(0),
-                Source::Archive(archive) => Some(1 + pure.iter().position(|&listed| listed == archive.pak.checksum)?),
-            };
-            self.sources.retain(|source| place(source).is_some());
-            self.sources.sort_by_key(place);
-        }
-        for (rank, source) in self.sources.iter().enumerate() {
-            let Source::Archive(archive) = source else {
-                self.folder_ranks.push(rank);
-                continue;
-            };
-            // Backwards, because the later of two equal names in one archive wins.
-            for (entry, name) in archive.names.iter().enumerate().rev() {
-                self.packed.entry(name.clone()).or_insert((rank, entry));
-            }
-        }
+fn read(found: Found) -> Result<File, FileError> {
+    match (found.read(), found.location) {
+        (Ok(bytes), location) => Ok(File { bytes, location }),
+        (Err(cause), location) => Err(FileError::Read { location, cause }),
     }
 }
 
-/// A folder's entries with their names in upper case, because that decides whether `_` sorts before or after the letters.
-fn best_first(game_folder: &Path) -> Vec<(BString, PathBuf)> {
-    let mut entries = folder::entries(game_folder);
-    // macOS leaves `._name` files of attributes beside the real ones.
-    entries.retain(|(name, _)| !name.starts_with(b"._"));
-    entries.iter_mut().for_each(|(name, _)| name.make_ascii_uppercase());
-    entries.sort_by(|a, b| b.cmp(a));
-    entries
+/// A folder with its archives of both kinds.
+fn mixed_shelf(folder: &Path, damaged: &mut Vec<FileError>) -> Shelf {
+    Shelf::new(Source::of_folder(folder, "", false, &[".PK3", ".PAK"], damaged))
 }
 
-/// Reads content that claims to have `size` bytes, and trusts that claim no further than the limit.
-pub(crate) fn read_bounded(reader: impl Read, size: u64) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
-    if size > MAX_FILE_BYTES {
-        return Err(too_large());
+/// Nobody chose these, so they supply no config, and no module but to the server that asks for it or to their mod.
+fn downloads(layout: &Layout, game: Option<&GameDir>, terms: Option<&Terms>) -> impl Iterator<Item = Source> {
+    let open = |(_, path)| Archive::open(path, game.map_or(BASE_GAME, GameDir::as_str).as_bytes(), game.is_some());
+    let opened =
+        best_first(&layout.download_folder(game)).into_iter().filter(|(name, _)| name.ends_with(b".PK3")).map(open);
+    let mut archives: Vec<Archive> =
+        opened.filter_map(|opened| opened.map_err(|error| log::warn!("{error}")).ok()).collect();
+    let is_named = |archive: &Archive| terms.map(|terms| terms.names(archive.pak.checksum));
+    archives.sort_by_key(|archive| is_named(archive) != Some(true));
+    for archive in &mut archives {
+        let has_modules = is_named(archive).unwrap_or(game.is_some());
+        let is_hidden = |name: &&mut BString| name.ends_with(b".cfg") || !has_modules && name.starts_with(b"vm/");
+        archive.names.iter_mut().filter(is_hidden).for_each(|name| name.clear());
     }
-    let mut bytes = Vec::with_capacity(size as usize);
-    let length = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if length as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    archives.into_iter().map(Source::Archive)
 }

@@ -1,17 +1,22 @@
-//! Quake III maps: IBSP version 46.
+//! Maps. Quake III's IBSP version 46 is read as it is, and the older games' maps are converted to the same.
 
-mod lump;
+pub(crate) mod lump;
 mod parse;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 use temblor_abi::{Contents, SurfaceFlags};
+use temblor_renderer::Few;
 use temblor_text::BString;
+
+use crate::Embedded;
+pub(crate) use parse::check_tree;
 
 pub use lump::{BspError, Lump};
 
-/// The side of a lightmap page, in texels.
+/// The side of a Quake III map's lightmap pages, in texels.
 pub const LIGHTMAP_SIZE: usize = 128;
 /// Every area number is below this, so that a view's mask of 32 bytes can name it.
 pub const MAX_AREAS: usize = 256;
@@ -19,8 +24,10 @@ pub const MAX_AREAS: usize = 256;
 pub const MAX_TREE_DEPTH: usize = 1024;
 
 /// A map. Every index and range is within the list that it names, and every position and plane is finite.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Bsp {
+    /// Whose map it is, for people to read.
+    pub game: Game,
     /// The [block checksum](crate::block_checksum) of the whole file.
     pub checksum: i32,
     /// The entity text, without its NUL.
@@ -51,12 +58,70 @@ pub struct Bsp {
     pub fogs: Vec<Fog>,
     /// What is drawn.
     pub surfaces: Vec<Surface>,
-    /// Pages of [`LIGHTMAP_SIZE`] squared RGB texels.
+    /// Square pages of RGB texels.
     pub lightmaps: Vec<Box<[[u8; 3]]>>,
+    /// Their side.
+    pub lightmap_side: usize,
+    /// What their texels are to be multiplied by, from 1 to 4.
+    pub lightmap_scale: u8,
+    /// For each light style, its strength in each tenth of a second, over and over. Any other style stays at 1.
+    pub light_styles: Vec<Vec<f32>>,
     /// Light samples on a grid over the world's bounds. Their number is not checked against the grid's size.
     pub light_grid: Vec<LightSample>,
     /// Which clusters see which. Without it, everything is visible.
     pub visibility: Option<Visibility>,
+    /// The nodes of the models' hulls. They may share children, but have no cycle and no more than [`MAX_TREE_DEPTH`] levels.
+    pub clip_nodes: Vec<ClipNode>,
+    /// What the names of its shaders may lead to.
+    pub embedded: Embedded,
+    /// How many entities of each class a conversion has left out.
+    pub left_out: BTreeMap<BString, usize>,
+}
+
+impl Bsp {
+    /// One line that tells which entities were left out, if any were.
+    pub fn summary_of_left_out(&self) -> Option<String> {
+        let counts: Vec<_> = self.left_out.iter().map(|(class, count)| format!("{count} {class}")).collect();
+        (!counts.is_empty()).then(|| format!("left out of this {} map: {}", self.game, counts.join(", ")))
+    }
+}
+
+/// The games whose maps are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Game {
+    /// Version 29, and BSP2.
+    Quake,
+    /// IBSP version 38.
+    Quake2,
+    /// IBSP version 46.
+    #[default]
+    Quake3,
+}
+
+impl std::fmt::Display for Game {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(["Quake", "Quake II", "Quake III"][*self as usize])
+    }
+}
+
+/// A split of a hull: of a model's space, with its solids grown by one size of box so that the box is traced as a point.
+#[derive(Clone, Copy, Debug)]
+pub struct ClipNode {
+    /// Index into [`Bsp::planes`].
+    pub plane: usize,
+    /// What lies on or in front of the plane, and what behind.
+    pub children: [Clip; 2],
+}
+
+/// One side of a [`ClipNode`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clip {
+    /// Index into [`Bsp::clip_nodes`].
+    Node(usize),
+    /// Space with these contents, or none.
+    Filled(Contents),
+    /// Solid, and it swallows what hits it.
+    Sky,
 }
 
 /// A material's name, with the flags that the map compiler took from its script.
@@ -129,6 +194,8 @@ pub struct Model {
     pub surfaces: Range<usize>,
     /// Range of [`Bsp::brushes`].
     pub brushes: Range<usize>,
+    /// What a Quake map has instead: the roots of its hulls for a point, a player and a large monster.
+    pub hulls: Option<[Clip; 3]>,
 }
 
 /// A convex solid.
@@ -221,10 +288,17 @@ pub enum Shape {
 }
 
 /// How a [`Surface`] is lit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lighting {
     /// By this page of [`Bsp::lightmaps`].
     Lightmap(usize),
+    /// By a sum of layers, which lie at one place on pages that follow each other.
+    Styled {
+        /// The first layer's.
+        page: usize,
+        /// Each layer's place in [`Bsp::light_styles`]; at least one.
+        styles: Few<u8, 4>,
+    },
     /// By its vertices' colours.
     Vertex,
     /// At full brightness.
@@ -253,6 +327,9 @@ pub struct Visibility {
 }
 
 impl Visibility {
+    pub(crate) fn new(clusters: usize, rows: Vec<u8>) -> Self {
+        Self { clusters, row_size: clusters.div_ceil(8), rows }
+    }
     /// Every leaf's cluster is below this.
     pub fn clusters(&self) -> usize {
         self.clusters

@@ -1,14 +1,22 @@
 //! Images, decoded to 8-bit RGBA and reduced as Quake III reduces them.
 
+pub(crate) mod indexed;
 mod pcx;
 mod tga;
+mod wad;
 
 use std::io::Cursor;
 
 use ::image::{ImageFormat, ImageReader, Limits};
 use temblor_renderer::Rgba;
 
-/// The formats that are read, in the order in which a name without a file is tried.
+use crate::Neighbours;
+pub use indexed::{Indexed, Palette};
+pub use wad::{Wad, WadImage};
+
+/// The formats that need their game's palette. They are read only by their whole name.
+pub const INDEXED_EXTENSIONS: [&str; 2] = ["lmp", "wal"];
+/// The other formats that are read, in the order in which a name without a file is tried.
 pub const EXTENSIONS: [&str; 6] = ["tga", "jpg", "jpeg", "png", "pcx", "bmp"];
 
 /// The longest side that is accepted, so that a few bytes of header cannot ask for gigabytes.
@@ -41,6 +49,12 @@ pub enum ImageError {
     PcxKind,
     #[error("a row of {bytes} bytes cannot hold {width} pixels")]
     PcxRow { bytes: usize, width: usize },
+    #[error("it does not begin with WAD2")]
+    NotWad,
+    #[error("its directory of {count} entries at {offset} passes the end of the file")]
+    WadDirectory { count: usize, offset: usize },
+    #[error("{name}: {cause}")]
+    WadEntry { name: String, cause: Box<ImageError> },
     #[error(transparent)]
     Decoder(#[from] ::image::ImageError),
 }
@@ -50,7 +64,7 @@ impl Picture {
     pub fn decode(extension: &[u8], file: &[u8]) -> Result<Self, ImageError> {
         let format = match extension {
             b"tga" => return tga::decode(file),
-            b"pcx" => return pcx::decode(file),
+            b"pcx" => return pcx::decode(file, None),
             b"jpg" | b"jpeg" => ImageFormat::Jpeg,
             b"png" => ImageFormat::Png,
             b"bmp" => ImageFormat::Bmp,
@@ -64,6 +78,45 @@ impl Picture {
         let (width, height) = (decoded.width() as usize, decoded.height() as usize);
         check_size(width, height)?;
         Ok(Self { width, height, pixels: decoded.as_chunks().0.to_vec() })
+    }
+
+    /// The same, but the last colour of a PCX is a hole, as in Quake II's sprites.
+    pub(crate) fn decode_with_holes(extension: &[u8], file: &[u8]) -> Result<Self, ImageError> {
+        if extension == b"pcx" { pcx::decode(file, Some(indexed::HOLE)) } else { Self::decode(extension, file) }
+    }
+
+    /// Decodes a file of any format, those that need a palette too. `warn` is told if that is missing.
+    pub fn decode_any(
+        extension: &[u8],
+        file: &[u8],
+        neighbours: Neighbours,
+        warn: impl FnOnce(String),
+    ) -> Result<Self, ImageError> {
+        match extension {
+            b"lmp" => {
+                Ok(Indexed::lmp(file)?.with_holes(&Palette::find(Palette::QUAKE, neighbours, warn), indexed::HOLE))
+            }
+            b"wal" => Ok(Indexed::wal(file)?.picture(&Palette::find(Palette::QUAKE_2, neighbours, warn))),
+            _ => Self::decode(extension, file),
+        }
+    }
+
+    pub(crate) fn opaque(mut self) -> Self {
+        self.pixels.iter_mut().for_each(|pixel| pixel[3] = 255);
+        self
+    }
+
+    /// The picture with each side rounded up to a power of two. The older games' are too small to lose any detail.
+    pub fn enlarged_to_power_of_two(&self) -> Self {
+        let (width, height) = (self.width.next_power_of_two(), self.height.next_power_of_two());
+        let own = ::image::ImageBuffer::<::image::Rgba<u8>, _>::from_raw(
+            self.width as u32,
+            self.height as u32,
+            self.pixels.as_flattened(),
+        );
+        let enlarge = |own| ::image::imageops::resize(&own, width as u32, height as u32, ::image::imageops::CatmullRom);
+        own.map(enlarge)
+            .map_or_else(|| self.clone(), |enlarged| Self { width, height, pixels: enlarged.as_chunks().0.to_vec() })
     }
 
     /// The picture with each side rounded down to a power of two.

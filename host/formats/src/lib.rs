@@ -8,12 +8,16 @@ pub mod film;
 pub mod image;
 pub mod material;
 pub mod md3;
+pub mod model;
 pub mod patch;
 pub mod script;
 pub mod skin;
 pub mod sound;
 
 mod checksum;
+mod embedded;
+mod legacy;
 mod record;
 
 pub use checksum::block_checksum;
+pub use embedded::{Embedded, Neighbours};

@@ -41,6 +41,8 @@ pub struct Script {
     pub time_limit: Option<f32>,
     /// Towards the sun, which lights models where there is no light grid.
     pub sun: Option<Vec3>,
+    /// The material that a brush entity shows instead while its frame is not 0. Only Quake's maps have one.
+    pub alternate: Option<BString>,
     /// Why it fails, if it does.
     pub fault: Option<ScriptError>,
 }
@@ -83,7 +85,7 @@ pub enum Map {
     Film(BString),
     /// Image files.
     Images {
-        /// From one to eight.
+        /// At least one.
         names: Vec<BString>,
         /// Changes in a second.
         rate: f32,
@@ -110,10 +112,21 @@ pub enum Reshape {
 /// A sky. The script's stages are its clouds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sky {
-    /// The base name of six images.
+    /// How the names of six images begin. They end in `rt`, `lf`, `bk`, `ft`, `up` and `dn`.
     pub far_box: Option<BString>,
-    /// Sets how the clouds curve.
-    pub cloud_height: f32,
+    /// What the stages lie on.
+    pub clouds: Clouds,
+    /// The axis that it turns about, times the degrees in a second.
+    pub spin: Vec3,
+}
+
+/// The shape of a sky's clouds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clouds {
+    /// A shell at this height around a planet, as in Quake III.
+    Shell(f32),
+    /// A flattened ball around the eye, as in Quake.
+    Dome,
 }
 
 /// The inside of a fog volume.

@@ -4,6 +4,7 @@ mod cache;
 mod films;
 mod images;
 mod materials;
+mod model_file;
 mod models;
 mod recipe;
 mod sheets;
@@ -11,10 +12,12 @@ mod skins;
 mod typeface;
 mod uploads;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use temblor_files::{Files, GamePath};
-use temblor_formats::material::Library;
+use temblor_formats::Embedded;
+use temblor_formats::material::{Library, Script};
 use temblor_text::BString;
 
 use films::Films;
@@ -30,6 +33,8 @@ pub(crate) use uploads::{LightmapData, MeshData, Upload, Uploads};
 pub(crate) struct Assets {
     files: Arc<Files>,
     scripts: Library,
+    /// The materials that this level's maps and models have brought along.
+    adopted: HashMap<BString, Script>,
     images: Images,
     sheets: Sheets,
     pub(crate) films: Films,
@@ -45,6 +50,7 @@ impl Assets {
         let mut assets = Self {
             scripts: read_scripts(&files),
             files,
+            adopted: HashMap::new(),
             images: Images::new(threaded),
             sheets: Sheets::default(),
             films: Films::default(),
@@ -63,6 +69,7 @@ impl Assets {
             self.scripts = read_scripts(&files);
             self.files = files;
         }
+        self.adopted.clear();
         self.images.begin_level();
         self.models.begin_level();
         self.materials = Materials::default();
@@ -73,6 +80,12 @@ impl Assets {
         self.add_built_in_materials();
     }
 
+    /// Makes what a map or a model brings along known by name.
+    pub(crate) fn adopt(&mut self, embedded: &Embedded) {
+        self.adopted.extend(embedded.materials.iter().cloned());
+        self.images.adopted.extend(embedded.images.iter().cloned());
+    }
+
     /// Lets go of what earlier levels used and this one has not.
     pub(crate) fn release_unused(&mut self) {
         self.images.cache.release_unused();
@@ -80,7 +93,8 @@ impl Assets {
     }
 }
 
-fn read_scripts(files: &Files) -> Library {
+/// Every material script of a search path. What is wrong with them is logged.
+pub fn read_scripts(files: &Files) -> Library {
     let mut scripts = Library::default();
     let read = |name: &BString| files.read(&GamePath::parse([b"scripts/", &name[..]].concat())?);
     let mut found: Vec<_> = files.list("scripts", ".shader").iter().map(read).collect();

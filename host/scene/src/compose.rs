@@ -11,6 +11,7 @@ mod models;
 mod portal;
 mod reshape;
 mod sky;
+mod sprites;
 mod surfaces;
 mod text;
 
@@ -86,6 +87,7 @@ impl Composer {
         frame.lights.extend(&sources.contents.lights);
         if let Some(world) = sources.world {
             visibility.request(world, camera.viewpoint(world));
+            frame.set_light_styles(&world.map.light_styles, camera.time);
             frame.fogs.clear();
             frame.fogs.extend(world.fogs.iter().map(|&(fog, _)| fog));
         }

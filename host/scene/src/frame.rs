@@ -13,8 +13,8 @@ pub(crate) const WORLD_INSTANCE: u32 = 0;
 const MAX_VERTICES: usize = 1 << 20;
 const MAX_VIEWS: usize = 512;
 
-/// Maps that animate their light would set these.
-const LIGHT_STYLES: [f32; 256] = [1.0; 256];
+const LIGHT_STYLES: usize = 256;
+const STYLE_STEPS_A_SECOND: f64 = 10.0;
 
 pub(crate) struct FrameData {
     pub(crate) size: Size,
@@ -26,6 +26,7 @@ pub(crate) struct FrameData {
     pub(crate) lights: Vec<Light>,
     pub(crate) vertices: Vec<Vertex>,
     pub(crate) indexes: Vec<u32>,
+    light_styles: [f32; LIGHT_STYLES],
     pub(crate) options: Options,
     pub(crate) world_views: usize,
     pub(crate) films: Vec<Film>,
@@ -46,6 +47,7 @@ impl FrameData {
             lights: Vec::new(),
             vertices: Vec::new(),
             indexes: Vec::new(),
+            light_styles: [1.0; LIGHT_STYLES],
             options: Options::default(),
             world_views: 0,
             films: Vec::new(),
@@ -70,6 +72,15 @@ impl FrameData {
 
     pub(crate) fn is_full(&self) -> bool {
         self.vertices.len() >= MAX_VERTICES || self.views.len() >= MAX_VIEWS
+    }
+
+    /// Steps through each style's pattern.
+    pub(crate) fn set_light_styles(&mut self, patterns: &[Vec<f32>], time: f64) {
+        let step = (time * STYLE_STEPS_A_SECOND) as usize;
+        self.light_styles.fill(1.0);
+        for (strength, pattern) in self.light_styles.iter_mut().zip(patterns) {
+            *strength = step.checked_rem(pattern.len()).map_or(1.0, |step| pattern[step]);
+        }
     }
 
     /// That of each draw.
@@ -127,7 +138,7 @@ impl FrameData {
             lights: self.lights[..].into(),
             vertices: self.vertices[..].into(),
             indexes: self.indexes[..].into(),
-            light_styles: LIGHT_STYLES[..].into(),
+            light_styles: self.light_styles[..].into(),
             options: &self.options,
             world_views: self.world_views as u32,
             films: self.films[..].into(),

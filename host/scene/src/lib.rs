@@ -20,6 +20,7 @@ mod visibility;
 mod worker;
 mod world;
 
+pub use assets::read_scripts;
 pub use error::{OutputError, SceneError};
 pub use graphics::{Graphics, Pvs, Speeds};
 pub use output::{GlContext, Output, PixelScreen, Size};

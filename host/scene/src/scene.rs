@@ -172,6 +172,41 @@ impl Scene {
         self.end_frame_with_screenshot(time)
     }
 
+    /// Draws a model alone, as large as fits, on grey. It is seen along `angles`, which are pitch and yaw.
+    pub fn shoot_model(
+        &mut self,
+        model: &RefEntity,
+        [pitch, yaw]: [f32; 2],
+        time: i32,
+    ) -> Result<Screenshot, SceneError> {
+        const FOV: f32 = 30.0;
+        let (width, height) = (self.frame.size.width as f32, self.frame.size.height as f32);
+        let bounds = match self.assets.models.get(model.model) {
+            Some(Model::Mesh(levels)) => {
+                levels[0].file.frames.get(model.frame as usize).map(|cycle| levels[0].file.bounds[cycle.first])
+            }
+            _ => None,
+        };
+        let bounds = bounds.filter(|bounds| bounds.min.cmple(bounds.max).all()).unwrap_or(Bounds::POINT).grown(0.5);
+        // It is scaled to one size, so that neither the near nor the far plane cuts it.
+        let (tangent, scale) = ((FOV / 2.0).to_radians().tan(), 200.0 / bounds.min.distance(bounds.max));
+        let [fov_x, fov_y] = [width, height].map(|side| 2.0 * (tangent * side / width.min(height)).atan().to_degrees());
+        let axes = Basis::new(Vec3::new(pitch, yaw, 0.0)).axes();
+        let origin = bounds.center() * scale - axes[0] * 100.0 / tangent;
+        compose::add_picture(
+            &mut self.frame,
+            &self.assets.materials,
+            Materials::FILL,
+            [0.0, 0.0, width, height],
+            [0.0; 4],
+            [56, 60, 68, 255],
+        );
+        self.add_entity(&RefEntity { axes: Vec3::AXES.map(|axis| axis * scale), ..*model })?;
+        let (width, height, flags) = (width as i32, height as i32, ViewFlags::NO_WORLD);
+        self.render_scene(&RefDef { width, height, fov_x, fov_y, origin, axes, time, flags, ..RefDef::default() });
+        self.end_frame_with_screenshot(time)
+    }
+
     fn close_frame(&mut self, real_time: i32) {
         let seconds = f64::from(real_time) / 1000.0;
         compose::finish_flat_views(&mut self.frame, seconds);
@@ -215,7 +250,7 @@ impl Scene {
         self.frame.clear();
     }
 
-    /// An MD3, or `*N` for a model of the world.
+    /// A model or a sprite of any format, or `*N` for a model of the world.
     pub fn register_model(&mut self, name: &[u8]) -> ModelId {
         let brush_models = self.world.as_ref().map_or(0, |world| world.map.models.len());
         self.assets.register_model(name, brush_models).unwrap_or(ModelId::NONE)
@@ -360,6 +395,16 @@ impl Scene {
             }
             None => Bounds::POINT,
         }
+    }
+
+    /// How many frames a model has, and how many skins of its own.
+    pub fn model_counts(&self, model: ModelId) -> [usize; 2] {
+        let Some(Model::Mesh(levels)) = self.assets.models.get(model) else { return [0; 2] };
+        let (file, materials) = (&levels[0].file, levels[0].materials.iter().map(Vec::len).max().unwrap_or(0));
+        [
+            file.frames.len(),
+            if file.skins.is_empty() && file.sprite.is_none() { materials } else { file.skins.len() }.max(1),
+        ]
     }
 
     /// Where a tag is at `fraction` of the way between two frames, if the model has it.

@@ -44,7 +44,7 @@ impl Paks {
             services.set_cvar(cvar, name);
             needed.extend(location);
         }
-        for loose in needed.iter().filter(|location| is_pure && !location.packed) {
+        for loose in needed.iter().filter(|location| is_pure && !location.packed && !files.is_older(location)) {
             log::warn!("{loose} is in no pk3, so the clients of a pure server cannot load it");
         }
         let witnesses = purity::witnesses(&files).map(|pak| pak.filter(|_| is_pure).map(|pak| &pak.path));

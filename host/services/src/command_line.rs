@@ -12,7 +12,7 @@ use crate::LoadError;
 /// Where the game's files are.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Folders {
-    /// A game folder or its parent; repeat it to lay later folders over earlier ones [default: where OpenArena is installed]
+    /// A game folder or its parent, Quake's and Quake II's too; repeat it to lay later folders over earlier ones [default: where OpenArena is installed]
     #[arg(long, value_name = "DIR", global = true)]
     pub data: Vec<PathBuf>,
     /// The folder for configs, logs and screenshots [default: temblor in the user's data folder]
@@ -23,7 +23,10 @@ pub struct Folders {
 impl Folders {
     /// The layout for a mod, or for the base game, with the defaults filled in.
     pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
-        let data = if self.data.is_empty() { vec![Layout::installed_data()?] } else { self.data.clone() };
+        let mut data = self.data.clone();
+        if data.iter().all(|data| Layout::is_older_data(data)) {
+            data.insert(0, Layout::installed_data()?);
+        }
         Ok(Layout { data, home: self.home()?, game })
     }
 

@@ -34,7 +34,12 @@ impl Map {
     /// Reads and checks a map.
     pub fn load(files: &Files, path: &GamePath) -> Result<Self, LoadError> {
         let file = files.read(path)?;
-        let bsp = Bsp::parse(&file.bytes).map_err(|cause| LoadError::content(&file.location, cause))?;
+        let bsp = Bsp::load(&file.bytes, path.as_bstr(), &files.neighbours_of(&file.location));
+        let bsp = bsp.map_err(|cause| LoadError::content(&file.location, cause))?;
+        bsp.embedded.warnings.iter().for_each(|warning| log::warn!("{}: {warning}", file.location));
+        if let Some(summary) = bsp.summary_of_left_out() {
+            log::info!("{path}: {summary}");
+        }
         let world = World::new(&bsp).map_err(|cause| LoadError::content(&file.location, cause))?;
         let entity_tokens = Tokens::new(&bsp.entities).map(BString::from).collect();
         Ok(Self { location: file.location, bsp: Arc::new(bsp), world, entity_tokens })

@@ -12,7 +12,7 @@ use crate::patch::{Patch, TooComplex};
 use crate::shape::Model;
 use crate::sweep::SKIN;
 use crate::tree::{Form, Leaf, Members, Node, Reach, Solid};
-use crate::{Area, Cluster, Location, World};
+use crate::{Area, Cluster, Location, World, hull};
 
 /// Why a map cannot be collided with.
 #[derive(Debug, thiserror::Error)]
@@ -48,6 +48,7 @@ impl World {
         let model = |model: &bsp::Model| Model {
             members: Members([brushes.part(&model.brushes), patches.part(&model.surfaces)]),
             bounds: Bounds::new(model.mins, model.maxs).grown(1.0),
+            hulls: model.hulls,
         };
         let node = |node: &bsp::Node| Node {
             plane: plane(node.plane),
@@ -62,6 +63,11 @@ impl World {
             members,
             solids,
             sides: bsp.brush_sides.iter().map(side).collect(),
+            clip_nodes: bsp
+                .clip_nodes
+                .iter()
+                .map(|node| hull::Node { plane: plane(node.plane), children: node.children })
+                .collect(),
             visibility: bsp.visibility.clone(),
             area_count: bsp.leafs.iter().filter_map(|leaf| leaf.area).max().map_or(0, |last| last + 1),
         };

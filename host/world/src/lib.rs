@@ -11,6 +11,7 @@ mod areas;
 mod brush;
 mod build;
 mod geometry;
+mod hull;
 mod patch;
 mod shape;
 mod sweep;
@@ -31,6 +32,7 @@ pub struct World {
     members: Vec<usize>,
     solids: Vec<tree::Solid>,
     sides: Vec<brush::Side>,
+    clip_nodes: Vec<hull::Node>,
     visibility: Option<temblor_formats::bsp::Visibility>,
     area_count: usize,
 }

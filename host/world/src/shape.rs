@@ -4,6 +4,8 @@ use glam::Vec3;
 use temblor_abi::angles::Basis;
 use temblor_abi::{Bounds, Contents, Plane, Trace};
 
+use temblor_formats::bsp::Clip;
+
 use crate::World;
 use crate::brush::{Brush, box_sides};
 use crate::geometry::Extent;
@@ -61,6 +63,8 @@ pub struct Path {
 pub(crate) struct Model {
     pub members: Members,
     pub bounds: Bounds,
+    /// What a model of a Quake map has in place of members.
+    pub hulls: Option<[Clip; 3]>,
 }
 
 impl World {
@@ -109,6 +113,7 @@ impl World {
     #[doc(alias = "CM_PointContents")]
     pub fn point_contents(&self, shape: Shape, point: Vec3) -> Contents {
         match shape {
+            _ if let Some([points, ..]) = self.hulls(shape) => self.contents_in_hull(points, point),
             Shape::WORLD => self.contents_of(&self.leaf_at(point).members, point),
             Shape::Model(model) => {
                 self.models.get(model.0).map_or(Contents::empty(), |model| self.contents_of(&model.members, point))
@@ -124,9 +129,16 @@ impl World {
         self.point_contents(shape, Frame::new(shape, placement).to_local(point))
     }
 
+    fn hulls(&self, shape: Shape) -> Option<[Clip; 3]> {
+        let Shape::Model(model) = shape else { return None };
+        self.models.get(model.0)?.hulls
+    }
+
     fn run(&self, shape: Shape, sweep: &mut Sweep, resting: bool) {
         if !(sweep.start.is_finite() && sweep.end.is_finite() && sweep.half_size.is_finite()) {
             sweep.fraction = 0.0;
+        } else if let Some(hulls) = self.hulls(shape) {
+            self.sweep_hulls(hulls, sweep);
         } else if !resting {
             self.sweep(shape, sweep);
         } else if let Some(contents) = self.overlap(shape, sweep) {

@@ -25,7 +25,9 @@ impl Default for Governor {
 
 impl Governor {
     pub(crate) fn scale(&self, options: &Options) -> f32 {
-        options.render_scale * if options.target_rate > 0.0 { self.factor } else { 1.0 }
+        let factor = if options.target_rate > 0.0 { self.factor } else { 1.0 };
+        // The player may lower their scale while the factor is low.
+        (options.render_scale * factor).max(LEAST_SCALE.min(options.render_scale))
     }
 
     pub(crate) fn learn(&mut self, options: &Options, drawing: Duration) {
@@ -63,6 +65,7 @@ mod tests {
         let (mut governor, options) = (Governor::default(), Options { target_rate: 50.0, ..Options::default() });
         assert_eq!(settle(&mut governor, &options, 50.0), [0.5]);
         assert_eq!(settle(&mut governor, &options, 5000.0), [LEAST_SCALE]);
+        assert_eq!(governor.scale(&Options { render_scale: 0.5, ..options }), LEAST_SCALE);
         assert_eq!(settle(&mut governor, &options, 10.0), [1.0]);
         assert_eq!(settle(&mut governor, &Options::default(), 50.0), [1.0]);
     }

@@ -121,8 +121,8 @@ impl<'a, S: Simd> Tile<'a, S> {
         if batch.has_holes && end > first {
             end = first + shader.cut_holes(self.simd, piece, &mut self.fragments[first..end]);
         }
-        if end > first {
-            self.occupy(batch, rank, first..end);
+        self.occupy(batch, rank, first..end);
+        if end > first && batch.blend != Blend::KEEP {
             self.runs[self.run_count] = Some((piece, end));
             (self.run_count, self.fragment_count) = (self.run_count + 1, end);
         }

@@ -194,8 +194,11 @@ impl<'a> Writer<'a> {
         }
         let place = self.pass_on("vec3", &format!("vec3({coordinates}, own_page)"));
         let light = match (source, brightness) {
-            (Source::StyledLightmap { layers }, _) => {
-                format!("layered_lightmap({place}, {}, {layers})", self.pass_on("vec4", "layer_strengths()"))
+            (Source::StyledLightmap { layers }, brightness) => {
+                let sum = format!("layered_lightmap({place}, {}, {layers})", self.pass_on("vec4", "layer_strengths()"));
+                brightness
+                    .map(|brightness| format!("vec4(relit(vec4({sum}.rgb, 0.0), {brightness}), 1.0)"))
+                    .unwrap_or(sum)
             }
             (_, Some(brightness)) => format!("vec4(relit(texture(lightmaps, {place}), {brightness}), 1.0)"),
             (_, None) => format!("vec4(texture(lightmaps, {place}).rgb, 1.0)"),

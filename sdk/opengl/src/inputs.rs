@@ -21,7 +21,7 @@ pub(crate) enum Input {
     Deform(usize),
     /// The two vectors that give a stage's coordinates.
     CoordinateVectors(usize),
-    /// Two rows of an affine map; then for each turbulence, its matrix and its cycle.
+    /// Two rows of an affine map; then for each turbulence, its matrix, and its cycle and length.
     TextureTransform(usize),
     Tint(usize),
     PortalRange(usize),
@@ -108,8 +108,8 @@ impl Input {
             Self::TextureTransform(stage) => {
                 let TextureTransform { affine, turbulence } = look.stages[stage].texture_transform(time, instance);
                 values.extend([0, 1].map(|row| padded(affine.matrix2.row(row).extend(affine.translation[row]))));
-                for Turbulence { matrix, cycle } in turbulence.iter() {
-                    values.extend([matrix.to_cols_array().into(), Vec4::splat(*cycle)]);
+                for Turbulence { matrix, cycle, length } in turbulence.iter() {
+                    values.extend([matrix.to_cols_array().into(), Vec4::new(*cycle, *length, 0.0, 0.0)]);
                 }
             }
             Self::Tint(stage) => values.push(look.stages[stage].tint(time, instance)),
@@ -137,7 +137,7 @@ impl Input {
 }
 
 pub(crate) fn turbulences(stage: &Stage) -> usize {
-    stage.tc_mods.iter().filter(|change| matches!(change, TcMod::Turbulence(_))).count()
+    stage.tc_mods.iter().filter(|change| matches!(change, TcMod::Turbulence(_) | TcMod::Warp { .. })).count()
 }
 
 /// As the functions of `vertex.glsl` take it.

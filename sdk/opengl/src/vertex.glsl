@@ -95,7 +95,7 @@ vec2 transformed(vec2 coordinates, vec4 first_row, vec4 second_row) {
 }
 
 vec2 turbulence(vec4 matrix, vec4 cycle) {
-    vec2 cycles = vec2(position.x + position.z, position.y) / 1024.0 + cycle.x;
+    vec2 cycles = vec2(position.x + position.z, position.y) / cycle.y + cycle.x;
     return mat2(matrix.xy, matrix.zw) * vec2(sine(cycles.x), sine(cycles.y));
 }
 

@@ -587,14 +587,14 @@ typedef struct TemblorDeformFew3 {
 } TemblorDeformFew3;
 
 // Up to `N` values, stored in place.
-typedef struct TemblorImageIdFew8 {
+typedef struct TemblorImageIdFew16 {
     uint32_t count;
-    TemblorImageId values[8];
-} TemblorImageIdFew8;
+    TemblorImageId values[16];
+} TemblorImageIdFew16;
 
 // One of `images`, of which there is at least one, changing `rate` times a second.
 typedef struct TemblorSourceImages {
-    TemblorImageIdFew8 images;
+    TemblorImageIdFew16 images;
     float rate;
 } TemblorSourceImages;
 
@@ -652,6 +652,16 @@ typedef struct TemblorTcGen {
     TemblorTcGenValue as;
 } TemblorTcGen;
 
+// Ripples as Quake's liquids do: each coordinate sways with the position across it.
+typedef struct TemblorTcModWarp {
+    // How far.
+    float amplitude;
+    // Units from one crest to the next.
+    float length;
+    // Cycles in a second.
+    float frequency;
+} TemblorTcModWarp;
+
 // The kinds of `TcMod`.
 typedef uint32_t TemblorTcModKind;
 enum {
@@ -667,6 +677,8 @@ enum {
     TEMBLOR_TC_MOD_STRETCH = 4,
     // Ripples by position, with the wave's amplitude, phase and frequency.
     TEMBLOR_TC_MOD_TURBULENCE = 5,
+    // Ripples as Quake's liquids do: each coordinate sways with the position across it.
+    TEMBLOR_TC_MOD_WARP = 6,
 };
 
 // What each kind holds in `TcMod`.
@@ -676,6 +688,7 @@ typedef union TemblorTcModValue {
     float rotate;
     TemblorWave stretch;
     TemblorWave turbulence;
+    TemblorTcModWarp warp;
 } TemblorTcModValue;
 
 // A change to texture coordinates.
@@ -1113,15 +1126,18 @@ TEMBLOR_SIZE(TemblorDeform, 36);
 TEMBLOR_OFFSET(TemblorDeform, as, 4);
 TEMBLOR_SIZE(TemblorDeformFew3, 112);
 TEMBLOR_OFFSET(TemblorDeformFew3, values, 4);
-TEMBLOR_SIZE(TemblorImageIdFew8, 36);
-TEMBLOR_OFFSET(TemblorImageIdFew8, values, 4);
-TEMBLOR_SIZE(TemblorSourceImages, 40);
-TEMBLOR_OFFSET(TemblorSourceImages, rate, 36);
+TEMBLOR_SIZE(TemblorImageIdFew16, 68);
+TEMBLOR_OFFSET(TemblorImageIdFew16, values, 4);
+TEMBLOR_SIZE(TemblorSourceImages, 72);
+TEMBLOR_OFFSET(TemblorSourceImages, rate, 68);
 TEMBLOR_SIZE(TemblorSourceStyledLightmap, 4);
-TEMBLOR_SIZE(TemblorSource, 44);
+TEMBLOR_SIZE(TemblorSource, 76);
 TEMBLOR_OFFSET(TemblorSource, as, 4);
 TEMBLOR_SIZE(TemblorTcGen, 28);
 TEMBLOR_OFFSET(TemblorTcGen, as, 4);
+TEMBLOR_SIZE(TemblorTcModWarp, 12);
+TEMBLOR_OFFSET(TemblorTcModWarp, length, 4);
+TEMBLOR_OFFSET(TemblorTcModWarp, frequency, 8);
 TEMBLOR_SIZE(TemblorTcMod, 28);
 TEMBLOR_OFFSET(TemblorTcMod, as, 4);
 TEMBLOR_SIZE(TemblorTcModFew4, 116);
@@ -1132,16 +1148,16 @@ TEMBLOR_SIZE(TemblorAlphaGen, 24);
 TEMBLOR_OFFSET(TemblorAlphaGen, as, 4);
 TEMBLOR_SIZE(TemblorBlend, 8);
 TEMBLOR_OFFSET(TemblorBlend, destination, 4);
-TEMBLOR_SIZE(TemblorStage, 260);
-TEMBLOR_OFFSET(TemblorStage, tc_gen, 44);
-TEMBLOR_OFFSET(TemblorStage, tc_mods, 72);
-TEMBLOR_OFFSET(TemblorStage, color, 188);
-TEMBLOR_OFFSET(TemblorStage, alpha, 212);
-TEMBLOR_OFFSET(TemblorStage, fog_fade, 236);
-TEMBLOR_OFFSET(TemblorStage, alpha_test, 240);
-TEMBLOR_OFFSET(TemblorStage, blend, 244);
-TEMBLOR_OFFSET(TemblorStage, depth_test, 252);
-TEMBLOR_OFFSET(TemblorStage, depth_write, 256);
+TEMBLOR_SIZE(TemblorStage, 292);
+TEMBLOR_OFFSET(TemblorStage, tc_gen, 76);
+TEMBLOR_OFFSET(TemblorStage, tc_mods, 104);
+TEMBLOR_OFFSET(TemblorStage, color, 220);
+TEMBLOR_OFFSET(TemblorStage, alpha, 244);
+TEMBLOR_OFFSET(TemblorStage, fog_fade, 268);
+TEMBLOR_OFFSET(TemblorStage, alpha_test, 272);
+TEMBLOR_OFFSET(TemblorStage, blend, 276);
+TEMBLOR_OFFSET(TemblorStage, depth_test, 284);
+TEMBLOR_OFFSET(TemblorStage, depth_write, 288);
 TEMBLOR_SIZE(TemblorStageList, 24);
 TEMBLOR_OFFSET(TemblorStageList, count, 8);
 TEMBLOR_OFFSET(TemblorStageList, stride, 16);

@@ -107,7 +107,7 @@ pub enum Source {
     /// Opaque white.
     White,
     /// One of `images`, of which there is at least one, changing `rate` times a second.
-    Images { images: Few<ImageId, 8>, rate: f32 },
+    Images { images: Few<ImageId, 16>, rate: f32 },
     /// The vertices' lightmap page.
     Lightmap,
     /// The sum of `layers` pages, from 1 to 4, each times the frame's value for the vertices' style of that layer.
@@ -152,6 +152,15 @@ pub enum TcMod {
     Stretch(Wave),
     /// Ripples by position, with the wave's amplitude, phase and frequency.
     Turbulence(Wave),
+    /// Ripples as Quake's liquids do: each coordinate sways with the position across it.
+    Warp {
+        /// How far.
+        amplitude: f32,
+        /// Units from one crest to the next.
+        length: f32,
+        /// Cycles in a second.
+        frequency: f32,
+    },
 }
 
 /// The red, green and blue of a stage.
@@ -245,6 +254,10 @@ impl Blend {
     pub const ADD: Self = Self { source: BlendFactor::One, destination: BlendFactor::One };
     /// The product.
     pub const FILTER: Self = Self { source: BlendFactor::PictureColor, destination: BlendFactor::Zero };
+    /// Twice the product, so that a stage of one half changes nothing.
+    pub const FILTER_TWICE: Self = Self { source: BlendFactor::PictureColor, destination: BlendFactor::StageColor };
+    /// The picture as it is, for a stage that only writes depth.
+    pub const KEEP: Self = Self { source: BlendFactor::Zero, destination: BlendFactor::One };
     /// A mix by the stage's alpha.
     pub const ALPHA: Self = Self { source: BlendFactor::StageAlpha, destination: BlendFactor::OneMinusStageAlpha };
     /// The picture times one plus the stage.

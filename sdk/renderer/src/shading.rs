@@ -17,26 +17,28 @@ pub const SPECULAR_LIGHT: Vec3 = Vec3::new(-960.0, 1980.0, 96.0);
 pub struct TextureTransform {
     /// Everything but turbulence.
     pub affine: Affine2,
-    /// Offsets to add to its result, one for each [`TcMod::Turbulence`].
+    /// Offsets to add to its result, one for each [`TcMod::Turbulence`] and [`TcMod::Warp`].
     pub turbulence: Few<Turbulence, 4>,
 }
 
-/// An offset of `matrix · (sine((x + z) / 1024 + cycle), sine(y / 1024 + cycle))` at the position (x, y, z).
+/// An offset of `matrix · (sine((x + z) / length + cycle), sine(y / length + cycle))` at the position (x, y, z).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Turbulence {
     /// The amplitude, carried through the changes that follow it.
     pub matrix: Mat2,
     /// Its place in its cycle.
     pub cycle: f32,
+    /// Units from one crest to the next.
+    pub length: f32,
 }
 
 impl TextureTransform {
     /// The final coordinates of a vertex at `position`.
     #[inline]
     pub fn apply(&self, coordinates: Vec2, position: Vec3) -> Vec2 {
-        let across = Vec2::new(position.x + position.z, position.y) / 1024.0;
+        let across = Vec2::new(position.x + position.z, position.y);
         let ripple = |turbulence: &Turbulence| {
-            turbulence.matrix * (across + turbulence.cycle).map(|cycles| Waveform::Sine.at(cycles))
+            turbulence.matrix * (across / turbulence.length + turbulence.cycle).map(|cycles| Waveform::Sine.at(cycles))
         };
         self.affine.transform_point2(coordinates) + self.turbulence.iter().map(ripple).sum::<Vec2>()
     }
@@ -70,9 +72,19 @@ impl Stage {
                 // A stretch to nothing would divide by zero.
                 TcMod::Stretch(wave) => centered(Mat2::IDENTITY * wave.at(time).recip().clamp(-1e4, 1e4)),
                 TcMod::Turbulence(wave) => {
-                    whole
-                        .turbulence
-                        .push(Turbulence { matrix: Mat2::IDENTITY * wave.amplitude, cycle: wave.cycle(time) });
+                    whole.turbulence.push(Turbulence {
+                        matrix: Mat2::IDENTITY * wave.amplitude,
+                        cycle: wave.cycle(time),
+                        length: 1024.0,
+                    });
+                    continue;
+                }
+                TcMod::Warp { amplitude, length, frequency } => {
+                    let (matrix, cycle) = (
+                        Mat2::from_cols(Vec2::Y, Vec2::X) * amplitude,
+                        Wave { frequency, ..Wave::default() }.cycle(time),
+                    );
+                    whole.turbulence.push(Turbulence { matrix, cycle, length });
                     continue;
                 }
             };

@@ -63,8 +63,8 @@ layout! { Waveform, 4 }
 layout! { Wave, 20, form: 0, base: 4, amplitude: 8, phase: 12, frequency: 16 }
 layout! { Deform, 36 }
 layout! { Few<Deform, 3>, 112 }
-layout! { Few<ImageId, 8>, 36 }
-layout! { Source, 44 }
+layout! { Few<ImageId, 16>, 68 }
+layout! { Source, 76 }
 layout! { TcGen, 28 }
 layout! { TcMod, 28 }
 layout! { Few<TcMod, 4>, 116 }
@@ -75,7 +75,7 @@ layout! { AlphaTest, 4 }
 layout! { BlendFactor, 4 }
 layout! { Blend, 8, source: 0, destination: 4 }
 layout! { DepthTest, 4 }
-layout! { Stage, 260, source: 0, tc_gen: 44, tc_mods: 72, color: 188, alpha: 212, fog_fade: 236, alpha_test: 240, blend: 244, depth_test: 252, depth_write: 256 }
+layout! { Stage, 292, source: 0, tc_gen: 76, tc_mods: 104, color: 220, alpha: 244, fog_fade: 268, alpha_test: 272, blend: 276, depth_test: 284, depth_write: 288 }
 layout! { List<Stage>, 24 }
 layout! { Material, 152, size: 0, cull: 4, polygon_offset: 8, deforms: 12, stages: 128 }
 layout! { Device, 56, size: 0, max_image_side: 4, name: 8, vendor: 24, version: 40 }

@@ -7,7 +7,7 @@ use temblor_module::abi::angles::Basis;
 
 use crate::map::{Target, Trigger, launch_velocity};
 use crate::objects::Kind;
-use crate::players::EXIT_SPEED;
+
 use crate::{Game, Mod};
 
 impl<M: Mod> Game<M> {
@@ -65,10 +65,8 @@ impl<M: Mod> Game<M> {
 
     /// Of several exits, bots count on the first.
     fn teleport_effect(&self, id: EntityId) -> Option<ZoneEffect> {
-        let exit = &self.entities[*self.state.objects.targets_of(id).first()?].shared;
-        Some(ZoneEffect::Teleport {
-            exit: exit.origin + Vec3::Z,
-            velocity: Basis::new(exit.angles).forward * EXIT_SPEED,
-        })
+        let exit = *self.state.objects.targets_of(id).first()?;
+        let (speed, exit) = (self.exit_speed(exit), &self.entities[exit].shared);
+        Some(ZoneEffect::Teleport { exit: exit.origin + Vec3::Z, velocity: Basis::new(exit.angles).forward * speed })
     }
 }

@@ -5,7 +5,7 @@ use temblor_module::abi::{Contents, EntityId};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BString, number, text};
 use temblor_rules::mask;
-use temblor_rules::movement::Setup;
+use temblor_rules::movement::{Physics, Setup};
 
 use crate::admin::Outcome;
 use crate::players::Surroundings;
@@ -128,7 +128,12 @@ impl<M: Mod> Game<M> {
         work(&Field {
             terrain: &Surroundings { entities: &self.entities, player: EntityId::NONE },
             features: &self.bots.features,
-            setup: Setup { physics: Default::default(), tables: &self.tables, mask, melee_hit: false },
+            setup: Setup {
+                physics: Physics { profile: self.settings.movement().profile, ..Physics::default() },
+                tables: &self.tables,
+                mask,
+                melee_hit: false,
+            },
         })
     }
 }

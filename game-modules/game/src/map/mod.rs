@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use temblor_module::abi::EntityId;
 use temblor_module::text::{BString, ByteSlice, text};
+use temblor_rules::movement::Profile;
 use temblor_rules::wire::config;
 
 use crate::messages::harmless;
@@ -99,6 +100,7 @@ impl<M: Mod> Game<M> {
         self.host.set_configstring(config::MUSIC, value("music"));
         self.host.set_configstring(config::MESSAGE, value("message"));
         self.host.set_cvar("g_gravity", keys.float("gravity", 800.0).to_string());
+        self.host.set_cvar(Profile::CVAR, value("movement"));
         self.settings.update(&self.host);
     }
 
@@ -122,8 +124,9 @@ impl<M: Mod> Game<M> {
             self.remove(id);
             return Ok(None);
         };
-        let [name, target] = ["targetname", "target"].map(|key| self.state.names.of(keys.get(key)));
-        (object.kind, object.name, object.target) = (kind, name, target);
+        let [name, target, kills] =
+            ["targetname", "target", "killtarget"].map(|key| self.state.names.of(keys.get(key)));
+        (object.kind, object.name, object.target, object.kills) = (kind, name, target, kills);
         object.remap = Remap::from_keys(keys, &mut self.state.names);
         Ok(Some(id))
     }
@@ -151,8 +154,8 @@ impl<M: Mod> Game<M> {
     fn connect_entity(&mut self, id: EntityId, keys: &Keys) {
         match self.state.objects.kind(id) {
             Some(Kind::Pickup(pickup)) => self.settle_item(id, pickup),
-            Some(Kind::Mover(mover)) => self.connect_mover(id, mover),
-            Some(Kind::Trigger(Trigger::JumpPad)) => self.aim_jump_pad(id),
+            Some(Kind::Mover(mover)) => self.connect_mover(id, mover, keys),
+            Some(Kind::Trigger(Trigger::JumpPad)) => self.aim_jump_pad(id, keys),
             Some(Kind::Prop) => self.connect_map_prop(id, keys),
             Some(Kind::Marker) if keys.classname() == "misc_portal_surface" => self.connect_portal(id),
             _ => {}

@@ -57,7 +57,9 @@ impl<M: Mod> Game<M> {
         ("team_blueobelisk", |game, id, _| game.spawn_flag_base(id, Team::Blue)),
         ("info_notnull", Self::spawn_marker),
         ("target_position", Self::spawn_marker),
-        ("misc_teleporter_dest", Self::spawn_marker),
+        ("misc_teleporter_dest", |_, _, keys| {
+            keys.get("targetname").map(|_| Kind::Exit { speed: keys.float("exit_speed", crate::players::EXIT_SPEED) })
+        }),
         // These serve other bots and other modes.
         ("info_camp", Self::spawn_marker),
         ("item_botroam", Self::spawn_marker),

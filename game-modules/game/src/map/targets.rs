@@ -43,6 +43,8 @@ pub(crate) enum Target {
         only_for: Option<Team>,
     },
     Timer(Timer),
+    /// Fires its targets once, when it has been used so many more times.
+    Counter(i32),
     /// `spread` is the sine of the greatest error.
     Shooter {
         weapon: WeaponId,
@@ -81,6 +83,7 @@ impl<M: Mod> Game<M> {
         ("target_remove_powerups", |_, _, _| Target::RemovePowerups.into()),
         ("target_kill", |_, _, _| Target::Kill.into()),
         ("target_score", |_, _, keys| Target::Score(keys.nonzero("count", 1.0) as i32).into()),
+        ("target_counter", |_, _, keys| Target::Counter(keys.nonzero("count", 2.0) as i32).into()),
         ("target_relay", |_, _, keys| Target::Relay { only_one: keys.flag(4), only_for: keys.team() }.into()),
         ("target_push", |game, _, keys| {
             let sound = keys.flag(1).then(|| game.sound_index("sound/world/jumppad.wav"));
@@ -123,17 +126,19 @@ impl<M: Mod> Game<M> {
     /// Uses every entity that `id` targets.
     pub(crate) fn fire_targets(&mut self, id: EntityId, activator: Option<ClientId>) {
         let activator = activator.filter(|&player| self.state.clients[player].has_body());
-        self.apply_remap_of(id);
-        let mut chain = self.state.objects.targets_of(id);
+        let mut chain = self.begin_firing(id);
         let mut next = 0;
         while let Some(&id) = chain.get(next).filter(|_| next < LONGEST_CHAIN) {
             next += 1;
             match self.state.objects.kind(id) {
                 Some(Kind::Target(Target::Relay { only_for, .. })) if !self.passes(activator, only_for) => {}
                 Some(Kind::Target(Target::Relay { only_one: true, .. })) => chain.extend(self.pick_target(id)),
-                Some(Kind::Target(Target::Relay { only_one: false, .. })) => {
-                    self.apply_remap_of(id);
-                    chain.extend(self.state.objects.targets_of(id))
+                Some(Kind::Target(Target::Relay { only_one: false, .. })) => chain.extend(self.begin_firing(id)),
+                Some(Kind::Target(Target::Counter(left @ 1..))) => {
+                    self.state.objects.set_kind(id, Kind::Target(Target::Counter(left - 1)));
+                    if left == 1 {
+                        chain.extend(self.begin_firing(id));
+                    }
                 }
                 Some(Kind::Target(target)) => self.use_target(id, target, activator),
                 Some(Kind::Trigger(trigger)) => self.use_trigger(id, trigger, activator),
@@ -142,6 +147,19 @@ impl<M: Mod> Game<M> {
                 _ => {}
             }
         }
+    }
+
+    /// Does what any entity does when it fires, and gives its targets.
+    fn begin_firing(&mut self, id: EntityId) -> Vec<EntityId> {
+        self.apply_remap_of(id);
+        let targets = self.state.objects.targets_of(id);
+        if let Some(doomed) = self.state.objects.get(id).and_then(|object| object.kills) {
+            for victim in self.state.objects.matching(|object| object.name == Some(doomed)) {
+                self.remove_mover(victim);
+                self.remove(victim);
+            }
+        }
+        targets
     }
 
     /// Whether something that is kept for one team works for an activator.
@@ -176,7 +194,7 @@ impl<M: Mod> Game<M> {
                 self.state.objects.set_kind(id, Kind::Target(Target::Timer(Timer { due, activator, ..timer })));
             }
             (Target::Shooter { weapon, direction, spread }, _) => self.shoot(id, weapon, direction, spread),
-            (Target::Relay { .. }, _) | (_, None) => {}
+            (Target::Relay { .. } | Target::Counter(_), _) | (_, None) => {}
             (Target::Push { velocity, sound }, Some(player)) => self.throw(id, player, velocity, sound),
             (Target::Teleporter, Some(player)) => self.teleport_to_target(id, player),
             (Target::Give, Some(player)) => {

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+use temblor_module::abi::angles::Basis;
 use temblor_module::abi::{Bounds, ClientId, Contents, EntityId, ServerFlags};
 use temblor_rules::movement::STANDING;
 use temblor_rules::wire::{EntityKind, Event, MeansOfDeath, Team};
@@ -9,6 +10,7 @@ use temblor_rules::{Player, within_reach};
 
 use super::{Class, milliseconds};
 use crate::objects::Kind;
+use crate::players::EXIT_SPEED;
 use crate::{Game, Hit, Keys, Mod, Protection};
 
 /// Whatever a player can touch lies within this of their origin.
@@ -103,9 +105,11 @@ impl<M: Mod> Game<M> {
         self.entities.link(id);
     }
 
-    pub(super) fn aim_jump_pad(&mut self, id: EntityId) {
+    pub(super) fn aim_jump_pad(&mut self, id: EntityId, keys: &Keys) {
         let (start, gravity) = (self.entities[id].shared.world_bounds.center(), self.settings.gravity.float());
-        match self.pick_target(id).and_then(|apex| launch_velocity(start, self.entities[apex].shared.origin, gravity)) {
+        let aimed =
+            self.pick_target(id).and_then(|apex| launch_velocity(start, self.entities[apex].shared.origin, gravity));
+        match aimed.or(keys.vector("velocity")) {
             Some(velocity) => self.entities[id].state.origin2 = velocity,
             None => self.remove(id),
         }
@@ -191,7 +195,13 @@ impl<M: Mod> Game<M> {
     pub(super) fn teleport_to_target(&mut self, id: EntityId, player: ClientId) {
         if let Some(exit) = self.pick_target(id) {
             self.teleport(player, self.entities[exit].shared.origin, self.entities[exit].shared.angles);
+            self.entities[player].velocity =
+                Basis::new(self.entities[exit].shared.angles).forward * self.exit_speed(exit);
         }
+    }
+
+    pub(crate) fn exit_speed(&self, exit: EntityId) -> f32 {
+        if let Some(Kind::Exit { speed }) = self.state.objects.kind(exit) { speed } else { EXIT_SPEED }
     }
 }
 

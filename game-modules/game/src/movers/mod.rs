@@ -1,5 +1,6 @@
 //! Brush entities: doors, lifts, buttons, trains, and those that never stop or never start.
 
+mod course;
 mod push;
 mod travel;
 mod use_by_bots;
@@ -12,6 +13,7 @@ use temblor_module::abi::{Bounds, ClientId, EntityId, Trajectory, TrajectoryKind
 use temblor_rules::Motion;
 use temblor_rules::wire::EntityKind;
 
+use self::course::{Course, Route};
 use crate::map::{Class, milliseconds};
 use crate::objects::Kind;
 use crate::{Game, Keys, Mod, Physics};
@@ -31,16 +33,26 @@ pub(crate) enum Mover {
         speed: f32,
         heading_for: Option<EntityId>,
     },
+    /// A train that stands at a corner until it is used.
+    Parked {
+        speed: f32,
+        corner: EntityId,
+    },
 }
 
 /// Goes between two places when it is used.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Shuttle {
     role: Role,
+    course: Course,
     home: Vec3,
     away: Vec3,
-    /// Milliseconds for one way.
-    duration: i32,
+    /// Units or degrees in a second.
+    speed: f32,
+    /// It is on the second step of a bent course, counted from its home.
+    is_past_bend: bool,
+    /// It stays away until it is used again.
+    toggles: bool,
     /// Milliseconds spent away; negative for ever.
     wait: i32,
     /// Dealt in each frame to whoever is in the way.
@@ -59,6 +71,8 @@ pub(crate) struct Shuttle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Role {
     Door,
+    /// A door that looks like a wall, and opens when it is shot.
+    Secret,
     Lift,
     Button,
 }
@@ -82,7 +96,9 @@ impl<M: Mod> Game<M> {
     #[rustfmt::skip]
     pub(crate) const MOVERS: &[Class<M>] = &[
         ("func_door", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Door))),
-        ("func_plat", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Lift))),
+        ("func_door_rotating", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle_on(course::turning(keys), id, keys, Role::Door))),
+("func_door_secret", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Secret))),
+("func_plat", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Lift))),
         ("func_button", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Button))),
         ("func_train", |game, id, keys| game.spawn_mover(id, keys, |_| Mover::Train { speed: keys.nonzero("speed", 100.0), heading_for: None })),
         ("func_static", |game, id, keys| game.spawn_mover(id, keys, |_| Mover::Steady)),
@@ -113,26 +129,50 @@ impl<M: Mod> Game<M> {
         let size = bounds.max - bounds.min;
         let slid = |lip| origin + keys.direction() * (keys.direction().abs().dot(size) - keys.float("lip", lip));
         let lowered = origin - Vec3::Z * keys.float("height", size.z - keys.float("lip", 8.0));
-        let ([home, away], speed, wait, start, stop) = match role {
-            Role::Door => {
-                let ends = if keys.flag(1) { [slid(8.0), origin] } else { [origin, slid(8.0)] };
-                (ends, 400.0, keys.nonzero("wait", 2.0), "doors/dr1_strt", Some("doors/dr1_end"))
-            }
-            Role::Lift => ([lowered, origin], 200.0, 1.0, "plats/pt1_strt", Some("plats/pt1_end")),
-            Role::Button => ([origin, slid(4.0)], 40.0, keys.nonzero("wait", 1.0), "switches/butn2", None),
+        let route = match role {
+            Role::Door => (Course::Straight, [origin, slid(8.0)]),
+            Role::Secret => course::secret(keys, origin, size),
+            Role::Lift => (Course::Straight, [lowered, origin]),
+            Role::Button => (Course::Straight, [origin, slid(4.0)]),
         };
-        self.rest_at(id, home);
+        self.shuttle_on(route, id, keys, role)
+    }
+
+    fn shuttle_on(&mut self, (course, [home, away]): Route, id: EntityId, keys: &Keys, role: Role) -> Mover {
+        let (speed, wait, start, stop) = match role {
+            Role::Door => (
+                if course == Course::Turning { 100.0 } else { 400.0 },
+                keys.nonzero("wait", 2.0),
+                "doors/dr1_strt",
+                Some("doors/dr1_end"),
+            ),
+            Role::Secret => (
+                50.0,
+                if keys.flag(1) { -1.0 } else { keys.nonzero("wait", 5.0) },
+                "doors/dr1_strt",
+                Some("doors/dr1_end"),
+            ),
+            Role::Lift => (200.0, 1.0, "plats/pt1_strt", Some("plats/pt1_end")),
+            Role::Button => (40.0, keys.nonzero("wait", 1.0), "switches/butn2", None),
+        };
+        let (starts_open, toggles) = (role == Role::Door && keys.flag(1), keys.int("toggle", 0) != 0);
+        let (home, away) = if starts_open { (away, home) } else { (home, away) };
+        let is_free_secret = role == Role::Secret && (keys.get("targetname").is_none() || keys.flag(16));
+        self.halt(id, course, home);
         let mut sound = |name| self.sound_index(format!("sound/movers/{name}.wav"));
         Mover::Shuttle(Shuttle {
             role,
             home,
             away,
-            duration: milliseconds(home.distance(away) / keys.nonzero("speed", speed)).max(1),
-            wait: milliseconds(wait),
+            course,
+            speed: keys.nonzero("speed", speed),
+            is_past_bend: false,
+            toggles,
+            wait: if toggles { -1 } else { milliseconds(wait) },
             damage: if role == Role::Button { 0 } else { keys.int("dmg", 2) },
             crushes: role == Role::Door && keys.flag(4),
-            shootable: role != Role::Lift && keys.int("health", 0) != 0,
-            starts_open: role == Role::Door && keys.flag(1),
+            shootable: role != Role::Lift && keys.int("health", 0) != 0 || is_free_secret,
+            starts_open,
             start_sound: sound(start),
             stop_sound: stop.map(sound),
             stage: Stage::Home,
@@ -165,24 +205,25 @@ impl<M: Mod> Game<M> {
     }
 
     /// Starts a train, or gives a door or a lift that nothing else calls a trigger of its own.
-    pub(crate) fn connect_mover(&mut self, id: EntityId, mover: Mover) {
+    pub(crate) fn connect_mover(&mut self, id: EntityId, mover: Mover, keys: &Keys) {
         let leads = self.state.objects.get(id).is_some_and(|object| object.leader == id);
         let is_free = leads && self.state.objects.get(id).is_some_and(|object| object.name.is_none());
-        if let Mover::Shuttle(Shuttle { starts_open: true, home, away, .. }) = mover
+        if let Mover::Shuttle(Shuttle { starts_open: true, course, home, away, .. }) = mover
             && leads
         {
             // The host finds the portal by where the door is.
-            self.rest_at(id, away);
-            self.entities.link(id);
+            self.halt(id, course, away);
             self.entities.adjust_area_portal(id, true);
-            self.rest_at(id, home);
-            self.entities.link(id);
+            self.halt(id, course, home);
         }
         match mover {
             Mover::Train { speed, .. } => {
-                if let Some(first) = self.pick_target(id) {
-                    self.leave_corner(id, speed, first);
+                let Some(corner) = self.pick_target(id) else { return };
+                if keys.int("on_call", 0) == 0 {
+                    return self.leave_corner(id, speed, corner);
                 }
+                self.halt(id, Course::Straight, self.entities[corner].shared.origin);
+                self.state.objects.set_kind(id, Kind::Mover(Mover::Parked { speed, corner }));
             }
             Mover::Shuttle(door) if is_free && door.role == Role::Door && !door.shootable => {
                 let mut bounds = self.entities[id].shared.world_bounds;
@@ -190,7 +231,10 @@ impl<M: Mod> Game<M> {
                     bounds = bounds.union(self.entities[leaf].shared.world_bounds);
                     self.change_shuttle(leaf, |leaf| leaf.shootable = true);
                 }
-                let reach = Vec3::AXES[(bounds.max - bounds.min).min_position()] * DOOR_APPROACH;
+                let reach = match keys.float("approach", 0.0) {
+                    0.0 => Vec3::AXES[(bounds.max - bounds.min).min_position()] * DOOR_APPROACH,
+                    all_round => Vec3::new(all_round, all_round, 8.0),
+                };
                 self.add_approach(id, Bounds::new(bounds.min - reach, bounds.max + reach));
             }
             Mover::Shuttle(lift) if is_free && lift.role == Role::Lift => {

@@ -1,11 +1,12 @@
 //! When movers start, stop and turn back.
 
 use glam::Vec3;
-use temblor_module::abi::{Bounds, ClientId, EntityId, Trajectory, TrajectoryKind};
+use temblor_module::abi::{Bounds, ClientId, EntityId, TrajectoryKind};
+use temblor_rules::mask;
 use temblor_rules::movement::STANDING;
 use temblor_rules::wire::{EntityFlags, Event, MeansOfDeath};
-use temblor_rules::{Motion, mask};
 
+use super::course::{BEND_PAUSE, Course, trip};
 use super::{DOOR_APPROACH, Mover, Role, Shuttle, Stage};
 use crate::map::milliseconds;
 use crate::objects::Kind;
@@ -25,8 +26,11 @@ impl<M: Mod> Game<M> {
             return self.meet_obstacle(id, obstacle);
         }
         for part in self.led_by(id) {
-            let pos = self.entities[part].state.pos;
-            if pos.kind == TrajectoryKind::LINEAR_STOP && now >= pos.time + pos.duration {
+            let state = &self.entities[part].state;
+            if [state.pos, state.apos]
+                .iter()
+                .any(|path| path.kind == TrajectoryKind::LINEAR_STOP && now >= path.time + path.duration)
+            {
                 self.arrive(part, id);
             }
         }
@@ -40,20 +44,34 @@ impl<M: Mod> Game<M> {
 
     pub(crate) fn use_mover(&mut self, id: EntityId, activator: Option<ClientId>) {
         let id = self.state.objects.get(id).map_or(id, |object| object.leader);
+        match self.state.objects.kind(id) {
+            Some(Kind::Mover(Mover::Parked { speed, corner })) => return self.leave_corner(id, speed, corner),
+            // A wall of a Quake map may have a second set of textures.
+            Some(Kind::Mover(Mover::Steady)) => self.entities[id].state.frame ^= 1,
+            _ => {}
+        }
         let (Some(shuttle), now) = (self.shuttle_at(id), self.state.now) else { return };
         self.change_shuttle(id, |shuttle| shuttle.activator = activator);
         match shuttle.stage {
             Stage::Home => self.send_group(id, Stage::Leaving, now + START_DELAY),
+            Stage::Away { .. } if shuttle.toggles => self.send_group(id, Stage::Returning, now + START_DELAY),
             Stage::Away { .. } => self.change_shuttle(id, |shuttle| shuttle.stage = Stage::Away { since: now }),
             Stage::Leaving => self.send_group(id, Stage::Returning, now),
             Stage::Returning => self.send_group(id, Stage::Leaving, now),
         }
     }
 
+    /// Leaves open the area portal of a door that is about to go.
+    pub(crate) fn remove_mover(&mut self, id: EntityId) {
+        if self.shuttle_at(id).is_some_and(|shuttle| shuttle.is_shut()) && !self.led_by(id).is_empty() {
+            self.entities.adjust_area_portal(id, true);
+        }
+    }
+
     /// A player is in a door's or a lift's own trigger.
     pub(crate) fn approach_mover(&mut self, id: EntityId, player: ClientId) {
-        let Some(Shuttle { role, stage, .. }) = self.shuttle_at(id) else { return };
-        if stage == Stage::Home || (role == Role::Door && stage != Stage::Leaving) {
+        let Some(Shuttle { role, stage, toggles, .. }) = self.shuttle_at(id) else { return };
+        if stage == Stage::Home || (role == Role::Door && stage != Stage::Leaving && !toggles) {
             self.use_mover(id, Some(player));
         }
     }
@@ -65,7 +83,8 @@ impl<M: Mod> Game<M> {
         }
         let (door, body) = (self.entities[id].shared.world_bounds, self.entities[ghost]);
         let axis = (door.max - door.min).min_position();
-        let reach = (approach.max - approach.min)[axis] / 2.0 - DOOR_APPROACH + SLIP_DISTANCE;
+        let reach = ((approach.max - approach.min)[axis] / 2.0 - DOOR_APPROACH).max((door.max - door.min)[axis] / 2.0)
+            + SLIP_DISTANCE;
         let offset = (body.origin - approach.center())[axis];
         let beyond = body.origin - Vec3::AXES[axis] * (offset + offset.signum() * (reach + 1.0));
         let fits = || !self.entities.trace(beyond, beyond, STANDING, ghost.entity(), mask::GHOST).start_solid.get();
@@ -124,17 +143,33 @@ impl<M: Mod> Game<M> {
             self.entities.adjust_area_portal(leader, true);
         }
         for part in self.led_by(leader) {
-            let Some(Shuttle { home, away, duration, start_sound, .. }) = self.shuttle_at(part) else { continue };
-            let (from, to) = if stage == Stage::Leaving { (home, away) } else { (away, home) };
-            let covered = self.entities[part].shared.origin.distance(from) / from.distance(to).max(0.001);
-            let state = &mut self.entities[part].state;
-            (state.pos, state.loop_sound) =
-                (trip(from, to, start - (covered * duration as f32).round() as i32, duration), 0);
             self.change_shuttle(part, |shuttle| shuttle.stage = stage);
+            let Some(shuttle @ Shuttle { start_sound, role, .. }) = self.shuttle_at(part) else { continue };
+            self.set_out(part, shuttle, start);
+            let state = &mut self.entities[part].state;
+            (state.loop_sound, state.frame) = (0, i32::from(role == Role::Button && stage == Stage::Leaving));
             if part == leader {
                 self.attach(part, Event::GeneralSound, start_sound);
             }
         }
+    }
+
+    /// Starts a straight stretch of a shuttle's course, from wherever on it the shuttle is.
+    fn set_out(
+        &mut self,
+        id: EntityId,
+        Shuttle { course, home, away, speed, stage, is_past_bend, .. }: Shuttle,
+        start: i32,
+    ) {
+        let (near, far) = match course {
+            Course::Bent(bend) if is_past_bend => (bend, away),
+            Course::Bent(bend) => (home, bend),
+            Course::Straight | Course::Turning => (home, away),
+        };
+        let (from, to) = if stage == Stage::Leaving { (near, far) } else { (far, near) };
+        let (duration, (path, place)) = (milliseconds(from.distance(to) / speed).max(1), self.progress(id, course));
+        let covered = place.distance(from) / from.distance(to).max(0.001);
+        *path = trip(from, to, start - (covered * duration as f32).round() as i32, duration);
     }
 
     fn arrive(&mut self, id: EntityId, leader: EntityId) {
@@ -146,11 +181,14 @@ impl<M: Mod> Game<M> {
             _ => return,
         };
         let leaving = shuttle.stage == Stage::Leaving;
+        if matches!(shuttle.course, Course::Bent(_)) && leaving != shuttle.is_past_bend {
+            self.change_shuttle(id, |shuttle| shuttle.is_past_bend = leaving);
+            return self.set_out(id, Shuttle { is_past_bend: leaving, ..shuttle }, self.state.now + BEND_PAUSE);
+        }
         let (stage, place) =
             if leaving { (Stage::Away { since: self.state.now }, shuttle.away) } else { (Stage::Home, shuttle.home) };
         self.change_shuttle(id, |shuttle| shuttle.stage = stage);
-        self.rest_at(id, place);
-        self.entities.link(id);
+        self.halt(id, shuttle.course, place);
         if let Some(sound) = shuttle.stop_sound {
             self.attach(id, Event::GeneralSound, sound);
         }
@@ -174,12 +212,5 @@ impl<M: Mod> Game<M> {
         if !shuttle.crushes {
             self.use_mover(id, obstacle.client());
         }
-    }
-}
-
-fn trip(from: Vec3, to: Vec3, start: i32, duration: i32) -> Trajectory {
-    Trajectory {
-        duration,
-        ..Trajectory::moving(TrajectoryKind::LINEAR_STOP, from, (to - from) * 1000.0 / duration as f32, start)
     }
 }

@@ -3,7 +3,7 @@
 use temblor_bots::{Door, Lift};
 use temblor_module::abi::{Contents, EntityId, TrajectoryKind};
 
-use super::{DOOR_APPROACH, Mover, Role, Shuttle};
+use super::{Course, DOOR_APPROACH, Mover, Role, Shuttle};
 use crate::map::Trigger;
 use crate::objects::Kind;
 use crate::{Game, Mod};
@@ -15,7 +15,8 @@ const GENTLE_SWING: f32 = 24.0;
 
 impl<M: Mod> Game<M> {
     pub(crate) fn as_lift(&self, id: EntityId) -> Option<Lift> {
-        let Shuttle { role, home, away, .. } = self.shuttle_at(id).filter(|_| self.is_automatic(id))?;
+        let Shuttle { role, home, away, .. } =
+            self.shuttle_at(id).filter(|shuttle| shuttle.course == Course::Straight && self.is_automatic(id))?;
         let deck = self.entities[id].shared.bounds.moved(home);
         let is_named = self.state.objects.get(id).is_some_and(|object| object.name.is_some());
         let is_deck = is_named && (deck.max - deck.min).truncate().min_element() >= DECK_WIDTH;
@@ -25,7 +26,10 @@ impl<M: Mod> Game<M> {
 
     pub(crate) fn as_door(&self, id: EntityId) -> Option<Door> {
         let door = self.shuttle_at(id).filter(|door| door.role == Role::Door && self.as_lift(id).is_none())?;
-        Some(Door { bounds: self.entities[id].shared.bounds.moved(door.home), is_automatic: self.is_automatic(id) })
+        Some(Door {
+            bounds: self.entities[id].shared.bounds.moved(self.home_of(id, door)),
+            is_automatic: self.is_automatic(id),
+        })
     }
 
     /// Runs `work` with the movers as a survey needs them, whatever they are doing: lifts down, locked doors shut, and
@@ -37,7 +41,7 @@ impl<M: Mod> Game<M> {
             let (pos, apos) = (self.entities[id].state.pos, self.entities[id].state.apos);
             let place = match self.state.objects.kind(id) {
                 _ if self.as_door(id).is_some_and(|door| door.is_automatic) => None,
-                Some(Kind::Mover(Mover::Shuttle(shuttle))) => Some(shuttle.home),
+                Some(Kind::Mover(Mover::Shuttle(shuttle))) => Some(self.home_of(id, shuttle)),
                 Some(Kind::Mover(Mover::Steady)) if apos.kind == TrajectoryKind::STATIONARY => {
                     (pos.delta.length() <= GENTLE_SWING || pos.delta.truncate() == glam::Vec2::ZERO).then_some(pos.base)
                 }
@@ -56,6 +60,10 @@ impl<M: Mod> Game<M> {
             self.entities.link(id);
         }
         result
+    }
+
+    fn home_of(&self, id: EntityId, shuttle: Shuttle) -> glam::Vec3 {
+        if shuttle.course == Course::Turning { self.entities[id].shared.origin } else { shuttle.home }
     }
 
     /// Whether a player sets it off just by coming near.

@@ -4,6 +4,7 @@
 
 mod animation;
 mod ground;
+mod ladder;
 mod moves;
 mod slice;
 mod slide;
@@ -35,13 +36,40 @@ pub struct Physics {
     pub fixed_slice: Option<i32>,
     /// `dmflags`.
     pub flags: DmFlags,
+    /// `pmove_profile`.
+    pub profile: Profile,
+}
+
+/// What the map's own game lets a player do, where its routes depend on that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Profile {
+    /// Nothing more.
+    #[default]
+    Arena,
+    /// Climb ladders, and crouch to a height of 28 instead of 40.
+    Quake2,
+}
+
+impl Profile {
+    /// The systeminfo key that names it.
+    pub const CVAR: &str = "pmove_profile";
+
+    /// From that key's value.
+    pub fn named(name: &[u8]) -> Self {
+        if name == b"quake2" { Self::Quake2 } else { Self::Arena }
+    }
+
+    /// The top of a crouching player's box and their eyes, above the origin.
+    fn crouch(self) -> (f32, i32) {
+        if self == Self::Quake2 { (4.0, -2) } else { (16.0, 12) }
+    }
 }
 
 impl Physics {
     /// From the values of `pmove_float`, `pmove_fixed`, `pmove_msec` and `dmflags`.
     pub fn from_cvars(float: bool, fixed: bool, msec: i32, dmflags: i32) -> Self {
         let fixed_slice = fixed.then_some(msec.clamp(8, 33));
-        Self { whole_velocity: !float, fixed_slice, flags: DmFlags::from_bits_retain(dmflags) }
+        Self { whole_velocity: !float, fixed_slice, flags: DmFlags::from_bits_retain(dmflags), profile: Profile::Arena }
     }
 
     /// A command's time, rounded up to a whole number of fixed slices.

@@ -187,7 +187,7 @@ impl<W: Collision> Slice<'_, W> {
     }
 
     /// The forward and right keys along the view's axes, as `bend` changes those.
-    fn wish(&self, bend: impl Fn(Vec3) -> Vec3) -> Vec3 {
+    pub(super) fn wish(&self, bend: impl Fn(Vec3) -> Vec3) -> Vec3 {
         bend(self.view.forward) * f32::from(self.command.forward)
             + bend(self.view.right) * f32::from(self.command.right)
     }

@@ -117,6 +117,8 @@ impl<'a, W: Collision> Slice<'a, W> {
             self.follow_grapple();
         } else if self.is(MoveFlags::TIME_WATER_JUMP) {
             self.leap_from_water();
+        } else if let Some(rise) = self.ladder_speed() {
+            self.climb(rise);
         } else if self.outcome.water.level > 1 {
             self.swim();
         } else if self.walking {
@@ -189,7 +191,8 @@ impl<'a, W: Collision> Slice<'a, W> {
     /// Sets the box and the eyes' height.
     fn take_stance(&mut self) {
         let with_top = |top: f32| Bounds::new(STANDING.min, STANDING.max.with_z(top));
-        let (crouching, lying) = ((with_top(16.0), 12), (with_top(-8.0), -16));
+        let (top, eyes) = self.setup.physics.profile.crouch();
+        let (crouching, lying) = ((with_top(top), eyes), (with_top(-8.0), -16));
         let shielded = self.player.has(Powerup::Invulnerability);
         if !shielded {
             self.player.set_move_flags(MoveFlags::SHIELD_EXPANDED, false);

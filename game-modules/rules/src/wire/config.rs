@@ -2,6 +2,8 @@
 
 /// An info string of the server's public cvars.
 pub const SERVER_INFO: usize = 0;
+/// An info string of the cvars that clients must agree on.
+pub const SYSTEM_INFO: usize = 1;
 /// The intro track, and optionally the one to loop after it.
 pub const MUSIC: usize = 2;
 /// The map's title.

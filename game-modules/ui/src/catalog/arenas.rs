@@ -35,6 +35,12 @@ impl Arena {
     }
 }
 
+/// Quake keeps the models of its boxes of health and ammunition among its maps.
+fn is_pickup(file: &BString) -> bool {
+    let boxes = ["b_batt", "b_bh", "b_exbox", "b_explob", "b_nail", "b_rock", "b_shell"];
+    boxes.iter().any(|start| file.to_ascii_lowercase().starts_with_str(start))
+}
+
 pub(super) fn list(files: &[BString], records: &[Info]) -> Vec<Arena> {
     let arena = |file: &BString| {
         let name = BString::from(&file[..file.len().saturating_sub(".bsp".len())]);
@@ -50,7 +56,7 @@ pub(super) fn list(files: &[BString], records: &[Info]) -> Vec<Arena> {
             name,
         }
     };
-    let mut arenas: Vec<Arena> = files.iter().map(arena).collect();
+    let mut arenas: Vec<Arena> = files.iter().filter(|file| !is_pickup(file)).map(arena).collect();
     arenas.sort_by_cached_key(|arena| (arena.title.to_ascii_lowercase(), arena.name.clone()));
     arenas
 }
@@ -66,7 +72,7 @@ mod tests {
         let records = info_blocks(
             b"{\nmap A\nlongname ^1Bases\ntype \"ctf ctfelimination\"\n}\n{\nmap gone\n}\n{\nmap c\ntype \"tourney  FFA\"\n}",
         );
-        let arenas = list(&["c.bsp".into(), "a.bsp".into(), "B.BSP".into()], &records);
+        let arenas = list(&["c.bsp".into(), "a.bsp".into(), "B.BSP".into(), "b_bh25.bsp".into()], &records);
         let titles = |mode| Vec::from_iter(arenas.iter().filter(|arena| arena.suits(mode)).map(|arena| &arena.title));
         assert_eq!(titles(GameType::FreeForAll), ["B", "c"]);
         assert_eq!(titles(GameType::Tournament), ["c"]);

@@ -21,6 +21,7 @@ pub(super) fn video(menus: &Context) -> Page {
         Item::toggle("Full screen", fullscreen.clone()).help("Alt and Enter switch this too."),
         window_size(menus).enabled(fullscreen.int() == 0).help("You can also drag the window's edges."),
         Item::toggle("Vertical sync", menus.setting("r_swapInterval"))
+            .enabled(!is_soft)
             .help("Frames wait for the display. That ends tearing, and adds a little delay."),
         Item::choice("Frame limit", menus.setting("com_maxfps"), rates).help("The most frames in a second."),
         Item::heading("Picture"),
@@ -34,8 +35,10 @@ pub(super) fn video(menus: &Context) -> Page {
             menus.setting("r_ext_multisample"),
             [("0", "Off"), ("2", "2×"), ("4", "4×"), ("8", "8×")],
         )
+        .enabled(!is_soft)
         .help("How many samples each pixel of the world takes."),
         Item::toggle("Sharp textures", menus.setting("r_ext_texture_filter_anisotropic"))
+            .enabled(!is_soft)
             .help("Anisotropic filtering keeps floors and walls clear at a slant."),
         Item::choice(
             "Texture filter",

@@ -12,6 +12,7 @@ mod listed;
 mod maps;
 mod modes;
 mod movers;
+mod older;
 mod people;
 mod physics;
 mod uptime;

@@ -42,9 +42,15 @@ impl DerefMut for Rig {
 impl Rig {
     /// With no level.
     pub(crate) fn idle() -> Self {
+        Self::with_data(Vec::new())
+    }
+
+    /// The same with more folders of data.
+    pub(crate) fn with_data(mut data: Vec<std::path::PathBuf>) -> Self {
+        data.insert(0, temblor_fixtures::data_folder());
         let home = TempDir::new().unwrap();
         let stage = Stage::new(Setup {
-            folders: Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) },
+            folders: Folders { data, home: Some(home.path().to_owned()) },
             circumstances: Circumstances { seed: 1, ..Circumstances::default() },
             stock: StockModules { game: temblor_bundle::GAME, ..StockModules::default() },
 
@@ -57,8 +63,12 @@ impl Rig {
 
     /// Sets `NAME=VALUE…`, starts the arena with cheats, and brings in so many puppets.
     pub(crate) fn new(arena: &Arena, cvars: &str, puppets: usize) -> Self {
+        Self::on_map(&arena.to_bsp(), cvars, puppets)
+    }
+
+    pub(crate) fn on_map(map: &[u8], cvars: &str, puppets: usize) -> Self {
         let mut rig = Self::idle();
-        temblor_fixtures::write(rig.home.path().join("baseoa/maps/arena.bsp"), arena.to_bsp());
+        temblor_fixtures::write(rig.home.path().join("baseoa/maps/arena.bsp"), map);
         let settings: String =
             cvars.split_whitespace().map(|pair| format!("set {}; ", pair.replace('=', " "))).collect();
         rig.admin(&format!("{settings}devmap arena"));

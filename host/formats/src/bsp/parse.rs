@@ -5,22 +5,72 @@ use temblor_abi::{Contents, SurfaceFlags};
 
 use super::lump::{Fields, Lumps};
 use super::*;
+use crate::Neighbours;
+use crate::legacy::{self, Purpose};
 use crate::record::Record;
+
+/// Each lump, with the size of its records.
+const LUMPS: [(Lump, usize); 17] = [
+    (Lump::Entities, 1),
+    (Lump::Shaders, 72),
+    (Lump::Planes, 16),
+    (Lump::Nodes, 36),
+    (Lump::Leafs, 48),
+    (Lump::LeafSurfaces, 4),
+    (Lump::LeafBrushes, 4),
+    (Lump::Models, 40),
+    (Lump::Brushes, 12),
+    (Lump::BrushSides, 8),
+    (Lump::Vertices, 44),
+    (Lump::Indexes, 4),
+    (Lump::Fogs, 72),
+    (Lump::Surfaces, 104),
+    (Lump::Lightmaps, LIGHTMAP_SIZE * LIGHTMAP_SIZE * 3),
+    (Lump::LightGrid, 8),
+    (Lump::Visibility, 1),
+];
 
 const NAME_SIZE: usize = 64;
 const AXIAL_SIDES: usize = 6;
 const MAX_PATCH_SIDE: usize = 31;
 
-impl Bsp {
-    /// Reads and checks a whole map file.
-    pub fn parse(file: &[u8]) -> Result<Self, BspError> {
-        let lumps = Lumps::find(file)?;
-        if let Some(lump) = [Lump::Nodes, Lump::Leafs, Lump::Models].into_iter().find(|&lump| lumps.count(lump) == 0) {
-            return Err(lump.error("is empty"));
+impl Game {
+    /// By the first bytes of a map.
+    pub fn of(file: &[u8]) -> Result<Self, BspError> {
+        let mut header = Record(file.get(..8).ok_or(BspError::NoHeader(file.len()))?);
+        match (&header.bytes(), header.i32()) {
+            ([29, 0, 0, 0] | b"BSP2", _) => Ok(Self::Quake),
+            ([30, 0, 0, 0], _) => Err(BspError::Relative("Half-Life")),
+            (b"2PSB", _) => Err(BspError::Relative("the early kind of BSP2")),
+            (b"QBSP", _) => Err(BspError::Relative("the wide kind of Quake II's format")),
+            (b"IBSP", 38) => Ok(Self::Quake2),
+            // The magic goes unchecked, as in Quake III.
+            (_, 46) => Ok(Self::Quake3),
+            (_, version) => Err(BspError::Version(version)),
         }
+    }
+}
+
+impl Bsp {
+    /// Reads and checks a whole map of any game. Its palette, textures and coloured light are found by its `path`.
+    pub fn load(file: &[u8], path: &[u8], neighbours: Neighbours) -> Result<Self, BspError> {
+        match Game::of(file)? {
+            Game::Quake3 => Self::parse_quake3(file),
+            older => legacy::convert(older, file, path, neighbours, Purpose::World),
+        }
+    }
+
+    /// The same for a map that stands alone, as Quake III's do.
+    pub fn parse(file: &[u8]) -> Result<Self, BspError> {
+        Self::load(file, b"", &|_| None)
+    }
+
+    fn parse_quake3(file: &[u8]) -> Result<Self, BspError> {
+        let lumps = Lumps::find(file, 8, &LUMPS)?;
+        lumps.require([Lump::Nodes, Lump::Leafs, Lump::Models])?;
         let visibility = visibility(lumps.bytes(Lump::Visibility))?;
         let clusters = visibility.as_ref().map_or(lumps.count(Lump::Leafs), Visibility::clusters);
-        let nodes = lumps.read(Lump::Nodes, |fields| node(fields, &lumps))?;
+        let nodes = lumps.read(Lump::Nodes, node)?;
         check_tree(&nodes)?;
         let brushes = lumps.read(Lump::Brushes, brush)?;
         let indexes = lumps.read(Lump::Indexes, |fields| Ok(fields.raw.u32()))?;
@@ -44,6 +94,9 @@ impl Bsp {
             brushes,
             indexes,
             visibility,
+            lightmap_side: LIGHTMAP_SIZE,
+            lightmap_scale: 4,
+            ..Self::default()
         })
     }
 }
@@ -60,18 +113,15 @@ fn plane(fields: &mut Fields) -> Result<Plane, BspError> {
     Ok(Plane { normal: fields.point("normal")?, distance: fields.finite("distance")? })
 }
 
-fn node(fields: &mut Fields, lumps: &Lumps) -> Result<Node, BspError> {
+fn node(fields: &mut Fields) -> Result<Node, BspError> {
     let plane = fields.index("plane", Lump::Planes)?;
-    let mut child = || match fields.raw.i32() {
-        node @ 0.. => fields.below("child node", node, lumps.count(Lump::Nodes)).map(Child::Node),
-        leaf => fields.below("child leaf", !leaf, lumps.count(Lump::Leafs)).map(Child::Leaf),
-    };
-    let children = [child()?, child()?];
+    let [front, back] = [fields.raw.i32(), fields.raw.i32()];
+    let children = [fields.child(front)?, fields.child(back)?];
     Ok(Node { plane, children, mins: fields.integer_point(), maxs: fields.integer_point() })
 }
 
 /// Refuses cycles, which never end, and shared subtrees, which can make a walk take exponential time.
-fn check_tree(nodes: &[Node]) -> Result<(), BspError> {
+pub(crate) fn check_tree(nodes: &[Node]) -> Result<(), BspError> {
     let mut reached = vec![false; nodes.len()];
     let mut pending = vec![(0, 1)];
     while let Some((node, depth)) = pending.pop() {
@@ -107,6 +157,7 @@ fn model(fields: &mut Fields) -> Result<Model, BspError> {
         maxs: fields.point("maxs")?,
         surfaces: fields.range("surfaces", Lump::Surfaces)?,
         brushes: fields.range("brushes", Lump::Brushes)?,
+        hulls: None,
     })
 }
 

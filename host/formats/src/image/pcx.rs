@@ -1,6 +1,6 @@
 //! PCX with eight bits in each plane: one plane of places in a palette, or one each for red, green and blue.
 
-use super::{ImageError, Picture, check_size};
+use super::{ImageError, Indexed, Palette, Picture, check_size};
 use crate::record::Record;
 
 const HEADER_SIZE: usize = 128;
@@ -9,7 +9,7 @@ const RUN_LENGTH: u8 = 1;
 /// A byte from here up is a count for the byte after it.
 const FIRST_COUNT: u8 = 192;
 
-pub(super) fn decode(file: &[u8]) -> Result<Picture, ImageError> {
+pub(super) fn decode(file: &[u8], hole: Option<u8>) -> Result<Picture, ImageError> {
     let (header, data) = file.split_at_checked(HEADER_SIZE).ok_or(ImageError::Truncated)?;
     let mut header = Record(header);
     let [signature, _version, encoding, bits] = header.bytes();
@@ -33,13 +33,13 @@ pub(super) fn decode(file: &[u8]) -> Result<Picture, ImageError> {
     };
     let row_length = plane_length * usize::from(planes);
     let bytes = expand(data, row_length * height).ok_or(ImageError::Truncated)?;
-    let pixel = |row: &[u8], column: usize| {
-        let [red, green, blue] = match palette {
-            Some(palette) => palette.as_chunks().0[usize::from(row[column])],
-            None => [0, 1, 2].map(|plane| row[plane * plane_length + column]),
-        };
-        [red, green, blue, 255]
-    };
+    if let Some(palette) = palette.map(Palette::from_bytes) {
+        let indexes: Vec<u8> = bytes.chunks_exact(row_length).flat_map(|row| &row[..width]).copied().collect();
+        let indexed = Indexed { width, height, indexes: &indexes };
+        return Ok(hole.map_or_else(|| indexed.picture(&palette), |hole| indexed.with_holes(&palette, hole)));
+    }
+    let pixel =
+        |row: &[u8], column: usize| [row[column], row[plane_length + column], row[2 * plane_length + column], 255];
     let pixels = bytes.chunks_exact(row_length).flat_map(|row| (0..width).map(move |column| pixel(row, column)));
     Ok(Picture { width, height, pixels: pixels.collect() })
 }

@@ -77,7 +77,11 @@ impl Parser<'_> {
             "skyparms" => {
                 if let (Some(name), height, Some(_inner_box)) = (words.argument(), words.number(), words.argument()) {
                     let cloud_height = if height == 0.0 { DEFAULT_CLOUD_HEIGHT } else { height };
-                    script.sky = Some(Sky { far_box: (name != "-").then(|| name.into()), cloud_height });
+                    script.sky = Some(Sky {
+                        far_box: (name != "-").then(|| temblor_text::text!(name, "_")),
+                        clouds: super::Clouds::Shell(cloud_height),
+                        spin: Vec3::ZERO,
+                    });
                 }
             }
             "fogparms" => {

@@ -5,6 +5,7 @@ mod images;
 mod maps;
 mod materials;
 mod models;
+mod older;
 
 use proptest::prelude::*;
 use proptest::sample::Index;

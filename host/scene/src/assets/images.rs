@@ -5,7 +5,7 @@ use std::error::Error;
 use std::sync::{Arc, LazyLock};
 
 use temblor_files::{Files, GamePath, Location};
-use temblor_formats::image::{EXTENSIONS, Picture};
+use temblor_formats::image::{EXTENSIONS, INDEXED_EXTENSIONS, Picture};
 use temblor_renderer::{Image, ImageId, Rgba, StructSize, Wrap};
 use temblor_text::BString;
 
@@ -20,19 +20,30 @@ type Decoded = Arc<LazyLock<MipChain, Box<dyn FnOnce() -> MipChain + Send>>>;
 
 pub(super) struct Images {
     by_name: HashMap<BString, ImageId>,
+    pub(super) adopted: HashMap<BString, Arc<Picture>>,
     pub(super) cache: Cache<Decoded>,
     threaded: bool,
 }
 
 impl Images {
     pub(super) fn new(threaded: bool) -> Self {
-        Self { by_name: HashMap::new(), cache: Cache::default(), threaded }
+        Self { by_name: HashMap::new(), adopted: HashMap::new(), cache: Cache::default(), threaded }
     }
 
     pub(super) fn begin_level(&mut self) {
         self.by_name.clear();
+        self.adopted.clear();
         self.cache.begin_level();
     }
+}
+
+fn decode_soon(threaded: bool, picture: impl FnOnce() -> Picture + Send + 'static) -> Decoded {
+    let decoded: Decoded = Arc::new(LazyLock::new(Box::new(|| MipChain::new(picture()))));
+    if threaded {
+        let decoded = decoded.clone();
+        rayon::spawn(move || _ = LazyLock::force(&decoded));
+    }
+    decoded
 }
 
 impl Assets {
@@ -41,17 +52,16 @@ impl Assets {
         if let Some(&known) = self.images.by_name.get(name) {
             return Some(known);
         }
-        let location =
-            GamePath::parse(name).ok()?.candidates(&EXTENSIONS).iter().find_map(|path| self.files.locate(path))?;
-        let decoded = self.images.cache.get(&location, || {
-            let (files, location) = (self.files.clone(), location.clone());
-            let decoded: Decoded = Arc::new(LazyLock::new(Box::new(move || MipChain::new(picture(&files, &location)))));
-            if self.images.threaded {
-                let decoded = decoded.clone();
-                rayon::spawn(move || _ = LazyLock::force(&decoded));
+        let threaded = self.images.threaded;
+        let decoded = match self.images.adopted.get(name).cloned() {
+            Some(picture) => decode_soon(threaded, move || picture.enlarged_to_power_of_two()),
+            None => {
+                let path = GamePath::parse(name).ok()?;
+                let paths = if is_indexed(&path) { vec![path] } else { path.candidates(&EXTENSIONS) };
+                let (location, files) = (paths.iter().find_map(|path| self.files.locate(path))?, self.files.clone());
+                self.images.cache.get(&location.clone(), || decode_soon(threaded, move || picture(&files, &location)))
             }
-            decoded
-        });
+        };
         let id = self.uploads.add_image(ImageData { decoded, wrap, mipmaps });
         self.images.by_name.insert(name.into(), id);
         Some(id)
@@ -67,9 +77,17 @@ fn picture(files: &Files, location: &Location) -> Picture {
     let decode = || -> Result<Picture, Box<dyn Error>> {
         let bytes = files.read(&location.path)?.bytes;
         let extension = location.path.extension().unwrap_or_default();
-        Ok(Picture::decode(extension, &bytes).map_err(|cause| format!("{location}: {cause}"))?)
+        let picture = Picture::decode_any(extension, &bytes, &files.neighbours_of(location), |warning| {
+            log::warn!("{location}: {warning}")
+        });
+        let picture = picture.map_err(|cause| format!("{location}: {cause}"))?;
+        Ok(if is_indexed(&location.path) { picture.enlarged_to_power_of_two() } else { picture })
     };
     decode().inspect_err(|error| log::warn!("{error}")).unwrap_or_else(|_| placeholder())
+}
+
+fn is_indexed(path: &GamePath) -> bool {
+    path.extension().is_some_and(|own| INDEXED_EXTENSIONS.iter().any(|extension| own == extension))
 }
 
 fn placeholder() -> Picture {

@@ -21,6 +21,8 @@ const MAX_NAME_LENGTH: usize = 255;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Lighting {
     Lightmap,
+    /// By the sum of so many lightmap layers, whose strengths change.
+    Styled(u8),
     Vertex,
     White,
     Model,
@@ -74,12 +76,17 @@ pub(crate) struct Material {
     /// What is drawn in its place.
     remap: Option<MaterialId>,
     pub(crate) time_offset: f32,
+    /// What a brush entity shows instead while its frame is not 0.
+    pub(crate) alternate: Option<MaterialId>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct SkyLook {
     /// For +x, −x, +y, −y, +z and −z.
     pub(crate) far_box: Option<[MaterialId; 6]>,
+    pub(crate) is_dome: bool,
+    /// The axis that it turns about, times the degrees in a second.
+    pub(crate) spin: Vec3,
 }
 
 impl Materials {
@@ -130,7 +137,11 @@ impl Assets {
             return Found::Nothing;
         }
         let found = self.build_material(name, lighting, mipmaps);
+        let alternate = self.adopted.get(&key.0).and_then(|script| script.alternate.clone());
         self.materials.by_name.insert(key, found);
+        if let Some((id, alternate)) = found.whole().zip(alternate) {
+            self.materials.list[id.index()].alternate = self.material(&alternate, lighting);
+        }
         if self.materials.by_name.len() == MAX_NAMES {
             log::warn!("this level has asked for {MAX_NAMES} materials; no more will be found");
         }
@@ -173,6 +184,7 @@ impl Assets {
             reads_time: !script.deforms.is_empty() || stages.iter().any(reads_time),
             remap: None,
             time_offset: 0.0,
+            alternate: None,
         });
         let data =
             MaterialData { cull: drawn_cull, polygon_offset: script.polygon_offset, deforms: script.deforms, stages };

@@ -1,24 +1,23 @@
-//! Models by name and handle. Each file becomes one static mesh, with its surfaces as spans.
+//! Models by name and handle.
 
 use std::collections::HashMap;
-use std::error::Error;
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Vec3;
-use temblor_abi::{Bounds, ModelId, Orientation};
-use temblor_files::{Files, GamePath, Location};
-use temblor_formats::md3::{self, Md3, Tag};
-use temblor_renderer::{MaterialId, MeshId, PoseVertex, Span, Vertex};
+use temblor_abi::{ModelId, Orientation};
+use temblor_files::GamePath;
+use temblor_renderer::{MaterialId, MeshId};
 use temblor_text::{BString, number};
 
 use super::cache::Cache;
-use super::{Assets, Lighting, Materials, MeshData};
-use crate::geometry::bounds_of;
+use super::model_file::ModelFile;
+use super::{Assets, Lighting, Materials};
 
 const MAX_MODELS: usize = 2048;
 /// The endings of a model's files, finest first.
 const LEVELS: [&str; 3] = [".md3", "_1.md3", "_2.md3"];
+
+/// Files with these extensions have one level.
+const OLDER: [&str; 5] = ["mdl", "md2", "spr", "sp2", "bsp"];
 
 #[derive(Default)]
 pub(crate) struct Models {
@@ -42,23 +41,6 @@ pub(crate) struct Level {
     pub(crate) mesh: MeshId,
     /// Each surface's own, to be chosen from by skin number.
     pub(crate) materials: Vec<Vec<MaterialId>>,
-}
-
-pub(crate) struct ModelFile {
-    pub(crate) mesh: Arc<MeshData>,
-    pub(crate) surfaces: Vec<ModelSurface>,
-    /// Each frame's box as the file gives it, which is what modules are told.
-    pub(crate) stated_bounds: Vec<Bounds>,
-    /// The box that really holds each frame.
-    pub(crate) bounds: Vec<Bounds>,
-    tags: Vec<Tag>,
-}
-
-pub(crate) struct ModelSurface {
-    pub(crate) name: BString,
-    shaders: Vec<BString>,
-    pub(crate) vertices: Range<usize>,
-    pub(crate) indexes: Span,
 }
 
 impl Models {
@@ -97,7 +79,14 @@ impl Assets {
                 Model::Brush(usize::try_from(number::int(digits)).ok().filter(|&at| at < brush_models)?)
             }
             _ => {
-                let levels: Vec<_> = LEVELS.iter().filter_map(|ending| self.level(&path, ending)).collect();
+                let is_older = path.extension().is_some_and(|own| OLDER.iter().any(|extension| own == extension));
+                let mut levels = Vec::from_iter(is_older.then(|| self.level(&path)).flatten());
+                if levels.is_empty() {
+                    let paths = LEVELS
+                        .iter()
+                        .filter_map(|ending| GamePath::parse([path.stem(), ending.as_bytes()].concat()).ok());
+                    levels.extend(paths.filter_map(|path| self.level(&path)));
+                }
                 (!levels.is_empty()).then_some(Model::Mesh(levels))?
             }
         };
@@ -107,53 +96,15 @@ impl Assets {
         Some(handle)
     }
 
-    fn level(&mut self, model: &GamePath, ending: &str) -> Option<Level> {
-        let location = self.files.locate(&GamePath::parse([model.stem(), ending.as_bytes()].concat()).ok()?)?;
+    fn level(&mut self, path: &GamePath) -> Option<Level> {
+        let location = self.files.locate(path)?;
         let load =
             || ModelFile::load(&self.files, &location).inspect_err(|error| log::warn!("{error}")).ok().map(Arc::new);
         let file = self.models.cache.get(&location, load)?;
+        self.adopt(&file.embedded);
         let mut material = |name: &BString| self.material(name, Lighting::Model).unwrap_or(Materials::DEFAULT);
         let materials =
             file.surfaces.iter().map(|surface| surface.shaders.iter().map(&mut material).collect()).collect();
         Some(Level { mesh: self.uploads.add_mesh(file.mesh.clone()), materials, file })
-    }
-}
-
-impl ModelFile {
-    fn load(files: &Files, location: &Location) -> Result<Self, Box<dyn Error>> {
-        let model = Md3::parse(&files.read(&location.path)?.bytes).map_err(|cause| format!("{location}: {cause}"))?;
-        let Md3 { frames, tags, mut surfaces } = model;
-        surfaces.retain(|surface| !surface.triangles.is_empty());
-        let pose = |frame: usize| {
-            surfaces.iter().flat_map(move |surface| {
-                &surface.poses[frame * surface.coordinates.len()..][..surface.coordinates.len()]
-            })
-        };
-        let position = |vertex: &PoseVertex| -> Vec3 { vertex.position(md3::POSE_SCALE) };
-        let bounds = (0..frames.len()).map(|frame| bounds_of(pose(frame).map(position))).collect();
-
-        let mut mesh = MeshData { pose_scale: md3::POSE_SCALE, ..MeshData::default() };
-        if frames.len() > 1 {
-            mesh.poses = (0..frames.len()).flat_map(pose).copied().collect();
-        }
-        let add_surface = |surface: md3::Surface| {
-            let (first_vertex, first_index) = (mesh.vertices.len(), mesh.indexes.len());
-            mesh.vertices.extend(surface.poses.iter().zip(surface.coordinates).map(|(vertex, texture)| Vertex {
-                position: position(vertex),
-                normal: PoseVertex::direction(vertex.normal),
-                texture,
-                color: [255; 4],
-                ..Vertex::default()
-            }));
-            mesh.indexes.extend(surface.triangles.as_flattened().iter().map(|index| index + first_vertex as u32));
-            ModelSurface {
-                name: surface.name,
-                shaders: surface.shaders,
-                vertices: first_vertex..mesh.vertices.len(),
-                indexes: Span::from(first_index..mesh.indexes.len()),
-            }
-        };
-        let surfaces = surfaces.into_iter().map(add_surface).collect();
-        Ok(Self { mesh: Arc::new(mesh), surfaces, stated_bounds: frames, bounds, tags })
     }
 }

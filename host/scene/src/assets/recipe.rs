@@ -1,7 +1,7 @@
 //! How a name becomes a material: from its script, or else from the image of that name.
 
 use glam::Vec3;
-use temblor_formats::material::{Map, Script, ScriptStage, Sky, lookup_name, sort};
+use temblor_formats::material::{Clouds, Map, Script, ScriptStage, Sky, lookup_name, sort};
 use temblor_renderer::*;
 use temblor_text::ByteSlice;
 
@@ -10,7 +10,7 @@ use super::materials::Found;
 use super::{Assets, Lighting, SkyLook};
 
 /// The endings of a sky box's images for +x, −x, +y, −y, +z and −z.
-const SKY_FACES: [&str; 6] = ["_rt.tga", "_lf.tga", "_bk.tga", "_ft.tga", "_up.tga", "_dn.tga"];
+const SKY_FACES: [&str; 6] = ["rt.tga", "lf.tga", "bk.tga", "ft.tga", "up.tga", "dn.tga"];
 
 fn settings(sort: f32, cull: Cull) -> Script {
     Script { sort, cull, ..Script::default() }
@@ -33,7 +33,8 @@ impl Assets {
     }
 
     pub(super) fn build_material(&mut self, name: &[u8], lighting: Lighting, mipmaps: bool) -> Found {
-        let Some((script, file)) = self.scripts.script(&lookup_name(name)) else {
+        let adopted = self.adopted.get(name).map(|script| (script.clone(), "a map or a model"));
+        let Some((script, file)) = adopted.or_else(|| self.scripts.script(&lookup_name(name))) else {
             return self.plain_image_material(name, lighting, mipmaps).map_or(Found::Nothing, Found::Whole);
         };
         let file = file.to_owned();
@@ -71,6 +72,9 @@ impl Assets {
     fn source(&mut self, map: &Map, lighting: Lighting) -> Result<Source, String> {
         Ok(match map {
             Map::Lightmap if lighting == Lighting::Lightmap => Source::Lightmap,
+            Map::Lightmap if let Lighting::Styled(layers) = lighting => {
+                Source::StyledLightmap { layers: layers.into() }
+            }
             Map::Lightmap | Map::White => Source::White,
             Map::Film(name) => Source::image(self.film(name).map_err(|cause| cause.to_string())?),
             Map::Images { names, rate, wrap, mipmaps } => {
@@ -83,7 +87,9 @@ impl Assets {
     }
 
     fn sky(&mut self, sky: &Sky) -> SkyLook {
-        self.materials.cloud_height = sky.cloud_height;
+        if let Clouds::Shell(height) = sky.clouds {
+            self.materials.cloud_height = height;
+        }
         let images = sky
             .far_box
             .as_ref()
@@ -95,7 +101,7 @@ impl Assets {
                 self.add_material(&settings(sort::SKY, Cull::None), vec![stage], None)
             })
         });
-        SkyLook { far_box }
+        SkyLook { far_box, is_dome: sky.clouds == Clouds::Dome, spin: sky.spin }
     }
 
     fn plain_image_material(&mut self, name: &[u8], lighting: Lighting, mipmaps: bool) -> Option<MaterialId> {
@@ -106,7 +112,7 @@ impl Assets {
     pub(super) fn image_material(&mut self, image: ImageId, lighting: Lighting) -> MaterialId {
         let image = Stage::new(Source::image(image));
         let stages = match lighting {
-            Lighting::Lightmap => {
+            Lighting::Lightmap | Lighting::Styled(_) => {
                 vec![image, Stage { blend: Blend::FILTER, depth_write: false, ..Stage::new(Source::Lightmap) }]
             }
             Lighting::Vertex => vec![Stage { color: ColorGen::Vertex, ..image }],

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use temblor_abi::{Bounds, RefEntity, RenderFlags};
 use temblor_formats::material::sort;
+use temblor_formats::model::Cycle;
 use temblor_renderer::Instance;
 
 use super::{Owner, Piece, ViewBuilder};
@@ -45,7 +46,11 @@ impl ViewBuilder<'_> {
         if self.frustum.meets(placed(Bounds::new(model.mins, model.maxs).grown(SHELL_MARGIN), &instance)) {
             let eye = instance.local_point(self.camera.origin);
             let owner = Owner { instance: self.frame.add_instance(self.lit(entity, instance)), ..owner };
-            self.add_surfaces(world, world.model_surfaces(number).filter(|surface| surface.faces(eye)), owner);
+            let materials = &self.assets.materials;
+            for surface in world.model_surfaces(number).filter(|surface| surface.faces(eye)) {
+                let alternate = materials[surface.material].alternate.filter(|_| entity.frame != 0);
+                self.add_surface(world, surface, alternate.unwrap_or(surface.material), owner);
+            }
             for surface in world.model_surfaces(number) {
                 self.add_obstacle(&world.mesh, surface.indexes, surface.material, owner, surface.bounds);
             }
@@ -54,7 +59,13 @@ impl ViewBuilder<'_> {
 
     fn add_mesh(&mut self, entity: &RefEntity, levels: &[Level], instance: Instance, owner: Owner) {
         let finest = &levels[0].file;
-        let frames = frames(entity, finest.bounds.len());
+        let time = self.camera.time - f64::from(entity.shader_time);
+        let (frames, pose_mix) = poses(entity, &finest.frames, time);
+        let custom = (entity.custom_shader.0 != 0).then(|| self.assets.materials.by_handle(entity.custom_shader));
+        if let Some(sprite) = &finest.sprite {
+            let card = frames[usize::from(pose_mix > 0.0 && entity.frame == entity.old_frame)];
+            return self.add_card(entity, sprite, card, custom.unwrap_or(levels[0].materials[0][card]), owner);
+        }
         let level = &levels[self.detail(entity.origin, finest.stated_bounds[frames[0]].radius(), levels.len())];
         // A coarser level may have fewer frames.
         let [new, old] = frames.map(|frame| frame.min(level.file.bounds.len() - 1));
@@ -63,19 +74,16 @@ impl ViewBuilder<'_> {
         if level.file.surfaces.is_empty() || !self.frustum.meets(bounds.grown(SHELL_MARGIN)) {
             return;
         }
-        let posed = Instance { poses: [new as u32, old as u32], pose_mix: entity.back_lerp, ..instance };
+        let posed = Instance { poses: [new as u32, old as u32], pose_mix, ..instance };
         let owner = Owner { instance: self.frame.add_instance(self.lit(entity, posed)), ..owner };
         let fog = self.fog_at(bounds);
-
-        let custom = (entity.custom_shader.0 != 0).then(|| self.assets.materials.by_handle(entity.custom_shader));
+        let (skin_number, groups) = (entity.skin_num.unsigned_abs() as usize, &level.file.skins);
+        let skin_number =
+            skin_number.checked_rem(groups.len()).map_or(skin_number, |group| groups[group].at(time).0[0]);
         let shadow = self.extras.shadow.filter(|_| entity.flags.contains(RenderFlags::SHADOW_PLANE) && fog.is_none());
         let skin = self.assets.skins.get(entity.custom_skin);
         for (surface, own) in level.file.surfaces.iter().zip(&level.materials) {
-            let own = || {
-                (entity.skin_num.unsigned_abs() as usize)
-                    .checked_rem(own.len())
-                    .map_or(Materials::DEFAULT, |at| own[at])
-            };
+            let own = || skin_number.checked_rem(own.len()).map_or(Materials::DEFAULT, |at| own[at]);
             let Some(material) = custom.or_else(|| skin.map_or(Some(own()), |skin| skin.material(&surface.name)))
             else {
                 continue;
@@ -122,6 +130,14 @@ impl ViewBuilder<'_> {
             light_direction: instance.local_vector(pull).normalize_or_zero(),
             ..instance
         }
+    }
+}
+
+/// The new and the old pose, and how much of the old one shows. A frame that is a group of poses plays by itself.
+fn poses(entity: &RefEntity, cycles: &[Cycle], time: f64) -> ([usize; 2], f32) {
+    match frames(entity, cycles.len()).map(|frame| cycles[frame].at(time)) {
+        [([now, next], passed), ([old, _], _)] if now == old && now != next => ([next, now], 1.0 - passed),
+        [([new, _], _), ([old, _], _)] => ([new, old], entity.back_lerp),
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use temblor_abi::Bounds;
 use temblor_formats::material::sort;
-use temblor_renderer::Light;
+use temblor_renderer::{Light, MaterialId};
 
 use super::{Owner, Piece, ViewBuilder};
 use crate::geometry::Clipper;
@@ -23,35 +23,25 @@ impl ViewBuilder<'_> {
             match materials[materials.shown(material)].sky {
                 Some(look) => {
                     let windows = surfaces.flat_map(|surface| world.mesh.triangles(surface.indexes));
-                    let patches = self.sky_patches(windows, clipper);
+                    let patches = self.sky_patches(windows, look, clipper);
                     self.add_sky(&patches, material, look, fog, lists.depth);
                 }
-                None => self.add_surfaces(world, surfaces, Owner::WORLD),
+                None => surfaces.for_each(|surface| self.add_surface(world, surface, material, Owner::WORLD)),
             }
         }
     }
 
-    pub(super) fn add_surfaces<'s>(
-        &mut self,
-        world: &World,
-        surfaces: impl Iterator<Item = &'s Surface>,
-        owner: Owner,
-    ) {
-        let (materials, instance) = (&self.assets.materials, self.frame.instances[owner.instance as usize]);
-        for surface in surfaces {
-            let piece =
-                Piece { material: surface.material, mesh: world.mesh_id, indexes: surface.indexes, fog: surface.fog };
-            let piece = self.reshaped_if_asked(piece, owner, &world.mesh, surface.vertices.clone());
-            self.add(piece, owner);
-
-            let material = &materials[surface.material];
-            if material.sort > sort::OPAQUE || material.surface.no_lights {
-                continue;
-            }
-            for (number, light) in (self.lights.first..).zip(&self.contents.lights) {
-                if reaches(Light { origin: instance.local_point(light.origin), ..*light }, surface) {
-                    self.list.add_light(materials, piece, owner, number);
-                }
+    pub(super) fn add_surface(&mut self, world: &World, surface: &Surface, material: MaterialId, owner: Owner) {
+        let piece = Piece { material, mesh: world.mesh_id, indexes: surface.indexes, fog: surface.fog };
+        let piece = self.reshaped_if_asked(piece, owner, &world.mesh, surface.vertices.clone());
+        self.add(piece, owner);
+        let (materials, instance) = (&self.assets.materials, &self.frame.instances[owner.instance as usize]);
+        if materials[material].sort > sort::OPAQUE || materials[material].surface.no_lights {
+            return;
+        }
+        for (number, light) in (self.lights.first..).zip(&self.contents.lights) {
+            if reaches(Light { origin: instance.local_point(light.origin), ..*light }, surface) {
+                self.list.add_light(materials, piece, owner, number);
             }
         }
     }

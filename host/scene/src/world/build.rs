@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use temblor_abi::{Bounds, SurfaceFlags};
-use temblor_formats::bsp::{self, Bsp, Child, LIGHTMAP_SIZE, Shape};
+use temblor_formats::bsp::{self, Bsp, Child, Shape};
 use temblor_formats::material::FogLook;
 use temblor_formats::patch;
 use temblor_renderer::{Fog, MaterialId, Options, Plane, Rgba, Span, Vertex};
@@ -29,6 +29,7 @@ impl World {
         if map.surfaces.iter().map(size).sum::<usize>() > MAX_VERTICES {
             return Err(SceneError::WorldTooLarge { name: name.into() });
         }
+        assets.adopt(&map.embedded);
         // Materials of equal sort are drawn in the order of their making: fogs first, then surfaces.
         let fogs = map.fogs.iter().map(|fog| fog_volume(&map, fog, assets)).collect();
         let mut drawn = surface_materials(name, &map, assets);
@@ -53,9 +54,7 @@ impl World {
         }
         let mesh = Arc::new(mesh);
         let mesh_id = assets.uploads.add_mesh(mesh.clone());
-        let texels = map.lightmaps.iter().flatten().map(|&[red, green, blue]| lit([red, green, blue, 255])).collect();
-        let excess = map.lightmaps.iter().flatten().map(|texel| excess(texel)).collect();
-        assets.uploads.add(Upload::Lightmaps(Arc::new(LightmapData { side: LIGHTMAP_SIZE as u32, texels, excess })));
+        assets.uploads.add(Upload::Lightmaps(Arc::new(lightmaps(&map))));
 
         let mut grid_cell = LightGrid::DEFAULT_CELL;
         for (key, value) in worldspawn(&map) {
@@ -75,6 +74,19 @@ impl World {
 fn worldspawn(map: &Bsp) -> impl Iterator<Item = (&BStr, &BStr)> {
     let mut tokens = Tokens::new(&map.entities).skip(1).take_while(|&token| token != "}");
     std::iter::from_fn(move || tokens.next().zip(tokens.next()))
+}
+
+fn lightmaps(map: &Bsp) -> LightmapData {
+    let (stored, side) = (map.lightmaps.iter().flatten(), map.lightmap_side as u32);
+    let opaque = stored.clone().map(|&[red, green, blue]| [red, green, blue, 255]);
+    match map.lightmap_scale {
+        1 => LightmapData { side, texels: opaque.collect(), excess: stored.map(|_| 0).collect() },
+        _ => LightmapData {
+            side,
+            texels: opaque.map(lit).collect(),
+            excess: stored.map(|texel| excess(texel)).collect(),
+        },
+    }
 }
 
 fn lit([red, green, blue, alpha]: Rgba) -> Rgba {
@@ -118,6 +130,7 @@ fn surface_materials(name: &BStr, map: &Bsp, assets: &mut Assets) -> Vec<(usize,
     let resolve = |(number, surface): (usize, &bsp::Surface)| {
         let lighting = match surface.lighting {
             bsp::Lighting::Lightmap(_) => Lighting::Lightmap,
+            bsp::Lighting::Styled { styles, .. } => Lighting::Styled(styles.len() as u8),
             bsp::Lighting::Vertex => Lighting::Vertex,
             bsp::Lighting::White => Lighting::White,
             bsp::Lighting::None => Lighting::Model,
@@ -152,14 +165,19 @@ fn add_surface(
     indexes: impl Iterator<Item = u32>,
 ) -> Surface {
     let (first_vertex, first_index) = (mesh.vertices.len(), mesh.indexes.len());
+    let (page, styles) = match &source.lighting {
+        bsp::Lighting::Lightmap(page) => (*page, [].as_slice()),
+        bsp::Lighting::Styled { page, styles } => (*page, &styles[..]),
+        _ => (0, [].as_slice()),
+    };
     mesh.vertices.extend(vertices.iter().map(|vertex| Vertex {
         position: vertex.position,
         normal: if let Shape::Planar { normal } = source.shape { normal } else { vertex.normal },
         texture: vertex.texture,
         lightmap: vertex.lightmap,
         color: lit(vertex.color),
-        light_styles: [0; 4],
-        lightmap_page: if let bsp::Lighting::Lightmap(page) = source.lighting { page as u32 } else { 0 },
+        light_styles: std::array::from_fn(|layer| styles.get(layer).copied().unwrap_or(0)),
+        lightmap_page: page as u32,
     }));
     mesh.excess.extend(vertices.iter().map(|vertex| excess(&vertex.color[..3])));
     mesh.indexes.extend(indexes.map(|index| index + first_vertex as u32));

@@ -157,7 +157,13 @@ fn a_mirror_on_a_brush_entity_moves_and_turns_with_it(renderer: &str) {
     let corners = &map.vertices[map.surfaces[mirror].vertices.clone()];
     let middle = corners.iter().map(|corner| corner.position).sum::<Vec3>() / corners.len() as f32;
     let name = format!("*{}", map.models.len());
-    map.models.push(Model { mins: middle - 64.0, maxs: middle + 64.0, surfaces: mirror..mirror + 1, brushes: 0..0 });
+    map.models.push(Model {
+        hulls: None,
+        mins: middle - 64.0,
+        maxs: middle + 64.0,
+        surfaces: mirror..mirror + 1,
+        brushes: 0..0,
+    });
     scene.load_world(b"oa_dm1", Arc::new(map)).unwrap();
 
     // It faced +x. Turned about, it stands across the room, with the world's own mirror behind the eye.

@@ -120,6 +120,7 @@ impl<'a, S: Simd> Shader<'a, S> {
                 shade(simd, self.job, piece, number, &mut self.lookups, points, next);
                 match (step.stage.blend, step.stage.alpha_test) {
                     (Blend::FILTER, AlphaTest::None) => merge(Blend::FILTER, AlphaTest::None, next, held),
+                    (Blend::FILTER_TWICE, AlphaTest::None) => merge(Blend::FILTER_TWICE, AlphaTest::None, next, held),
                     (Blend::ADD, AlphaTest::None) => merge(Blend::ADD, AlphaTest::None, next, held),
                     (Blend::ALPHA, AlphaTest::None) => merge(Blend::ALPHA, AlphaTest::None, next, held),
                     (blend, test) => merge(blend, test, next, held),

@@ -1,4 +1,6 @@
 //! What the server's rules and the client's prediction must agree on.
+//!
+//! The hooks are those of `temblor_game::Mod` and `temblor_cgame::Mod`. `cargo doc --open` lists them.
 
 use temblor_rules::{Tables, WeaponId};
 

@@ -1,0 +1,75 @@
+//! `temblor check`.
+
+mod findings;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use temblor_files::{Files, GamePath};
+
+use findings::{Findings, Inspector};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Maps, models, images, sounds, material scripts, archives or game folders: on disk, or by their names in the game
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also list the files that each one uses, and where they come from
+    #[arg(long, short)]
+    verbose: bool,
+    /// Fail for a missing texture or another warning too
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Check {
+    pub(super) fn run(self, mut files: Files) -> Result<()> {
+        let (mut out, mut counts) = (std::io::stdout().lock(), [0; 3]);
+        for path in &self.paths {
+            let is_archive = path
+                .extension()
+                .is_some_and(|own| ["pk3", "pak"].iter().any(|ending| own.eq_ignore_ascii_case(ending)));
+            let is_collection = path.is_dir() || is_archive && path.exists();
+            let names = if is_collection { files.lay_over(path)? } else { vec![super::game_file(&mut files, path)?] };
+            let inspector = Inspector::new(&files);
+            for name in &names {
+                let Some(findings) = inspector.inspect(name) else {
+                    ensure!(is_collection, "{}: this is no kind of file that the engine reads", path.display());
+                    continue;
+                };
+                self.print(&mut out, &files, name, &findings, is_collection)?;
+                counts[if findings.outcome.is_err() { 2 } else { usize::from(!findings.warnings.is_empty()) }] += 1;
+            }
+        }
+        let [sound, warned, refused] = counts;
+        writeln!(
+            out,
+            "{} checked: {sound} sound, {warned} with warnings, {refused} refused",
+            sound + warned + refused
+        )?;
+        ensure!(refused == 0, "{refused} of the files cannot be used");
+        ensure!(warned == 0 || !self.strict, "{warned} of the files have warnings");
+        Ok(())
+    }
+
+    fn print(
+        &self,
+        out: &mut impl Write,
+        files: &Files,
+        name: &GamePath,
+        findings: &Findings,
+        is_one_of_many: bool,
+    ) -> Result<()> {
+        let place = files.locate(name).map_or(name.to_string(), |location| location.to_string());
+        match &findings.outcome {
+            Ok(summary) => writeln!(out, "{place}: {summary}")?,
+            Err(cause) => writeln!(out, "{place}: refused: {cause}")?,
+        }
+        findings.warnings.iter().try_for_each(|warning| writeln!(out, "  warning: {warning}"))?;
+        if self.verbose || !is_one_of_many {
+            findings.used.iter().try_for_each(|location| writeln!(out, "  uses {location}"))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! The formats of Quake and Quake II.
+
+use proptest::prelude::*;
+use temblor_fixtures::older::{self, Format, GREEN, RED, Room};
+use temblor_formats::bsp::{Bsp, Game, Lighting};
+use temblor_formats::image::{Picture, Wad};
+use temblor_formats::model::{Facing, Form, Model};
+use temblor_text::ByteSlice;
+
+use crate::Damage;
+
+const FORMATS: [Format; 3] = [Format::Quake, Format::Bsp2, Format::Quake2];
+
+fn neighbours(name: &[u8]) -> Option<Vec<u8>> {
+    match name {
+        b"gfx/palette.lmp" => Some(older::palette()),
+        b"pics/colormap.pcx" | b"models/thing/skin.pcx" => Some(older::pcx(GREEN)),
+        b"textures/wall.wal" => Some(older::wal(RED)),
+        _ => None,
+    }
+}
+
+fn load(room: &Room, format: Format) -> Bsp {
+    Bsp::load(&room.to_bsp(format), b"maps/room.bsp", &neighbours).unwrap()
+}
+
+fn models() -> [Vec<u8>; 5] {
+    [
+        older::mdl(),
+        older::md2("c:\\junk\\skin.pcx"),
+        older::spr(3),
+        older::sp2("skin.pcx"),
+        Room::default().to_bsp(Format::Quake),
+    ]
+}
+
+#[test]
+fn each_format_of_map_gives_the_same_room() {
+    for (format, game) in FORMATS.into_iter().zip([Game::Quake, Game::Quake, Game::Quake2]) {
+        let mut room = Room::default();
+        room.light.push((5, 30));
+        let map = load(&room, format);
+        assert_eq!((map.game, map.surfaces.len(), map.embedded.warnings.len()), (game, 6, 0), "{format:?}");
+        assert_eq!([map.models[0].mins.to_array(), map.models[0].maxs.to_array()], [[-256.0, -256.0, 0.0], [256.0; 3]]);
+        assert!(
+            map.surfaces
+                .iter()
+                .all(|surface| matches!(surface.lighting, Lighting::Styled { styles, .. } if styles[..] == [0, 5]))
+        );
+        assert!(map.embedded.images.iter().any(|(_, picture)| picture.pixels[0] == [200, 0, 0, 255]));
+        assert!(map.light_grid.iter().any(|sample| sample.ambient != [0; 3]));
+    }
+}
+
+#[test]
+fn entities_become_the_stock_games_or_are_counted() {
+    let room = ["monster_ogre", "monster_ogre", "light", "item_health spawnflags=2", "weapon_nailgun spawnflags=2048"];
+    let room = room.into_iter().fold(Room::default(), Room::with);
+    let [quake, quake2] = [Format::Quake, Format::Quake2].map(|format| load(&room, format));
+    assert_eq!(quake.summary_of_left_out().unwrap(), "left out of this Quake map: 2 monster_ogre");
+    assert!(quake.entities.contains_str("item_health_mega") && !quake.entities.contains_str("weapon_"));
+    assert!(quake2.entities.contains_str("\"item_health\"") && quake2.entities.contains_str("quake2"));
+}
+
+#[test]
+fn what_is_missing_gives_a_warning_and_what_is_cut_short_an_error() {
+    let bare = Bsp::parse(&Room::default().to_bsp(Format::Quake2)).unwrap().embedded.warnings;
+    assert!(
+        bare[0].contains("pics/colormap.pcx is missing") && bare[1].contains("textures/wall.wal is missing"),
+        "{bare:?}"
+    );
+    let file = Room::default().to_bsp(Format::Quake);
+    let refusal = Bsp::parse(&file[..file.len() - 1]).unwrap_err().to_string();
+    assert!(refusal.contains("models") && refusal.contains("end of the file"), "{refusal}");
+    let wrong_light =
+        Bsp::load(&file, b"maps/a.bsp", &|name| neighbours(name).or(Some(b"QLIT\x01\0\0\0abc".to_vec()))).unwrap();
+    assert_eq!(wrong_light.embedded.warnings, ["maps/a.lit does not fit this map, so its light is grey"]);
+    assert!(Bsp::parse(&[&[30, 0, 0, 0], &file[4..]].concat()).unwrap_err().to_string().contains("Half-Life"));
+}
+
+#[test]
+fn models_are_told_by_their_first_bytes() {
+    let parsed = models().map(|file| Model::parse(&file, b"models/thing/tris.md3", &neighbours).unwrap());
+    let described = parsed.each_ref().map(|model| (model.format, model.frames.len(), model.embedded.warnings.len()));
+    assert_eq!(described, [("MDL", 2, 0), ("MD2", 2, 0), ("SPR", 1, 0), ("SP2", 1, 0), ("brush model", 1, 0)]);
+    assert!(
+        matches!(&parsed[0].form, Form::Mesh(mesh) if mesh.shape.frames.len() == 3 && mesh.skins[1].at(1.5).0[0] == 2)
+    );
+    assert!(
+        matches!(&parsed[2].form, Form::Sprite(sprite) if sprite.facing == Facing::Fixed && sprite.cards.len() == 2)
+    );
+    for file in models() {
+        assert!((0..file.len().min(700)).all(|length| Model::parse(&file[..length], b"a", &neighbours).is_err()));
+    }
+}
+
+#[test]
+fn images_take_their_own_games_palette() {
+    for (extension, file) in [("lmp", older::lmp(GREEN)), ("wal", older::wal(GREEN)), ("pcx", older::pcx(GREEN))] {
+        let picture =
+            Picture::decode_any(extension.as_bytes(), &file, &neighbours, |warning| panic!("{warning}")).unwrap();
+        assert_eq!(picture.pixels, [[0, 200, 0, 255]; 256], "{extension}");
+    }
+    let wad = older::wad("WALL", RED);
+    assert!(Wad::parse(&wad).unwrap().find(b"wall").is_some());
+    assert!(Wad::parse(&wad[..wad.len() - 1]).is_err_and(|error| error.to_string().contains("directory")));
+}
+
+proptest! {
+    #[test]
+    fn a_damaged_older_map_is_refused_or_whole(damage in Damage::any(), format in 0..3usize) {
+        let mut room = Room::default().with_box("func_door", [0, 0, 0], [32, 32, 32]);
+        // Or most of the damage would be to light.
+        room.light.clear();
+        if let Ok(map) = Bsp::load(&damage.done_to(&room.to_bsp(FORMATS[format]), 160), b"a.bsp", &neighbours) {
+            let is_whole = |surface: &temblor_formats::bsp::Surface| map.indexes[surface.indexes.clone()].iter().all(|&index| (index as usize) < surface.vertices.len());
+            prop_assert!(map.surfaces.iter().all(is_whole) && map.vertices.iter().all(|vertex| vertex.position.is_finite()));
+        }
+    }
+
+    #[test]
+    fn a_damaged_older_model_is_refused_or_whole(damage in Damage::any(), kind in 0..4usize) {
+        if let Ok(model) = Model::parse(&damage.done_to(&models()[kind], 68), b"a", &neighbours) {
+            let count = match &model.form { Form::Mesh(mesh) => mesh.shape.frames.len(), Form::Sprite(sprite) => sprite.cards.len() };
+            prop_assert!(model.frames.iter().all(|cycle| cycle.at(0.7).0.iter().all(|&member| member < count)));
+        }
+    }
+}
