@@ -33,7 +33,16 @@ fn bundle() -> Outcome {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     // OUT_DIR is TARGET/PROFILE/build/CRATE/out. One folder beside the profiles serves them all, and clippy too.
     let builds = out.ancestors().nth(4).unwrap_or(&out).join("stock");
-    for source in ["Cargo.lock", "Cargo.toml", "game-modules", "renderers", "sdk"] {
+    for source in [
+        "Cargo.lock",
+        "Cargo.toml",
+        "game-modules",
+        "renderers",
+        "sdk",
+        "host/base-pack",
+        "host/map-compiler",
+        "host/formats/src",
+    ] {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
 
@@ -45,6 +54,8 @@ fn bundle() -> Outcome {
         let built = builds.join(format!("modules/{WASM_TARGET}/release/temblor_{name}_wasm.wasm"));
         std::fs::copy(built, out.join(format!("{name}.wasm")))?;
     }
+
+    embed_pack(&root, &builds.join("pack"), &out)?;
 
     if cfg!(feature = "client") {
         let (target, mut cargo) = (std::env::var("TARGET")?, nested_cargo());
@@ -65,6 +76,25 @@ fn bundle() -> Outcome {
         embed_sdk(&root, &out)?;
     }
     Ok(())
+}
+
+/// Making the pack takes a while, so it is kept until cargo has had a reason to build its maker anew.
+fn embed_pack(root: &Path, builds: &Path, out: &Path) -> Outcome {
+    let mut cargo = nested_cargo();
+    cargo.arg("build");
+    build(cargo, root, builds, ["temblor-base-pack".into()].into_iter())?;
+    let (maker, pack) = (
+        builds.join("release/temblor-base-pack").with_extension(std::env::consts::EXE_EXTENSION),
+        builds.join("base.pk3"),
+    );
+    let changed = |file: &Path| file.metadata().and_then(|file| file.modified()).ok();
+    if changed(&pack) < changed(&maker) {
+        // A run that is cut short must leave nothing that looks finished.
+        let draft = out.join("draft.pk3");
+        Command::new(&maker).arg(&draft).status()?.success().then_some(()).ok_or("making the built-in pack failed")?;
+        std::fs::rename(draft, &pack)?;
+    }
+    Ok(std::fs::copy(pack, out.join("base.pk3")).map(drop)?)
 }
 
 /// The crates keep their places under a copy of the workspace's manifest, from which they inherit their keys.

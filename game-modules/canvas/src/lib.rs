@@ -108,6 +108,14 @@ impl<S: ClientSide> Canvas<S> {
     }
 }
 
+/// The model that players have unless they choose another.
+pub const USUAL_MODEL: &[u8] = b"sarge";
+
+/// That one, or the built-in one where there is no game data.
+pub fn stand_in_model(host: &Host<impl ClientSide>) -> &'static [u8] {
+    if host.file_exists(text!("models/players/", USUAL_MODEL, "/lower.md3")) { USUAL_MODEL } else { b"tremor" }
+}
+
 /// A map's picture, if it has one.
 pub fn map_picture(host: &Host<impl ClientSide>, map: &[u8]) -> Option<ShaderId> {
     find_picture(host, &text!("levelshots/", map))

@@ -162,7 +162,7 @@ mod tests {
         let client = ClientId::new(5).unwrap();
         state.clients[client].name = b"J\xfcrgen".into();
         state.clients[client].tally[Persistent::Score] = 3;
-        state.objects.put(EntityId(80), objects::Kind::Corner { speed: 50.0, wait: 9 });
+        state.objects.put(EntityId(80), objects::Kind::Corner { stops: false, speed: 50.0, wait: 9 });
         state.random.unit();
 
         let mut loaded: Match = serde_json::from_slice(&serde_json::to_vec(&state).unwrap()).unwrap();

@@ -56,6 +56,8 @@ pub(crate) enum Kind {
     Corner {
         speed: f32,
         wait: i32,
+        /// The train stays until it is used.
+        stops: bool,
     },
     Pickup(Pickup),
     Projectile(Projectile),

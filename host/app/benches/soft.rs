@@ -74,7 +74,8 @@ fn main() -> Result {
 
 fn record(demo: &str) -> Result<(Assets, Vec<Saved>)> {
     let home = tempfile::tempdir()?;
-    let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().into()) };
+    let folders =
+        Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().into()), ..Folders::default() };
     let (commands, _) = CommandLine::split(["+renderer", "null", "+set", "timedemo", "1", "+demo", demo]);
     let mut game = Headless::new(Launch::new(folders, Circumstances::new(commands, Some(0)), |_| ())?)?;
     game.finish_script()?;

@@ -57,6 +57,10 @@ impl Launch {
         // A home folder that was named is meant to stand alone.
         let old_homes = if folders.home.is_some() { Vec::new() } else { configs::old_homes() };
         let services = Services::new(Setup { folders, circumstances, stock, cache: Folders::cache(), echo })?;
+        let notice = services.cvar(services.cvars.data_notice).text().to_owned();
+        if !notice.is_empty() {
+            services.print_line(notice);
+        }
         let settings = Settings::declare(&mut services.console().cvars);
         services.set_cvar(services.cvars.dedicated, "0");
         if names_port {

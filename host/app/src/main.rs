@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use temblor::tools::Tool;
 use temblor::{Launch, headless, window};
 use temblor_net::Side;
 use temblor_services::{Circumstances, CommandLine, Folders, Journaling, terminal};
 use temblor_text::command::Args;
 
-/// An arena shooter that plays OpenArena's maps.
+/// An arena shooter with arenas of its own, which also plays OpenArena and the maps of the three Quakes.
 #[derive(Parser)]
 #[command(
     name = "temblor",
     version,
     override_usage = "temblor [OPTIONS] [+COMMAND [ARGUMENT]...]...\n       temblor [OPTIONS] <COMMAND>",
-    after_help = "Examples:\n  temblor +map oa_dm1\n  temblor +map oa_dm4 +wait 100 +screenshot lava +quit"
+    after_help = "Examples:\n  temblor +set bot_minplayers 4 +map fault\n  temblor +map oa_dm4 +wait 100 +screenshot lava +quit"
 )]
 struct Options {
     #[command(flatten)]
@@ -37,6 +37,8 @@ struct Options {
     seed: Option<u64>,
     #[command(flatten)]
     journaling: Journaling,
+    #[arg(long, hide = true)]
+    write_manuals: Option<PathBuf>,
     #[command(subcommand)]
     tool: Option<Tool>,
 }
@@ -46,8 +48,12 @@ fn main() -> ExitCode {
     terminal::exit_code(run(Options::parse_from(arguments), command_line))
 }
 
-fn run(options: Options, mut command_line: CommandLine) -> Result<()> {
+fn run(mut options: Options, mut command_line: CommandLine) -> Result<()> {
     let log = terminal::install_logger();
+    if let Some(share) = &options.write_manuals {
+        return Ok(temblor_services::write_manuals(Options::command(), share)?);
+    }
+    options.folders.built_in.0 = temblor_bundle::PACK;
     if let Some(tool) = options.tool
         && !tool.leads_to_play(&options.folders, &mut command_line)?
     {

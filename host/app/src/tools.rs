@@ -2,12 +2,15 @@
 
 mod check;
 mod demo;
+mod doctor;
+mod map;
 mod modding;
 mod renderer;
 mod sdk;
 mod shot;
 mod timedemo;
 mod traffic;
+mod unpack;
 mod video;
 
 use std::io::Write;
@@ -46,6 +49,13 @@ pub enum Tool {
     /// Start a renderer of your own
     #[command(subcommand)]
     Renderer(renderer::Renderer),
+    /// Compile a map
+    #[command(subcommand)]
+    Map(map::Map),
+    /// Report on the data, the renderers, the sound and the tools for mods, and what to do about each problem
+    Doctor,
+    /// Write out what is built in: the pack, the modules, the renderers and the SDK
+    Unpack(unpack::Unpack),
 }
 
 impl Tool {
@@ -77,6 +87,9 @@ impl Tool {
             Self::Swarm(swarm) => run_swarm(&swarm, open_files().ok()),
             Self::Mod(modding) => modding.run(folders),
             Self::Renderer(renderer) => renderer.run(),
+            Self::Map(map) => map.run(open()?),
+            Self::Doctor => doctor::run(folders),
+            Self::Unpack(unpack) => unpack.run(),
         };
         // Whoever pipes a result into `head` has had what they wanted.
         let is_unwanted = |error: &anyhow::Error| {

@@ -79,7 +79,11 @@ struct Match {
 impl Match {
     fn new() -> Self {
         let (home, census) = (TempDir::new().unwrap(), Arc::default());
-        let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) };
+        let folders = Folders {
+            data: vec![temblor_fixtures::data_folder()],
+            home: Some(home.path().to_owned()),
+            ..Folders::default()
+        };
         let script = "+renderer null +set r_customwidth 64 +set r_customheight 64 +set com_maxfps 20 +set bot_minplayers 0 \
                       +devmap oa_dm1 +addbot sarge +addbot sarge ++attack +wait 5 +echo";
         let circumstances = Circumstances::new(CommandLine::split(script.split_whitespace()).0, Some(1));

@@ -22,6 +22,15 @@ impl Device {
     pub fn open(mixer: Mixer) -> Self {
         Self { _keeper: Keeper::start(mixer, open_default) }
     }
+
+    /// What the default output offers, or why there is none.
+    pub fn describe() -> Result<String, String> {
+        #[cfg(target_os = "linux")]
+        let _captured = alsa::Output::local_error_handler();
+        let device = cpal::default_host().default_output_device().ok_or("there is no output")?;
+        let offered = device.default_output_config().map_err(|error| error.to_string())?;
+        Ok(format!("{} channels at {} Hz", offered.channels(), offered.config().sample_rate))
+    }
 }
 
 fn open_default(lease: Lease, alarm: Alarm) -> Result<Stream, Error> {

@@ -76,7 +76,12 @@ fn rig_with_tone(rate: u32, channels: u16) -> (Audio, Mixer, SoundId) {
     }
     file.finalize().unwrap();
 
-    let layout = Layout { data: vec![temblor_fixtures::data_folder()], home: home.path().into(), game: None };
+    let layout = Layout {
+        data: vec![temblor_fixtures::data_folder()],
+        home: home.path().into(),
+        game: None,
+        built_in: Default::default(),
+    };
     let (mut audio, mixer) = rig();
     audio.begin_level(Files::open(layout).unwrap().into());
     let sound = audio.register(b"tone.wav");

@@ -1,9 +1,12 @@
-//! The stock modules and renderers, built by this crate's build script and embedded as bytes, and the SDK's sources.
+//! The stock modules and renderers and the built-in pack, built by this crate's build script and embedded as bytes, and the SDK's sources.
 //!
-//! Without the feature `client` there is only the game, which is all that a dedicated server needs.
+//! Without the feature `client` there are only the game and the pack, which is all that a dedicated server needs.
 
 /// The stock game, as wasm.
 pub static GAME: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/qagame.wasm"));
+
+/// The built-in content, as a pk3.
+pub static PACK: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/base.pk3"));
 
 /// The stock cgame, as wasm.
 #[cfg(feature = "client")]

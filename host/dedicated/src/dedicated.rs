@@ -15,7 +15,7 @@ use temblor_services::{Circumstances, Folders, Part, Services, Setup, StockModul
 
 use crate::operator::Event;
 
-const NO_LEVEL: &str = "no level is running: name a map, as in +map oa_dm1";
+const NO_LEVEL: &str = "no level is running: name a map, as in +map fault";
 /// The time between frames while the game stands still.
 const DOZE: Duration = Duration::from_secs(1);
 

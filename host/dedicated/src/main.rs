@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use temblor_net::Side;
 use temblor_services::{Circumstances, CommandLine, Folders, Journaling, terminal};
 
@@ -29,6 +29,8 @@ use crate::dedicated::Dedicated;
 struct Options {
     #[command(flatten)]
     folders: Folders,
+    #[arg(long, hide = true)]
+    write_manuals: Option<std::path::PathBuf>,
     /// Run this much game time as fast as possible, with no socket, and print the game log
     #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["journal", "replay"])]
     simulate: Option<Duration>,
@@ -48,8 +50,12 @@ fn main() -> ExitCode {
     terminal::exit_code(run(Options::parse_from(arguments), command_line))
 }
 
-fn run(options: Options, command_line: CommandLine) -> Result<()> {
+fn run(mut options: Options, command_line: CommandLine) -> Result<()> {
     let log = terminal::install_logger();
+    if let Some(share) = &options.write_manuals {
+        return Ok(temblor_services::write_manuals(Options::command(), share)?);
+    }
+    options.folders.built_in.0 = temblor_bundle::PACK;
     let circumstances = match options.simulate {
         Some(_) => Circumstances { command_line, seed: options.seed.unwrap_or(0), ..Circumstances::default() },
         None => Circumstances::new(command_line, options.seed).journaled(&options.journaling, Side::Server)?,

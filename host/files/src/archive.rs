@@ -27,7 +27,11 @@ pub(crate) struct Archive {
 enum Content {
     Zip(ZipArchive<Reopened>),
     Pack(Vec<std::ops::Range<u64>>),
+    BuiltIn(ZipArchive<io::Cursor<&'static [u8]>>),
 }
+
+/// What messages give as the place of a built-in file.
+pub(crate) const BUILT_IN: &str = "the built-in pack";
 
 impl Archive {
     pub(crate) fn open(path: PathBuf, game: &[u8], in_mod: bool) -> Result<Self, FileError> {
@@ -44,6 +48,12 @@ impl Archive {
         let (names, crcs, content) = read().map_err(|cause| FileError::Archive { archive: path.clone(), cause })?;
         let name = text!(game, "/", path.file_stem().unwrap_or_default().as_encoded_bytes());
         Ok(Self { pak: Pak { name, path, checksum: pak::fold(&crcs), in_mod, crcs }, names, content })
+    }
+
+    pub(crate) fn built_in(bytes: &'static [u8]) -> Option<Self> {
+        let zip = ZipArchive::new(io::Cursor::new(bytes)).ok()?;
+        let pak = Pak { name: BString::default(), path: BUILT_IN.into(), checksum: 0, in_mod: false, crcs: Vec::new() };
+        Some(Self { pak, names: zip.file_names_raw().map(fold).collect(), content: Content::BuiltIn(zip) })
     }
 
     /// Reads every entry, which checks it against its CRC.
@@ -63,6 +73,7 @@ impl Archive {
     pub(crate) fn size(&self, entry: usize) -> u64 {
         match &self.content {
             Content::Zip(zip) => zip.by_index_data(entry).map_or(0, |data| data.size()),
+            Content::BuiltIn(zip) => zip.by_index_data(entry).map_or(0, |data| data.size()),
             Content::Pack(ranges) => ranges[entry].end - ranges[entry].start,
         }
     }
@@ -70,6 +81,7 @@ impl Archive {
     pub(crate) fn read(&self, entry: usize) -> io::Result<Vec<u8>> {
         match &self.content {
             Content::Zip(zip) => read_bounded(zip.clone().by_index(entry)?, self.size(entry)),
+            Content::BuiltIn(zip) => read_bounded(zip.clone().by_index(entry)?, self.size(entry)),
             Content::Pack(ranges) => pack::read(&self.pak.path, &ranges[entry]),
         }
     }

@@ -10,7 +10,7 @@ pub enum FileError {
     #[error("{}: cannot use this data folder: {cause}", folder.display())]
     DataFolder { folder: PathBuf, cause: io::Error },
     #[error(
-        "no game data in {}: install OpenArena, or name the folder that holds its baseoa with --data",
+        "no game data in {}: --data takes a folder such as baseoa, baseq3, id1 or baseq2, or the one that holds it",
         searched.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>().join(", ")
     )]
     NoData { searched: Vec<PathBuf> },

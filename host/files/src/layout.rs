@@ -15,14 +15,18 @@ const DOWNLOADS: &str = "downloads";
 /// The folders of Quake and Quake II, whose maps and models are played beside the game's own.
 const OLDER_GAMES: [&str; 2] = ["id1", "baseq2"];
 
-const SYSTEM_FOLDERS: [&str; 6] = [
-    "/usr/lib/openarena",
-    "/usr/share/games/openarena",
-    "/usr/share/openarena",
-    "/usr/local/share/games/openarena",
-    "/opt/openarena",
-    "/Applications/OpenArena",
-];
+/// Quake III's folder, which stands in where a data folder has none of the base game's name.
+pub(crate) const QUAKE_3: &str = "baseq3";
+
+/// A pk3 in the program itself, or none. It lies beneath every other file, and any pure server allows it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct BuiltIn(pub &'static [u8]);
+
+impl std::fmt::Debug for BuiltIn {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} built-in bytes", self.0.len())
+    }
+}
 
 /// The name of a mod's folder: one plain name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,21 +69,17 @@ pub struct Layout {
     pub home: PathBuf,
     /// The mod whose files win over the base game's.
     pub game: Option<GameDir>,
+    /// What fills the gaps.
+    pub built_in: BuiltIn,
 }
 
 impl Layout {
-    /// The first of the places where OpenArena is usually installed that holds it.
-    pub fn installed_data() -> Result<PathBuf, FileError> {
-        let per_user = dirs::home_dir().map(|home| home.join(".openarena"));
-        let searched: Vec<PathBuf> = SYSTEM_FOLDERS.iter().map(PathBuf::from).chain(per_user).collect();
-        let found = searched.iter().find(|root| holds_archives(&root.join(BASE_GAME))).cloned();
-        found.ok_or(FileError::NoData { searched })
-    }
-
     /// Whether a data folder has only Quake's or Quake II's files, and so no players or weapons.
     pub fn is_older_data(data: &Path) -> bool {
         let holds = |name: &str| folder::resolve(data, name.as_bytes()).is_some();
-        !holds(BASE_GAME) && (is_older_game(data) || OLDER_GAMES.into_iter().any(holds) && !holds_archives(data))
+        !holds(BASE_GAME)
+            && !holds(QUAKE_3)
+            && (is_older_game(data) || OLDER_GAMES.into_iter().any(holds) && !holds_archives(data))
     }
 
     /// The mods that can be played, by name.
@@ -129,7 +129,10 @@ impl Layout {
     /// The base game's folders, best first.
     pub(crate) fn base_folders(&self) -> Result<Vec<PathBuf>, FileError> {
         let game_folder = |data: &PathBuf| match data.read_dir() {
-            Ok(_) => Ok(folder::resolve(data, BASE_GAME.as_bytes()).unwrap_or(data.clone())),
+            Ok(_) => Ok([BASE_GAME, QUAKE_3]
+                .iter()
+                .find_map(|name| folder::resolve(data, name.as_bytes()))
+                .unwrap_or(data.clone())),
             Err(cause) => Err(FileError::DataFolder { folder: data.clone(), cause }),
         };
         let own = self.data.iter().rev().filter(|data| !Self::is_older_data(data));
@@ -175,7 +178,17 @@ fn is_older_game(folder: &Path) -> bool {
         || !is_base && !holds_archives(folder) && signs.any(|sign| folder::resolve(folder, sign.as_bytes()).is_some())
 }
 
-fn holds_archives(folder: &Path) -> bool {
+/// The folders of games in a folder, or else that folder itself.
+pub fn game_folders(parent: &Path) -> Vec<PathBuf> {
+    let found: Vec<_> = [BASE_GAME, QUAKE_3]
+        .iter()
+        .chain(&OLDER_GAMES)
+        .filter_map(|name| folder::resolve(parent, name.as_bytes()))
+        .collect();
+    if found.is_empty() { vec![parent.to_owned()] } else { found }
+}
+
+pub(crate) fn holds_archives(folder: &Path) -> bool {
     let is_archive = |name: Vec<u8>| name.ends_with(b".pk3") || name.ends_with(b".pk3dir");
     folder::entries(folder).iter().any(|(name, _)| is_archive(name.to_ascii_lowercase()))
 }

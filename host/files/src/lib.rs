@@ -7,6 +7,7 @@ mod archive;
 mod download;
 mod error;
 mod folder;
+mod installed;
 mod layout;
 mod pack;
 mod pak;
@@ -17,7 +18,8 @@ mod write;
 
 pub use download::Draft;
 pub use error::FileError;
-pub use layout::{BASE_GAME, GameDir, Layout, Mod};
+pub use installed::Installed;
+pub use layout::{BASE_GAME, BuiltIn, GameDir, Layout, Mod, game_folders};
 pub use pak::{Pak, PakName, Terms};
 pub use path::{BadPath, GamePath};
 pub use search::{File, Files, Location};

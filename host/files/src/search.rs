@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use temblor_text::{BString, ByteSlice, text};
 
-use crate::archive::Archive;
+use crate::archive::{Archive, BUILT_IN};
+use crate::layout::QUAKE_3;
 use crate::path::fold;
 use crate::shelf::{Found, Shelf, Source, best_first};
 use crate::{BASE_GAME, FileError, GameDir, GamePath, Layout, Pak, Terms};
@@ -24,6 +25,7 @@ pub struct Files {
     game: Shelf,
     /// One for each folder of Quake or Quake II, beneath the game. They supply no scripts and no code.
     older: Vec<Shelf>,
+    built_in: Shelf,
     /// What a server has decided about it.
     terms: Option<Terms>,
     damaged: Vec<FileError>,
@@ -51,6 +53,13 @@ pub struct Location {
     pub in_mod: bool,
     /// Its length in bytes.
     pub size: u64,
+}
+
+impl Location {
+    /// Whether it is in the program itself.
+    pub fn is_built_in(&self) -> bool {
+        self.on_disk == Path::new(BUILT_IN)
+    }
 }
 
 impl std::fmt::Display for Location {
@@ -82,7 +91,11 @@ impl Files {
             sources.extend(downloads(&layout, Some(name), terms.as_ref()));
         }
         let base = base.iter().filter(|folder| !game.contains(folder));
-        sources.extend(base.flat_map(|folder| Source::of_folder(folder, BASE_GAME, false, &[".PK3"], &mut damaged)));
+        // Quake III's paks keep their folder's name, by which a server knows not to give them away.
+        let name = |folder: &Path| {
+            if folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(QUAKE_3)) { QUAKE_3 } else { BASE_GAME }
+        };
+        sources.extend(base.flat_map(|folder| Source::of_folder(folder, name(folder), false, &[".PK3"], &mut damaged)));
         sources.extend(downloads(&layout, None, terms.as_ref()));
         if let Some(Terms { pure, .. }) = terms.as_ref().filter(|terms| !terms.pure.is_empty()) {
             let place = |source: &Source| {
@@ -92,11 +105,22 @@ impl Files {
             sources.sort_by_key(place);
         }
         let older = layout.older_folders().iter().map(|folder| mixed_shelf(folder, &mut damaged)).collect();
-        let files = Self { layout, front: Vec::new(), game: Shelf::new(sources), older, terms, damaged };
-        if !files.is_pure() && !files.game.has_archives() && files.list("maps", "").is_empty() {
+        let mut files = Self {
+            layout,
+            front: Vec::new(),
+            game: Shelf::new(sources),
+            older,
+            built_in: Shelf::default(),
+            terms,
+            damaged,
+        };
+        let may_be_bare = files.is_pure() || files.layout.data.is_empty() && !files.layout.built_in.0.is_empty();
+        if !may_be_bare && !files.game.has_archives() && files.list("maps", "").is_empty() {
             let searched = files.layout.data;
             return Err(files.damaged.into_iter().next().unwrap_or(FileError::NoData { searched }));
         }
+        files.built_in =
+            Shelf::new(Archive::built_in(files.layout.built_in.0).map(Source::Archive).into_iter().collect());
         Ok(files)
     }
 
@@ -109,22 +133,16 @@ impl Files {
                 // A palette or a texture is often in the archive next to it.
                 vec![Shelf::new(vec![archive]), mixed_shelf(folder, &mut Vec::new())]
             }
-            None => vec![mixed_shelf(place, &mut damaged)],
+            // So is one beside a folder of maps.
+            None => [place, home_of(&place.join("*")).as_path()].map(|folder| mixed_shelf(folder, &mut damaged)).into(),
         };
         damaged.into_iter().next().map_or_else(|| Ok(self.front[0].everything()), Err)
     }
 
     /// Lays the game folder that a loose file seems to be in over all else, and gives the file's name there.
     pub fn lay_over_home_of(&mut self, file: &Path) -> Result<GamePath, FileError> {
-        const TOPS: [&str; 11] =
-            ["maps", "models", "progs", "players", "sprites", "scripts", "textures", "env", "gfx", "pics", "sound"];
-        let file = std::path::absolute(file).unwrap_or(file.to_owned());
-        let is_top = |folder: &&Path| {
-            folder.file_name().is_some_and(|name| TOPS.iter().any(|top| name.eq_ignore_ascii_case(top)))
-        };
-        let top = file.ancestors().skip(1).take(5).filter(is_top).last().unwrap_or(&file);
-        let root = top.parent().unwrap_or(top);
-        self.front = vec![mixed_shelf(root, &mut Vec::new())];
+        let (root, file) = (home_of(file), std::path::absolute(file).unwrap_or(file.to_owned()));
+        self.front = vec![mixed_shelf(&root, &mut Vec::new())];
         Ok(GamePath::parse(file.strip_prefix(root).unwrap_or(&file).as_os_str().as_encoded_bytes())?)
     }
 
@@ -140,7 +158,13 @@ impl Files {
 
     /// The folders and archives that are searched, best first.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
-        self.front.iter().chain([&self.game]).chain(&self.older).flat_map(|shelf| &shelf.sources).map(Source::path)
+        self.front
+            .iter()
+            .chain([&self.game])
+            .chain(&self.older)
+            .chain([&self.built_in])
+            .flat_map(|shelf| &shelf.sources)
+            .map(Source::path)
     }
 
     /// The folders among them that are the mod's.
@@ -203,8 +227,14 @@ impl Files {
 
     /// Reads the first of [`GamePath::candidates`] that exists. Its location tells which format it is in.
     pub fn read_any(&self, path: &GamePath, extensions: &[&str]) -> Result<File, FileError> {
-        let found = path.candidates(extensions).into_iter().find(|candidate| self.find(candidate).is_some());
-        self.read(&found.ok_or_else(|| FileError::NotFound(path.clone()))?)
+        self.read(&self.locate_any(path, extensions).ok_or_else(|| FileError::NotFound(path.clone()))?.path)
+    }
+
+    /// Where that one lies. A built-in file yields to another in any format.
+    pub fn locate_any(&self, path: &GamePath, extensions: &[&str]) -> Option<Location> {
+        let mut found = path.candidates(extensions).into_iter().filter_map(|candidate| self.locate(&candidate));
+        let first = found.next()?;
+        Some(first.is_built_in().then(|| found.find(|other| !other.is_built_in())).flatten().unwrap_or(first))
     }
 
     /// The names under `dir` that end in `suffix`, relative to it, in search order and each once.
@@ -222,6 +252,7 @@ impl Files {
         let mut names: Vec<BString> = self.front.iter().flat_map(list).collect();
         names.extend(self.game.list(&prefix, &suffix, |name| self.may_be_loose(name)));
         names.extend(self.older.iter().flat_map(list).filter(|name| self.may_be_older(&fold(&text!(prefix, name)))));
+        names.extend(list(&self.built_in));
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(fold(name)));
         names
@@ -230,7 +261,9 @@ impl Files {
     fn find(&self, path: &GamePath) -> Option<Found<'_>> {
         let find = |shelf| Shelf::find(shelf, path, |_| true);
         let found = self.front.iter().find_map(find).or_else(|| self.game.find(path, |name| self.may_be_loose(name)));
-        found.or_else(|| self.older.iter().filter(|_| self.may_be_older(path.folded())).find_map(find))
+        found.or_else(|| {
+            self.older.iter().filter(|_| self.may_be_older(path.folded())).chain([&self.built_in]).find_map(find)
+        })
     }
 
     fn may_be_older(&self, folded: &[u8]) -> bool {
@@ -251,6 +284,17 @@ fn read(found: Found) -> Result<File, FileError> {
         (Ok(bytes), location) => Ok(File { bytes, location }),
         (Err(cause), location) => Err(FileError::Read { location, cause }),
     }
+}
+
+/// The folder that holds the `maps`, `models` or the like that a file is in; else its own.
+fn home_of(file: &Path) -> PathBuf {
+    const TOPS: [&str; 11] =
+        ["maps", "models", "progs", "players", "sprites", "scripts", "textures", "env", "gfx", "pics", "sound"];
+    let file = std::path::absolute(file).unwrap_or(file.to_owned());
+    let is_top =
+        |folder: &&Path| folder.file_name().is_some_and(|name| TOPS.iter().any(|top| name.eq_ignore_ascii_case(top)));
+    let top = file.ancestors().skip(1).take(5).filter(is_top).last().unwrap_or(&file);
+    top.parent().unwrap_or(top).to_owned()
 }
 
 /// A folder with its archives of both kinds.

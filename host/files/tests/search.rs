@@ -15,7 +15,12 @@ fn zipped(entries: &[(&str, &str)]) -> Vec<u8> {
 
 fn open(root: &TempDir, data: &str, game: &str) -> Result<Files, FileError> {
     let game = GameDir::parse(game.as_bytes()).unwrap();
-    Files::open(Layout { data: vec![root.path().join(data)], home: root.path().join("home"), game })
+    Files::open(Layout {
+        data: vec![root.path().join(data)],
+        home: root.path().join("home"),
+        game,
+        built_in: Default::default(),
+    })
 }
 
 fn path(name: &str) -> GamePath {

@@ -81,7 +81,14 @@ pub struct Bsp {
 impl Bsp {
     /// One line that tells which entities were left out, if any were.
     pub fn summary_of_left_out(&self) -> Option<String> {
-        let counts: Vec<_> = self.left_out.iter().map(|(class, count)| format!("{count} {class}")).collect();
+        const NAMED: usize = 4;
+        let mut classes: Vec<_> = self.left_out.iter().collect();
+        classes.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let mut counts: Vec<_> = classes.iter().take(NAMED).map(|(class, count)| format!("{count} {class}")).collect();
+        counts.extend(
+            (classes.len() > NAMED)
+                .then(|| format!("{} more", classes[NAMED..].iter().map(|(_, count)| *count).sum::<usize>())),
+        );
         (!counts.is_empty()).then(|| format!("left out of this {} map: {}", self.game, counts.join(", ")))
     }
 }

@@ -43,7 +43,7 @@ pub enum ImageError {
     Truncated,
     #[error("{width} by {height} pixels is not a size from 1 to {MAX_SIDE}")]
     Size { width: usize, height: usize },
-    #[error("TGA type {kind} with {bits} bits is not supported: use true color or grey, with no color map")]
+    #[error("TGA type {kind} with {bits} bits is not supported: use 24 or 32 bits, or 8 bits of grey or of a palette")]
     TgaKind { kind: u8, bits: u8 },
     #[error("this kind of PCX is not supported: use run lengths, and one or three planes of 8 bits")]
     PcxKind,

@@ -143,6 +143,8 @@ pub struct FogLook {
 pub struct SurfaceParms {
     /// `fog`: it is the face of a fog volume.
     pub fog: bool,
+    /// `nodraw`: it is for a map's compiler, and needs no stages.
+    pub no_draw: bool,
     /// `nodlight` or `sky`.
     pub no_lights: bool,
     /// `nomarks`, `noimpact` or `fog`.

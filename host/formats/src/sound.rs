@@ -97,7 +97,11 @@ impl Stream {
     /// The next few frames, as left and right, until the end.
     pub fn next_piece(&mut self) -> Result<Option<Vec<[i16; 2]>>, SoundError> {
         let samples = match &mut self.source {
-            Source::Vorbis(reader) => reader.read_dec_packet_itl()?,
+            Source::Vorbis(reader) => match reader.read_dec_packet_itl() {
+                // Some encoders announce one size of window and use another. Other players go on after it too.
+                Err(lewton::VorbisError::BadAudio(lewton::audio::AudioReadError::AudioBadFormat)) => Some(Vec::new()),
+                packet => packet?,
+            },
             Source::Film(samples) => samples.take(),
             Source::Wav { file, left, width, sample } => {
                 let piece = &file[left.start..left.end.min(left.start + PIECE * self.channels * *width)];

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use temblor_files::{Files, GamePath};
 use temblor_formats::Embedded;
+use temblor_formats::image::EXTENSIONS;
 use temblor_formats::material::{Library, Script};
 use temblor_text::BString;
 
@@ -100,6 +101,12 @@ pub fn read_scripts(files: &Files) -> Library {
     let mut found: Vec<_> = files.list("scripts", ".shader").iter().map(read).collect();
     // A later definition replaces an earlier one.
     found.sort_by_key(|file| !file.as_ref().is_ok_and(|file| files.is_stranger(&file.location)));
+    for built_in in found.extract_if(.., |file| file.as_ref().is_ok_and(|file| file.location.is_built_in())).flatten() {
+        scripts.add_file(built_in.location.to_string(), &built_in.bytes);
+    }
+    // A script would win over the image by which a game's own data gives that material.
+    let image_of = |name: &BString| files.locate_any(&GamePath::parse(name).ok()?, &EXTENSIONS);
+    scripts.retain(|name| image_of(name).is_none_or(|image| image.is_built_in()));
     for file in found {
         match file {
             Ok(file) => {

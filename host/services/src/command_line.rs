@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use temblor_files::{GameDir, Layout};
+use temblor_files::{BuiltIn, Files, GameDir, Installed, Layout};
 use temblor_text::command::{Args, quoted};
 use temblor_text::{BString, ByteSlice, text};
 
@@ -15,6 +15,12 @@ pub struct Folders {
     /// A game folder or its parent, Quake's and Quake II's too; repeat it to lay later folders over earlier ones [default: where OpenArena is installed]
     #[arg(long, value_name = "DIR", global = true)]
     pub data: Vec<PathBuf>,
+    /// Look for no game data, and play with the built-in pack alone
+    #[arg(long, global = true, conflicts_with = "data")]
+    pub no_data: bool,
+    /// The program's own content.
+    #[arg(skip)]
+    pub built_in: BuiltIn,
     /// The folder for configs, logs and screenshots [default: temblor in the user's data folder]
     #[arg(long, value_name = "DIR", global = true)]
     pub home: Option<PathBuf>,
@@ -24,10 +30,24 @@ impl Folders {
     /// The layout for a mod, or for the base game, with the defaults filled in.
     pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
         let mut data = self.data.clone();
-        if data.iter().all(|data| Layout::is_older_data(data)) {
-            data.insert(0, Layout::installed_data()?);
+        if !self.no_data && data.iter().all(|data| Layout::is_older_data(data)) {
+            data.splice(..0, Installed::OpenArena.find().or_else(|| Installed::Quake3.find()));
         }
-        Ok(Layout { data, home: self.home()?, game })
+        Ok(Layout { data, home: self.home()?, game, built_in: self.built_in })
+    }
+
+    /// What to tell someone who has only the built-in pack to play with.
+    pub fn notice(&self, files: &Files) -> Option<String> {
+        let places: Vec<_> = Installed::OpenArena.places().iter().map(|place| place.display().to_string()).collect();
+        let search =
+            if self.no_data { "was not looked for".into() } else { format!("is not in {}", places.join(", ")) };
+        let advice = "Install your system's package openarena, or unpack it from openarena.ws and name its folder with --data. \
+                  That also takes Quake III's folder.";
+        files
+            .paks()
+            .next()
+            .is_none()
+            .then(|| format!("These are the built-in arenas. OpenArena, with 85 more, {search}. {advice}"))
     }
 
     /// The home folder, given or default.

@@ -27,7 +27,9 @@ cvar_table! {
         version: "version" = concat!("Temblor ", env!("CARGO_PKG_VERSION")), SERVER_INFO | ROM;
         /// The mod's folder; empty for the base game.
         game: "fs_game" = "", SYSTEM_INFO | INIT;
-        /// 1 prints details that help to find faults.
+        /// Where game data was looked for and how to get it, if none was found.
+data_notice: "fs_notice" = "", ROM;
+/// 1 prints details that help to find faults.
         developer: "developer" = "0";
         /// 1 in the dedicated server, and 2 in one that reports to masters.
         dedicated: "dedicated" = "0", INIT;
@@ -117,6 +119,7 @@ impl Services {
         }
         let cvars = CommonCvars::declare(&mut console.cvars);
         console.cvars.force(cvars.game, files.layout().game.as_ref().map_or("", GameDir::as_str));
+        console.cvars.force(cvars.data_notice, folders.notice(&files).unwrap_or_default());
         let look_up = Syscall::from(Extension::GetValue).number(ModuleKind::Game).unwrap_or_default().to_string();
         console.cvars.declare(
             EXTENSION_CVAR,

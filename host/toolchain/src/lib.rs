@@ -35,17 +35,32 @@ pub struct WasmToolchain {
 }
 
 impl WasmToolchain {
+    /// One that is here already.
+    pub fn find() -> Option<Self> {
+        Self::candidates().into_iter().find(Self::builds_wasm)
+    }
+
+    /// Its `rustc`.
+    pub fn compiler(&self) -> &Path {
+        &self.rustc
+    }
+
+    /// The user's own, and the private one.
+    fn candidates() -> [Self; 2] {
+        let programs = private_prefix().join("bin");
+        let own = Self { rustc: std::env::var_os("RUSTC").unwrap_or("rustc".into()).into(), programs: None };
+        [own, Self { rustc: programs.join("rustc"), programs: Some(programs) }]
+    }
+
     /// Finds one, or else fetches one after telling `announce`.
     pub fn obtain(mut announce: impl FnMut(&str)) -> Result<Self, NoToolchain> {
-        let folder = dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("temblor");
-        let prefix = folder.join(format!("rust-{PRIVATE_VERSION}"));
-        let own = Self { rustc: std::env::var_os("RUSTC").unwrap_or("rustc".into()).into(), programs: None };
-        let private = Self { rustc: prefix.join("bin/rustc"), programs: Some(prefix.join("bin")) };
+        let ([own, private], prefix) = (Self::candidates(), private_prefix());
+        let folder = prefix.parent().unwrap_or(&prefix);
         if own.builds_wasm() {
             return Ok(own);
         }
         // Two builds at once must not fetch into one folder, or use it half made.
-        let lock = std::fs::create_dir_all(&folder).and_then(|()| std::fs::File::create(folder.join("toolchain.lock")));
+        let lock = std::fs::create_dir_all(folder).and_then(|()| std::fs::File::create(folder.join("toolchain.lock")));
         let _held = lock.and_then(|lock| lock.lock().map(|()| lock));
         if private.builds_wasm() {
             return Ok(private);
@@ -94,6 +109,10 @@ impl WasmToolchain {
 /// The user's cargo, free of the settings that a cargo above this process made for its own build.
 pub fn nested_cargo() -> Command {
     isolated(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+fn private_prefix() -> PathBuf {
+    dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join(format!("temblor/rust-{PRIVATE_VERSION}"))
 }
 
 fn isolated(program: OsString) -> Command {

@@ -3,11 +3,13 @@
 mod borrow;
 mod check;
 mod codegen;
+mod package;
 mod play;
 mod process;
 mod setup;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -22,7 +24,7 @@ use crate::setup::Purpose;
 enum Task {
     /// Build the game and play it; with no display, play a short match headless
     Play {
-        /// Passed to the game [default: +map oa_dm1]
+        /// Passed to the game [default: +map fault]
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
@@ -40,6 +42,17 @@ enum Task {
     },
     /// Build temblor and temblor-server into target/release
     Build,
+    /// Fetch OpenArena's data
+    Data,
+    /// Make an archive that runs from any folder, and a .deb
+    Package {
+        /// The folder with both programs [default: build them]
+        #[arg(long, value_name = "DIR")]
+        from: Option<PathBuf>,
+        /// The folder to write into
+        #[arg(long, value_name = "DIR", default_value = "target/dist")]
+        out: PathBuf,
+    },
     /// Run a benchmark
     Bench {
         /// Which
@@ -65,6 +78,11 @@ fn main() -> ExitCode {
         Task::Test { arguments } => check::check(&arguments),
         Task::Soak { arguments } => setup::prepare(Purpose::Test).and_then(|_| soak(&arguments)),
         Task::Build => setup::prepare(Purpose::Build).and_then(|_| build()),
+        Task::Data => setup::prepare(Purpose::Play).map(drop),
+        Task::Package { from: Some(built), out } => package::package(&built, &out),
+        Task::Package { from: None, out } => setup::prepare(Purpose::Build)
+            .and_then(|_| build())
+            .and_then(|()| package::package(&process::release_folder()?, &out)),
         Task::Bench { name, arguments } => setup::prepare(Purpose::Play).and_then(|_| {
             run(cargo("bench").args(["--locked", "--workspace", "--bench", &name, "--"]).args(arguments))
         }),

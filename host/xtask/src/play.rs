@@ -4,20 +4,25 @@ use std::ffi::OsString;
 use std::process::Command;
 
 use anyhow::Result;
-use temblor_files::Layout;
+use temblor_files::Installed;
 
 use crate::process::{release_folder, run};
 use crate::setup::{self, Purpose};
 
-const FIRST_MAP: [&str; 2] = ["+map", "oa_dm1"];
+const FIRST_MAP: [&str; 2] = ["+map", "fault"];
 
 /// Ninety seconds against three bots, with the trigger held, which also respawns the player.
 const SHORT_MATCH: &str = "++attack ++forward ++left +wait 11250 ++scores +wait 50 +screenshot match +status";
 
 pub(crate) fn play(arguments: &[OsString]) -> Result<()> {
     let has = |start: &str| arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(start.as_bytes()));
-    setup::prepare(if has("--data") || Layout::installed_data().is_ok() { Purpose::Run } else { Purpose::Play })?;
+    setup::prepare(Purpose::Run)?;
     crate::build()?;
+    if !has("--data") && Installed::OpenArena.find().is_none() {
+        eprintln!(
+            "This plays the built-in arenas. `cargo xtask data` fetches OpenArena's 85 maps and its players too (450 MB)."
+        );
+    }
 
     let release = release_folder()?;
     let mut game = Command::new(release.join("temblor"));

@@ -12,8 +12,8 @@ use crate::process::{answer, cargo, run, tool};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Purpose {
     Build,
-    /// With game data that is there already.
     Run,
+    /// With OpenArena's data.
     Play,
     Test,
 }

@@ -7,7 +7,7 @@
 //! ```no_run
 //! use temblor_harness::Match;
 //!
-//! let mut game = Match::start("devmap oa_dm1");
+//! let mut game = Match::start("devmap fault");
 //! let ann = game.join("Ann");
 //! game.command(ann, "kill");
 //! assert!(game.log().contains("Ann killed Ann"));
@@ -51,7 +51,7 @@ pub struct Match {
 pub struct Guest(usize);
 
 impl Match {
-    /// Builds the mod, and runs console commands that start a level, such as `set fraglimit 3; devmap oa_dm1`.
+    /// Builds the mod, and runs console commands that start a level, such as `set fraglimit 3; devmap fault`.
     pub fn start(commands: &str) -> Self {
         let home = TempDir::new().expect("a temporary folder");
         let mut command = engine(home.path());
@@ -165,7 +165,7 @@ impl Drop for Match {
 }
 
 /// Builds the mod and plays it with all its modules but no screen, and gives what the console printed. The commands are as
-/// on the command line: `+map oa_dm1 ++attack +wait 200`.
+/// on the command line: `+map fault ++attack +wait 200`.
 #[track_caller]
 pub fn play(commands: &str) -> String {
     let home = TempDir::new().expect("a temporary folder");

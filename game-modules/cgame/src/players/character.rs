@@ -7,7 +7,6 @@ use temblor_rules::Animations;
 
 use crate::media::optional_sound;
 
-pub(super) const DEFAULT_MODEL: &[u8] = b"sarge";
 #[rustfmt::skip]
 const CRIES: [&str; 13] = [
     "death1", "death2", "death3", "jump1", "pain25_1", "pain50_1", "pain75_1", "pain100_1", "falling1", "gasp", "drown",
@@ -55,8 +54,9 @@ impl Voice {
     fn load(host: &Host, model: &[u8], footsteps: &[u8]) -> Self {
         let cry = |model: &[u8], name| optional_sound(host, text!("sound/player/", model, "/", name));
         let step = |take| optional_sound(host, text!("sound/player/footsteps/", footsteps, take));
+        let stand_in = temblor_canvas::stand_in_model(host);
         Self {
-            cries: CRIES.map(|name| cry(model, name).or_else(|| cry(DEFAULT_MODEL, name))),
+            cries: CRIES.map(|name| cry(model, name).or_else(|| cry(stand_in, name))),
             steps: (1..=4).filter_map(step).collect(),
         }
     }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use temblor_canvas::{USUAL_MODEL, stand_in_model};
 use temblor_module::abi::ClientId;
 use temblor_module::cgame::Host;
 use temblor_module::text::{BString, ByteSlice, text};
 use temblor_rules::wire::Team;
 
-use super::character::{Character, DEFAULT_MODEL};
+use super::character::Character;
 use crate::{Cgame, Mod, Profile};
 
 #[derive(Default)]
@@ -50,8 +51,11 @@ impl Wardrobe {
         let character = match Character::load(host, &outfit.model, &outfit.skins) {
             Ok(character) => Some(Rc::new(character)),
             Err(fault) => {
-                host.print(text!("^3", fault, "\n"));
-                let stand_in = Outfit { model: DEFAULT_MODEL.into(), skins: outfit.skins.clone() };
+                // Nobody has asked for the usual model, so nobody misses it.
+                if outfit.model != USUAL_MODEL || stand_in_model(host) == USUAL_MODEL {
+                    host.print(text!("^3", fault, "\n"));
+                }
+                let stand_in = Outfit { model: stand_in_model(host).into(), skins: outfit.skins.clone() };
                 if stand_in == outfit { None } else { self.fetch(host, stand_in) }
             }
         };
@@ -70,7 +74,7 @@ impl Outfit {
             // Some models come only in the teams' colours.
             None => vec![text!(skin), text!("default"), text!("red")],
         };
-        Self { model: if model.is_empty() { DEFAULT_MODEL } else { model }.into(), skins }
+        Self { model: if model.is_empty() { USUAL_MODEL } else { model }.into(), skins }
     }
 }
 

@@ -47,7 +47,11 @@ impl<M: Mod> Game<M> {
     pub(super) const PLACES: &[Class<M>] = &[
         ("info_player_intermission", |_, _, _| Some(Kind::Viewpoint)),
         ("path_corner", |_, _, keys| {
-            Some(Kind::Corner { speed: keys.float("speed", 0.0), wait: milliseconds(keys.float("wait", 0.0)) })
+            Some(Kind::Corner {
+                stops: keys.int("stop", 0) != 0,
+                speed: keys.float("speed", 0.0),
+                wait: milliseconds(keys.float("wait", 0.0)),
+            })
         }),
         ("target_location", Self::spawn_location),
         ("misc_portal_surface", |_, _, _| Some(Kind::Marker)),

@@ -66,6 +66,8 @@ pub(crate) struct Timer {
     wait: f32,
     variation: f32,
     repeats: bool,
+    /// A use does not put off what is due already.
+    keeps_time: bool,
     due: Option<i32>,
     activator: Option<ClientId>,
 }
@@ -99,12 +101,18 @@ impl<M: Mod> Game<M> {
         }),
         ("target_delay", |_, _, keys| {
             let wait = keys.nonzero("delay", keys.nonzero("wait", 1.0));
-            Target::Timer(Timer { wait, variation: keys.float("random", 0.0), ..Timer::default() }).into()
+            Target::Timer(Timer {
+                wait,
+                variation: keys.float("random", 0.0),
+                keeps_time: keys.int("classic", 0) != 0,
+                ..Timer::default()
+            })
+            .into()
         }),
         ("func_timer", |game, _, keys| {
             let [wait, variation] = ["wait", "random"].map(|key| keys.float(key, 1.0));
             let due = keys.flag(1).then_some(game.state.now + FIRST_FIRING);
-            Target::Timer(Timer { wait, variation, repeats: true, due, activator: None }).into()
+            Target::Timer(Timer { wait, variation, repeats: true, due, ..Timer::default() }).into()
         }),
         ("trigger_always", |game, _, _| {
             Target::Timer(Timer { due: Some(game.state.now + FIRST_FIRING), ..Timer::default() }).into()
@@ -188,6 +196,7 @@ impl<M: Mod> Game<M> {
             (Target::Speaker(speaker), _) => self.play(id, speaker, activator),
             (Target::Laser(laser), _) => self.toggle_laser(id, laser, activator),
             (Target::Print { message, audience }, _) => self.print_for(audience, message, activator),
+            (Target::Timer(Timer { keeps_time: true, due: Some(_), .. }), _) => {}
             (Target::Timer(timer), _) => {
                 let due =
                     if timer.repeats { timer.due.xor(Some(self.state.now)) } else { Some(self.next_firing(timer)) };

@@ -53,6 +53,8 @@ pub(crate) struct Shuttle {
     is_past_bend: bool,
     /// It stays away until it is used again.
     toggles: bool,
+    /// As in Quake, a use does not turn it back, and a door fires its targets as it sets out.
+    is_classic: bool,
     /// Milliseconds spent away; negative for ever.
     wait: i32,
     /// Dealt in each frame to whoever is in the way.
@@ -86,6 +88,10 @@ enum Stage {
 }
 
 impl Shuttle {
+    fn fires_early(&self) -> bool {
+        self.is_classic && self.role != Role::Button
+    }
+
     /// Whether it closes the area portal that it stands in.
     fn is_shut(&self) -> bool {
         if self.starts_open { matches!(self.stage, Stage::Away { .. }) } else { self.stage == Stage::Home }
@@ -139,6 +145,7 @@ impl<M: Mod> Game<M> {
     }
 
     fn shuttle_on(&mut self, (course, [home, away]): Route, id: EntityId, keys: &Keys, role: Role) -> Mover {
+        let is_classic = keys.int("classic", 0) != 0;
         let (speed, wait, start, stop) = match role {
             Role::Door => (
                 if course == Course::Turning { 100.0 } else { 400.0 },
@@ -152,7 +159,7 @@ impl<M: Mod> Game<M> {
                 "doors/dr1_strt",
                 Some("doors/dr1_end"),
             ),
-            Role::Lift => (200.0, 1.0, "plats/pt1_strt", Some("plats/pt1_end")),
+            Role::Lift => (200.0, if is_classic { 3.0 } else { 1.0 }, "plats/pt1_strt", Some("plats/pt1_end")),
             Role::Button => (40.0, keys.nonzero("wait", 1.0), "switches/butn2", None),
         };
         let (starts_open, toggles) = (role == Role::Door && keys.flag(1), keys.int("toggle", 0) != 0);
@@ -167,6 +174,7 @@ impl<M: Mod> Game<M> {
             course,
             speed: keys.nonzero("speed", speed),
             is_past_bend: false,
+            is_classic,
             toggles,
             wait: if toggles { -1 } else { milliseconds(wait) },
             damage: if role == Role::Button { 0 } else { keys.int("dmg", 2) },
@@ -222,8 +230,7 @@ impl<M: Mod> Game<M> {
                 if keys.int("on_call", 0) == 0 {
                     return self.leave_corner(id, speed, corner);
                 }
-                self.halt(id, Course::Straight, self.entities[corner].shared.origin);
-                self.state.objects.set_kind(id, Kind::Mover(Mover::Parked { speed, corner }));
+                self.park(id, speed, corner);
             }
             Mover::Shuttle(door) if is_free && door.role == Role::Door && !door.shootable => {
                 let mut bounds = self.entities[id].shared.world_bounds;

@@ -53,7 +53,13 @@ impl<M: Mod> Game<M> {
         let (Some(shuttle), now) = (self.shuttle_at(id), self.state.now) else { return };
         self.change_shuttle(id, |shuttle| shuttle.activator = activator);
         match shuttle.stage {
-            Stage::Home => self.send_group(id, Stage::Leaving, now + START_DELAY),
+            Stage::Home => {
+                self.send_group(id, Stage::Leaving, now + START_DELAY);
+                for part in self.led_by(id).into_iter().filter(|_| shuttle.fires_early()) {
+                    self.fire_targets(part, activator);
+                }
+            }
+            Stage::Leaving if shuttle.is_classic && !shuttle.toggles => {}
             Stage::Away { .. } if shuttle.toggles => self.send_group(id, Stage::Returning, now + START_DELAY),
             Stage::Away { .. } => self.change_shuttle(id, |shuttle| shuttle.stage = Stage::Away { since: now }),
             Stage::Leaving => self.send_group(id, Stage::Returning, now),
@@ -113,13 +119,20 @@ impl<M: Mod> Game<M> {
     pub(super) fn leave_corner(&mut self, train: EntityId, speed: f32, corner: EntityId) {
         let (origin, heading_for) = (self.entities[corner].shared.origin, self.pick_target(corner));
         self.rest_at(train, origin);
-        if let (Some(next), Some(Kind::Corner { speed: own, wait })) = (heading_for, self.state.objects.kind(corner)) {
+        if let (Some(next), Some(Kind::Corner { speed: own, wait, .. })) =
+            (heading_for, self.state.objects.kind(corner))
+        {
             let next = self.entities[next].shared.origin;
             let duration = milliseconds(origin.distance(next) / if own > 0.0 { own } else { speed }).max(1);
             self.entities[train].state.pos = trip(origin, next, self.state.now + wait.max(0), duration);
         }
         self.state.objects.set_kind(train, Kind::Mover(Mover::Train { speed, heading_for }));
         self.entities.link(train);
+    }
+
+    pub(super) fn park(&mut self, train: EntityId, speed: f32, corner: EntityId) {
+        self.halt(train, Course::Straight, self.entities[corner].shared.origin);
+        self.state.objects.set_kind(train, Kind::Mover(Mover::Parked { speed, corner }));
     }
 
     pub(super) fn shuttle_at(&self, id: EntityId) -> Option<Shuttle> {
@@ -175,7 +188,10 @@ impl<M: Mod> Game<M> {
     fn arrive(&mut self, id: EntityId, leader: EntityId) {
         let shuttle = match self.state.objects.kind(id) {
             Some(Kind::Mover(Mover::Train { speed, heading_for: Some(corner) })) => {
-                return self.leave_corner(id, speed, corner);
+                if !matches!(self.state.objects.kind(corner), Some(Kind::Corner { stops: true, .. })) {
+                    return self.leave_corner(id, speed, corner);
+                }
+                return self.park(id, speed, corner);
             }
             Some(Kind::Mover(Mover::Shuttle(shuttle))) => shuttle,
             _ => return,
@@ -195,7 +211,7 @@ impl<M: Mod> Game<M> {
         if id == leader && (Shuttle { stage, ..shuttle }).is_shut() {
             self.entities.adjust_area_portal(id, false);
         }
-        if leaving {
+        if leaving && !shuttle.fires_early() {
             self.fire_targets(id, shuttle.activator);
         }
     }
@@ -209,8 +225,10 @@ impl<M: Mod> Game<M> {
         if shuttle.damage > 0 {
             self.damage(obstacle, Hit::by_world(shuttle.damage, MeansOfDeath::Crush));
         }
-        if !shuttle.crushes {
-            self.use_mover(id, obstacle.client());
+        match shuttle.stage {
+            _ if shuttle.crushes => {}
+            Stage::Leaving => self.send_group(id, Stage::Returning, self.state.now),
+            _ => self.use_mover(id, obstacle.client()),
         }
     }
 }

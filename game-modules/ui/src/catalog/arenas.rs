@@ -17,11 +17,12 @@ pub struct Arena {
 }
 
 impl Arena {
-    /// Whether its author lists it for a mode. One that lists none is for free-for-all.
+    /// Whether its author lists it for a mode. One that lists none is for those that need only spawn points.
     pub fn suits(&self, mode: GameType) -> bool {
         let lists = |word: &str| self.modes.iter().any(|listed| listed == word);
         match mode {
-            GameType::FreeForAll => self.modes.is_empty() || lists("ffa") || lists("single"),
+            GameType::FreeForAll | GameType::Tournament | GameType::TeamDeathmatch if self.modes.is_empty() => true,
+            GameType::FreeForAll => lists("ffa") || lists("single"),
             GameType::Tournament => lists("tourney"),
             GameType::Overload => lists("overload"),
             GameType::FlagElimination => lists("ctfelimination"),
@@ -75,7 +76,7 @@ mod tests {
         let arenas = list(&["c.bsp".into(), "a.bsp".into(), "B.BSP".into(), "b_bh25.bsp".into()], &records);
         let titles = |mode| Vec::from_iter(arenas.iter().filter(|arena| arena.suits(mode)).map(|arena| &arena.title));
         assert_eq!(titles(GameType::FreeForAll), ["B", "c"]);
-        assert_eq!(titles(GameType::Tournament), ["c"]);
+        assert_eq!(titles(GameType::Tournament), ["B", "c"]);
         assert_eq!(titles(GameType::CaptureTheFlag), ["Bases"]);
         assert!(titles(GameType::Elimination).is_empty());
     }

@@ -51,5 +51,6 @@ fn current_folder(menus: &Context) -> BString {
 /// Each one's folder and title.
 fn games(menus: &Context) -> impl Iterator<Item = (BString, BString)> {
     let mods = menus.catalog.mods().iter().map(|found| (found.folder.clone(), found.title.clone()));
-    [(BASE_GAME.into(), BASE_TITLE.into())].into_iter().chain(mods)
+    let base = if menus.host.cvar(super::NOTICE_CVAR).is_empty() { BASE_TITLE } else { "Built-in arenas" };
+    [(BASE_GAME.into(), base.into())].into_iter().chain(mods)
 }

@@ -20,6 +20,8 @@ use crate::{Item, Page, PageId};
 pub const MAIN: PageId = PageId::new("Main", front::main);
 /// Why the last game ended or did not start.
 pub const ERROR: PageId = PageId::new("Error", front::error);
+/// Where game data was looked for, and how to get it.
+pub const MORE_ARENAS: PageId = PageId::new("More arenas", front::more_arenas);
 /// Setting up a match.
 pub const QUICK_MATCH: PageId = PageId::new("Play", quick_match::quick_match);
 /// The maps of the chosen mode.
@@ -65,6 +67,8 @@ pub const BOTS: PageId = PageId::new("Bots", in_game::bots);
 /// Calling a vote, and answering one.
 pub const VOTE: PageId = PageId::new("Vote", votes::vote);
 
+/// Empty unless there is nothing but the built-in pack.
+const NOTICE_CVAR: &str = "fs_notice";
 pub(crate) const ERROR_CVAR: &str = "com_errorMessage";
 /// What the command `menu` opens.
 pub(crate) const ANYWHERE: &[PageId] = &[

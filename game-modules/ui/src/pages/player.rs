@@ -1,6 +1,7 @@
 //! The player's name and model.
 
 use temblor_canvas::{Style, faded, parse_color};
+use temblor_canvas::{USUAL_MODEL, stand_in_model};
 use temblor_module::Rect;
 use temblor_module::text::{BString, text};
 
@@ -85,7 +86,8 @@ fn rail_core(menus: &Context) -> Setting {
 }
 
 fn outfit(menus: &Context) -> Outfit {
-    Outfit::parse(&menus.setting("model").text)
+    let chosen = Outfit::parse(&menus.setting("model").text);
+    if chosen.model == USUAL_MODEL { Outfit { model: stand_in_model(&menus.host).into(), ..chosen } } else { chosen }
 }
 
 fn capitalised(word: &[u8]) -> BString {

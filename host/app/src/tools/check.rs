@@ -26,7 +26,7 @@ pub struct Check {
 impl Check {
     pub(super) fn run(self, mut files: Files) -> Result<()> {
         let (mut out, mut counts) = (std::io::stdout().lock(), [0; 3]);
-        for path in &self.paths {
+        for path in &Vec::from_iter(self.paths.iter().flat_map(|path| temblor_files::game_folders(path))) {
             let is_archive = path
                 .extension()
                 .is_some_and(|own| ["pk3", "pak"].iter().any(|ending| own.eq_ignore_ascii_case(ending)));

@@ -85,7 +85,7 @@ impl Mod {
 
         let mut commands = command_line.commands().iter().map(Args::parse);
         if !commands.any(|command| STARTS.iter().any(|name| command.is(name))) {
-            command_line.prepend(&["devmap", "oa_dm1"].into_iter().collect());
+            command_line.prepend(&["devmap", "fault"].into_iter().collect());
         }
         command_line.prepend(&["set", "fs_game", &project.name].into_iter().collect());
         std::thread::spawn(move || {

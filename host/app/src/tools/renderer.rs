@@ -46,7 +46,7 @@ fn new(name: &str) -> Result<String> {
 
     cd {name}
     cargo build --release
-    temblor --renderer {library} +map oa_dm1
+    temblor --renderer {library} +map fault
 
 Then change CLAY in src/lib.rs and build again. The running game picks it up."
     ))

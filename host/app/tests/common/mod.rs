@@ -24,7 +24,11 @@ impl Game {
     }
 
     pub(crate) fn launched(home: TempDir, command_line: &str, amend: impl FnOnce(Launch) -> Launch) -> Self {
-        let folders = Folders { data: vec![temblor_fixtures::data_folder()], home: Some(home.path().to_owned()) };
+        let folders = Folders {
+            data: vec![temblor_fixtures::data_folder()],
+            home: Some(home.path().to_owned()),
+            ..Folders::default()
+        };
         let renderer = if command_line.starts_with("+renderer") { "" } else { "+renderer null" };
         let (commands, _) = CommandLine::split(
             format!("{renderer} +set net_ip 127.0.0.1 {command_line} +wait 10 +echo").split_whitespace(),

@@ -119,6 +119,15 @@ fn a_counter_that_has_had_its_uses_removes_its_killtarget() {
 }
 
 #[test]
+fn a_trigger_that_is_stood_in_neither_puts_off_its_delay_nor_turns_its_door_back() {
+    let room = Room::default().with_box("func_door angle=-1 targetname=door", [100, 0, 0], [116, 32, 108]);
+    let mut rig =
+        play(&room.with_box("trigger_multiple target=door delay=0.5", [0, 200, 0], [8, 208, 64]), Format::Quake);
+    rig.put(ANN, [0, 200], 0);
+    rig.until(2000, |rig| mover(rig)[0].z == 102.0);
+}
+
+#[test]
 #[ignore = "needs other people's maps in $TEMBLOR_OLDER"]
 fn on_real_maps_nobody_spawns_in_a_wall_and_bots_fight() {
     let mut rig = Rig::with_data(older::real_folders().into());
@@ -145,9 +154,8 @@ fn on_real_maps_nobody_spawns_in_a_wall_and_bots_fight() {
             assert!(!trace.start_solid.get(), "{name}: {start}");
         }
         if spawns.len() >= 4 {
-            let frags = |rig: &Rig| {
-                rig.log().lines().filter(|line| line.contains("Kill:") && !line.contains("<world>")).count()
-            };
+            let is_frag = |line: &&str| matches!(line.split_whitespace().collect::<Vec<_>>()[..], [_, "Kill:", killer, victim, ..] if killer != victim && killer != "1022");
+            let frags = |rig: &Rig| rig.log().lines().filter(is_frag).count();
             let before = frags(&rig);
             rig.admin(&format!("set fraglimit 0; set bot_minplayers 4; map {name}"));
             rig.wait(600_000);

@@ -50,7 +50,7 @@ impl Rig {
         data.insert(0, temblor_fixtures::data_folder());
         let home = TempDir::new().unwrap();
         let stage = Stage::new(Setup {
-            folders: Folders { data, home: Some(home.path().to_owned()) },
+            folders: Folders { data, home: Some(home.path().to_owned()), ..Folders::default() },
             circumstances: Circumstances { seed: 1, ..Circumstances::default() },
             stock: StockModules { game: temblor_bundle::GAME, ..StockModules::default() },
 

@@ -74,6 +74,7 @@ impl Bsp {
         check_tree(&nodes)?;
         let brushes = lumps.read(Lump::Brushes, brush)?;
         let indexes = lumps.read(Lump::Indexes, |fields| Ok(fields.raw.u32()))?;
+        let fogs = lumps.read(Lump::Fogs, |fields| fog(fields, &brushes))?;
         let entities = lumps.bytes(Lump::Entities);
         Ok(Self {
             checksum: crate::block_checksum(file),
@@ -86,8 +87,8 @@ impl Bsp {
             models: lumps.read(Lump::Models, model)?,
             brush_sides: lumps.read(Lump::BrushSides, brush_side)?,
             vertices: lumps.read(Lump::Vertices, vertex)?,
-            fogs: lumps.read(Lump::Fogs, |fields| fog(fields, &brushes))?,
-            surfaces: lumps.read(Lump::Surfaces, |fields| surface(fields, &lumps, &indexes))?,
+            surfaces: lumps.read(Lump::Surfaces, |fields| surface(fields, &lumps, &indexes, &fogs))?,
+            fogs: fogs.into_iter().flatten().collect(),
             lightmaps: lumps.read(Lump::Lightmaps, |fields| Ok(fields.raw.0.as_chunks().0.into()))?,
             light_grid: lumps.read(Lump::LightGrid, light_sample)?,
             nodes,
@@ -188,18 +189,20 @@ fn finite_or_zero(vector: Vec3) -> Vec3 {
     if vector.is_finite() { vector } else { Vec3::ZERO }
 }
 
-fn fog(fields: &mut Fields, brushes: &[Brush]) -> Result<Fog, BspError> {
+/// Nothing for one with no brush, by which later games fill a whole map with a fog of their own kind.
+fn fog(fields: &mut Fields, brushes: &[Brush]) -> Result<Option<Fog>, BspError> {
     let shader = fields.raw.name(NAME_SIZE).into();
-    let brush = fields.index("brush", Lump::Brushes)?;
+    let Some(brush) = fields.optional("brush", brushes.len())? else { return Ok(None) };
     let sides = &brushes[brush].sides;
     let visible_side = fields.optional("visible side", sides.len())?.map(|side| sides.start + side);
-    Ok(Fog { shader, brush, visible_side })
+    Ok(Some(Fog { shader, brush, visible_side }))
 }
 
-fn surface(fields: &mut Fields, lumps: &Lumps, all_indexes: &[u32]) -> Result<Surface, BspError> {
+fn surface(fields: &mut Fields, lumps: &Lumps, all_indexes: &[u32], fogs: &[Option<Fog>]) -> Result<Surface, BspError> {
     let shader = fields.index("shader", Lump::Shaders)?;
     // Map compilers write fog 0 on some surfaces of maps that have no fog.
-    let fog = usize::try_from(fields.raw.i32()).ok().filter(|&fog| fog < lumps.count(Lump::Fogs));
+    let fog = usize::try_from(fields.raw.i32()).ok().filter(|&fog| fogs.get(fog).is_some_and(Option::is_some));
+    let fog = fog.map(|fog| fogs[..fog].iter().flatten().count());
     let kind = fields.raw.i32();
     let mut vertices = fields.range("vertices", Lump::Vertices)?;
     let mut indexes = fields.range("indexes", Lump::Indexes)?;

@@ -7,28 +7,36 @@ use super::{ImageError, Picture, check_size};
 use crate::record::Record;
 
 const HEADER_SIZE: usize = 18;
+const MAPPED: u8 = 1;
 const RAW: u8 = 2;
 const GREY: u8 = 3;
-const RUN_LENGTH: u8 = 10;
+/// Added to any of those.
+const RUN_LENGTH: u8 = 8;
 
 pub(super) fn decode(file: &[u8]) -> Result<Picture, ImageError> {
     let mut header = Record(file.get(..HEADER_SIZE).ok_or(ImageError::Truncated)?);
     let [id_length, color_map, kind] = header.bytes();
-    let _color_map_and_origin = header.take(9);
+    let ([first_color, colors], [color_bits], _origin) =
+        ([header.u16(), header.u16()].map(usize::from), header.bytes(), header.take(4));
     let [width, height] = [header.bytes(), header.bytes()].map(|side| usize::from(u16::from_le_bytes(side)));
     let [bits] = header.bytes();
     check_size(width, height)?;
 
     let data = file.get(HEADER_SIZE + usize::from(id_length)..).unwrap_or_default();
-    let count = width * height;
+    let (color_size, count, is_packed) = (usize::from(color_bits.div_ceil(8)), width * height, kind & RUN_LENGTH != 0);
+    let (palette, data) =
+        data.split_at_checked(if color_map == 0 { 0 } else { colors * color_size }).ok_or(ImageError::Truncated)?;
     let opaque = |[blue, green, red]: [u8; 3]| [red, green, blue, 255];
     let translucent = |[blue, green, red, alpha]: [u8; 4]| [red, green, blue, alpha];
-    let pixels = match (color_map, kind, bits) {
-        (0, GREY, 8) => raw(data, count, |[grey]| [grey, grey, grey, 255]),
-        (0, RAW, 24) => raw(data, count, opaque),
-        (0, RAW, 32) => raw(data, count, translucent),
-        (0, RUN_LENGTH, 24) => run_length(data, count, opaque),
-        (0, RUN_LENGTH, 32) => run_length(data, count, translucent),
+    let mapped = |[index]: [u8; 1]| match palette.chunks(color_size).nth(usize::from(index).wrapping_sub(first_color)) {
+        Some(&[blue, green, red, alpha]) => translucent([blue, green, red, alpha]),
+        color => opaque(color.and_then(|color| color.try_into().ok()).unwrap_or_default()),
+    };
+    let pixels = match (kind & !RUN_LENGTH, bits) {
+        (MAPPED, 8) if color_size >= 3 => read(data, count, is_packed, mapped),
+        (GREY, 8) => read(data, count, is_packed, |[grey]| [grey, grey, grey, 255]),
+        (RAW, 24) => read(data, count, is_packed, opaque),
+        (RAW, 32) => read(data, count, is_packed, translucent),
         _ => return Err(ImageError::TgaKind { kind, bits }),
     };
     let mut pixels = pixels.ok_or(ImageError::Truncated)?;
@@ -39,7 +47,15 @@ pub(super) fn decode(file: &[u8]) -> Result<Picture, ImageError> {
     Ok(Picture { width, height, pixels })
 }
 
-fn raw<const N: usize>(data: &[u8], count: usize, convert: impl Fn([u8; N]) -> Rgba) -> Option<Vec<Rgba>> {
+fn read<const N: usize>(
+    data: &[u8],
+    count: usize,
+    is_packed: bool,
+    convert: impl Fn([u8; N]) -> Rgba,
+) -> Option<Vec<Rgba>> {
+    if is_packed {
+        return run_length(data, count, convert);
+    }
     Some(data.as_chunks().0.get(..count)?.iter().copied().map(convert).collect())
 }
 

@@ -169,8 +169,11 @@ impl Rewriter<'_> {
         }
         let name = text!("*between", self.new.len());
         new.set("target", &name);
-        let between =
-            if delay > 0.0 { Entity::of("target_delay").with("delay", delay) } else { Entity::of("target_relay") };
+        let between = if delay > 0.0 {
+            Entity::of("target_delay").with("delay", delay).with("classic", 1.0)
+        } else {
+            Entity::of("target_relay")
+        };
         self.add(between.with_keys(old, &KEYS).with("targetname", &name), None);
         if let Some(message) = message {
             self.add(

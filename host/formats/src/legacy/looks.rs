@@ -156,7 +156,7 @@ impl Texture {
     }
 }
 
-const UNTOUCHED: SurfaceParms = SurfaceParms { fog: false, no_lights: true, no_marks: true };
+const UNTOUCHED: SurfaceParms = SurfaceParms { fog: false, no_draw: false, no_lights: true, no_marks: true };
 
 /// Six images whose names begin alike. `spin` is the axis that they turn about, times degrees in a second.
 pub(super) fn sky_box(prefix: BString, spin: Vec3) -> Script {

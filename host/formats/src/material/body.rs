@@ -91,6 +91,7 @@ impl Parser<'_> {
             }
             "surfaceparm" => match words.choice().as_str() {
                 "fog" => (script.surface.fog, script.surface.no_marks) = (true, true),
+                "nodraw" => script.surface.no_draw = true,
                 "nodlight" | "sky" => script.surface.no_lights = true,
                 "nomarks" | "noimpact" => script.surface.no_marks = true,
                 _ => {}

@@ -51,6 +51,16 @@ impl Library {
         self.definitions.keys()
     }
 
+    /// Drops the definitions whose names are not wanted.
+    pub fn retain(&mut self, mut is_wanted: impl FnMut(&BString) -> bool) {
+        self.definitions.retain(|name, _| is_wanted(name));
+    }
+
+    /// The text of the definition with this [`lookup_name`], for the keywords that only a map's compiler reads.
+    pub fn body(&self, name: &BString) -> Option<&[u8]> {
+        self.definitions.get(name).map(|Definition { file, body }| &self.files[*file].text[body.clone()])
+    }
+
     /// Parses the definition with this [`lookup_name`], and gives the label of its file too.
     pub fn script(&self, name: &BString) -> Option<(Script, &str)> {
         let Definition { file, body } = self.definitions.get(name)?;

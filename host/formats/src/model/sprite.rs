@@ -17,6 +17,12 @@ const MAX_CARDS: usize = 1024;
 const FACINGS: [Facing; 5] = [Facing::Upright, Facing::UprightToEye, Facing::Parallel, Facing::Fixed, Facing::Rolled];
 
 pub(super) fn parse(file: &[u8], neighbours: Neighbours) -> Result<Model, ModelError> {
+    if let Some((_, game)) = [(2, "Half-Life"), (32, "DarkPlaces")]
+        .into_iter()
+        .find(|&(version, _)| file.get(4..8) == Some(&[version, 0, 0, 0]))
+    {
+        return Err(fault("the version", format_args!("is that of {game}, whose sprites are not read")));
+    }
     let (mut cursor, mut embedded) = (Cursor::past_version(file, 1)?, Embedded::of(file));
     let facing = FACINGS[cursor.number("the orientation", 0..=FACINGS.len() - 1)?];
     cursor.take("the header", 3, 4)?;

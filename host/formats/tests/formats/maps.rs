@@ -50,6 +50,16 @@ fn error_with(lump: Lump, word: usize, value: i32) -> String {
 }
 
 #[test]
+fn a_fog_with_no_brush_is_left_out() {
+    let mut file = SMALL_MAP.clone();
+    let (entry, end) = (8 + 8 * Lump::Fogs as usize, file.len() as u32);
+    file[entry..entry + 8].copy_from_slice([end, 72].map(u32::to_le_bytes).as_flattened());
+    file.extend([0; 64].into_iter().chain([255; 8]));
+    let map = Bsp::parse(&file).unwrap();
+    assert!(map.fogs.is_empty() && map.surfaces.iter().all(|surface| surface.fog.is_none()));
+}
+
+#[test]
 fn errors_name_the_lump_and_the_field() {
     let planes = Bsp::parse(&SMALL_MAP).unwrap().planes.len();
     assert_eq!(

@@ -95,6 +95,15 @@ fn models_are_told_by_their_first_bytes() {
 }
 
 #[test]
+fn a_tga_may_have_a_palette_or_runs_of_grey() {
+    let decode = |start: [u8; 8], data: &[u8]| {
+        Picture::decode(b"tga", &[&start[..], &[0, 0, 0, 0, 2, 0, 1, 0, 8, 0], data].concat()).unwrap().pixels
+    };
+    assert_eq!(decode([0, 0, 11, 0, 0, 0, 0, 0], &[0x81, 7]), [[7, 7, 7, 255]; 2]);
+    assert_eq!(decode([0, 1, 1, 5, 0, 2, 0, 24], &[1, 2, 3, 4, 5, 6, 6, 5]), [[6, 5, 4, 255], [3, 2, 1, 255]]);
+}
+
+#[test]
 fn images_take_their_own_games_palette() {
     for (extension, file) in [("lmp", older::lmp(GREEN)), ("wal", older::wal(GREEN)), ("pcx", older::pcx(GREEN))] {
         let picture =

@@ -57,8 +57,12 @@ impl Assets {
             Some(picture) => decode_soon(threaded, move || picture.enlarged_to_power_of_two()),
             None => {
                 let path = GamePath::parse(name).ok()?;
-                let paths = if is_indexed(&path) { vec![path] } else { path.candidates(&EXTENSIONS) };
-                let (location, files) = (paths.iter().find_map(|path| self.files.locate(path))?, self.files.clone());
+                let location = if is_indexed(&path) {
+                    self.files.locate(&path)
+                } else {
+                    self.files.locate_any(&path, &EXTENSIONS)
+                };
+                let (location, files) = (location?, self.files.clone());
                 self.images.cache.get(&location.clone(), || decode_soon(threaded, move || picture(&files, &location)))
             }
         };

@@ -61,7 +61,12 @@ pub(crate) fn scripted_scene(renderer: &str) -> (Scene, tempfile::TempDir) {
     // A download replaces no material, so `layers` must be drawn as above.
     let download = temblor_fixtures::pk3(&[("scripts/other.shader", b"layers { { map $whiteimage } }")]);
     temblor_fixtures::write(home.path().join("downloads/baseoa/other.pk3"), &download);
-    let layout = Layout { data: vec![temblor_fixtures::data_folder()], home: home.path().into(), game: None };
+    let layout = Layout {
+        data: vec![temblor_fixtures::data_folder()],
+        home: home.path().into(),
+        game: None,
+        built_in: Default::default(),
+    };
     (scene_with(Arc::new(Files::open(layout).unwrap()), &stock(renderer), Settings::default()), home)
 }
 

@@ -5,7 +5,7 @@ use temblor_rules::{Player, WeaponId};
 
 #[test]
 fn a_rail_does_the_damage_in_the_table() {
-    let mut game = Match::start("devmap oa_dm1");
+    let mut game = Match::start("devmap fault");
     let [ann, bob] = ["Ann", "Bob"].map(|name| game.join(name));
     game.input(ann, |input| input.weapon = WeaponId::RAILGUN.wire());
     game.confront(ann, bob);
@@ -17,5 +17,5 @@ fn a_rail_does_the_damage_in_the_table() {
 
 #[test]
 fn a_client_plays_it() {
-    assert!(temblor_harness::play("+map oa_dm1 ++attack +wait 200").contains("entered the game"));
+    assert!(temblor_harness::play("+map fault ++attack +wait 200").contains("entered the game"));
 }

@@ -51,11 +51,11 @@ impl<'a> Inspector<'a> {
                 |visit| Ok(format!("a sound of {} samples a second", Sound::decode(visit.file.bytes.clone())?.rate))
             }
             "roq" => |visit| Ok(format!("a film of {} pictures", Film::parse(visit.file.bytes.clone())?.length())),
-            // These two are tables.
+            // These are tables.
             "lmp"
-                if ["gfx/palette.lmp", "gfx/colormap.lmp", "gfx/pop.lmp"]
+                if ["palette.lmp", "colormap.lmp", "gfx/pop.lmp"]
                     .iter()
-                    .any(|table| path.folded() == table) =>
+                    .any(|table| path.folded().ends_with_str(table)) =>
             {
                 return None;
             }
@@ -171,7 +171,7 @@ impl Visit<'_> {
     }
 
     fn script(&self, name: &BString, script: &Script) {
-        if let Some(fault) = &script.fault {
+        if let Some(fault) = script.fault.as_ref().filter(|_| !script.surface.no_draw) {
             self.warn(format!("material {name}: {fault}"));
         }
         for stage in &script.stages {
@@ -192,11 +192,7 @@ impl Visit<'_> {
     }
 
     fn has_image(&self, name: &[u8]) -> bool {
-        let paths = GamePath::parse(name).map(|path| path.candidates(&EXTENSIONS)).unwrap_or_default();
-        paths
-            .iter()
-            .find_map(|path| self.inspector.files.locate(path))
-            .map(|location| add_once(&self.used, location))
-            .is_some()
+        let found = GamePath::parse(name).ok().and_then(|path| self.inspector.files.locate_any(&path, &EXTENSIONS));
+        found.map(|location| add_once(&self.used, location)).is_some()
     }
 }

@@ -20,7 +20,8 @@ impl Rewriter<'_> {
         // The stock game measures a model with a margin, which Quake does not.
         let lip = |default: f32| old.number("lip", default) + if is_quake { 2.0 } else { 0.0 };
         let timed = |class, speed: f32, wait: f32| {
-            let new = Entity::of(class).with_keys(old, &["angle", "angles", "health", "targetname"]);
+            let new =
+                Entity::of(class).with_keys(old, &["angle", "angles", "health", "targetname"]).with("classic", 1.0);
             new.with("speed", old.number("speed", speed))
                 .with("wait", old.number("wait", wait))
                 .with("dmg", old.number("dmg", 2.0))
@@ -48,7 +49,10 @@ impl Rewriter<'_> {
             "func_plat" => {
                 let height = part.bounds.max.z - part.bounds.min.z + 2.0 - if is_quake { 10.0 } else { lip(8.0) };
                 let speed = old.number("speed", if is_quake { 150.0 } else { 200.0 });
-                Entity::of("func_plat").with("height", old.number("height", height)).with("speed", speed)
+                Entity::of("func_plat")
+                    .with("classic", 1.0)
+                    .with("height", old.number("height", height))
+                    .with("speed", speed)
             }
             "func_button" => timed("func_button", 40.0, if is_quake { 1.0 } else { 3.0 }).with("lip", lip(4.0)),
             "func_train" => self.train(old, part)?,
@@ -82,7 +86,8 @@ impl Rewriter<'_> {
         let bounds = self.part(old, Solidity::Own).map(|part| part.bounds.moved(old.origin()));
         self.result.doors_of_portals.extend(portals.into_iter().zip(bounds.into_iter().cycle()));
 
-        let new = new.with("approach", APPROACH).with("toggle", f32::from(old.flag(32)));
+        let health = group.iter().map(|&door| self.old[door].number("health", 0.0)).fold(0.0, f32::max);
+        let new = new.with("health", health).with("approach", APPROACH).with("toggle", f32::from(old.flag(32)));
         match group.first() {
             Some(first) if group.len() > 1 => new.with("team", text!("*doors", *first)),
             _ => new,
@@ -126,6 +131,7 @@ impl Rewriter<'_> {
                 .with_keys(corner, &["wait"])
                 .with("targetname", renamed(&name))
                 .at(corner.origin() - low);
+            new.set("stop", f32::from(corner.number("wait", 0.0) < 0.0));
             next = corner.get("target").map(BString::from).inspect(|next| new.set("target", renamed(next)));
             self.add(new, None);
         }

@@ -72,6 +72,8 @@ pub(super) fn read(
             }
             ([b'*', liquid @ ..], Some(indexed)) => {
                 let skin = Skin::plain(indexed.picture(&palette), embedded);
+                // A liquid repeats every 64 texels, whatever its image's size.
+                let size = Vec2::splat(64.0);
                 Paint::Texture(Texture {
                     warp: Some(RIPPLE_TEXELS),
                     opacity: opacity(liquid, world),

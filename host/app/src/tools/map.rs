@@ -1,0 +1,82 @@
+//! `temblor map`.
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use temblor_files::{BASE_GAME, Files, GameDir, GamePath, replace_file};
+use temblor_map_compiler::{Quality, Setup, compile};
+use temblor_scene::{Screenshot, Size};
+
+#[derive(clap::Subcommand)]
+pub enum Map {
+    /// Compile the .map text of Radiant or TrenchBroom into a map, with its visibility and light
+    Build {
+        /// The map's text. If it lies in a folder named maps, the textures beside that are found too
+        #[arg(value_name = "FILE.map")]
+        source: PathBuf,
+        /// The file to write [default: beside the text]
+        #[arg(long, value_name = "FILE.bsp")]
+        out: Option<PathBuf>,
+        /// Write it into the home folder instead, with a picture for the menus, where +map NAME finds it
+        #[arg(long, conflicts_with = "out")]
+        install: bool,
+        /// Take seconds: a rough PVS, hard shadows and no bounced light
+        #[arg(long)]
+        draft: bool,
+    },
+}
+
+impl Map {
+    pub(super) fn run(self, mut files: Files) -> Result<()> {
+        let Self::Build { source, out, install, draft } = self;
+        let (text, started) = (std::fs::read(&source).with_context(|| source.display().to_string())?, Instant::now());
+        let own = files.lay_over_home_of(&source)?;
+        let read = |name: &[u8]| Some(files.read(&GamePath::parse(name).ok()?).ok()?.bytes);
+        let (scripts, quality) =
+            (temblor_scene::read_scripts(&files), if draft { Quality::Draft } else { Quality::Full });
+        let map = match compile(&text, Setup { scripts: &scripts, files: &read, quality, progress: &show_progress }) {
+            Ok(map) => map,
+            Err(fault) if fault.trail.is_empty() => bail!("{}: {fault}", source.display()),
+            Err(leak) => {
+                let (trail, points) = (
+                    source.with_extension("lin"),
+                    leak.trail.iter().map(|point| format!("{} {} {}\n", point.x, point.y, point.z)),
+                );
+                replace_file(&trail, points.collect::<String>().as_bytes())?;
+                bail!("{}: {leak}. An editor shows that way from the point file {}", source.display(), trail.display());
+            }
+        };
+        map.warnings.iter().for_each(|warning| log::warn!("{}: {warning}", source.display()));
+        let name = Path::new(source.file_name().with_context(|| format!("{own} is no file"))?);
+        let game = files.layout().home.join(files.layout().game.as_ref().map_or(BASE_GAME, GameDir::as_str));
+        let out = out.unwrap_or_else(|| {
+            if install { game.join("maps").join(name) } else { source.clone() }.with_extension("bsp")
+        });
+        anyhow::ensure!(out != source, "{}: the map would replace its own text", source.display());
+        replace_file(&out, &map.bsp)?;
+        if install {
+            let size = Size::new(map.picture.width as u32, map.picture.height as u32);
+            let picture =
+                Screenshot { size, rgb: map.picture.pixels.iter().flat_map(|pixel| &pixel[..3]).copied().collect() };
+            temblor_client::save_png(&game.join("levelshots").join(name).with_extension("png"), &picture)?;
+        }
+        Ok(writeln!(
+            std::io::stdout(),
+            "{}: {}; made in {:.1} s",
+            out.display(),
+            map.summary,
+            started.elapsed().as_secs_f32()
+        )?)
+    }
+}
+
+/// One line for each step, which a terminal shows growing.
+fn show_progress(step: &str, percent: usize) {
+    let mut log = std::io::stderr();
+    let (start, end) = (if log.is_terminal() { "\r" } else { "" }, if percent == 100 { "\n" } else { "" });
+    if percent == 100 || log.is_terminal() {
+        drop(write!(log, "{start}{step}: {percent}%{end}"));
+    }
+}

@@ -1,0 +1,171 @@
+//! Small maps, compiled and then read as the engine reads them.
+
+use glam::{Vec2, Vec3};
+use temblor_abi::{Bounds, Contents};
+use temblor_formats::bsp::{Bsp, Lighting, Shape as Kind};
+use temblor_formats::material::Library;
+use temblor_map_compiler::{Compiled, Fault, Quality, Setup, compile};
+use temblor_text::ByteSlice;
+use temblor_world::{Path, Shape, World};
+
+const SCRIPTS: &str = "textures/water {\nsurfaceparm water\nsurfaceparm trans\n{\nmap $whiteimage\n}\n}
+textures/mist {\nsurfaceparm fog\nsurfaceparm trans\nfogparms ( 1 1 1 ) 100\n}
+textures/origin {\nsurfaceparm origin\nsurfaceparm nodraw\n}
+textures/portal {\nsurfaceparm areaportal\nsurfaceparm nodraw\nsurfaceparm trans\n}
+textures/wall {\n{\nmap $lightmap\n}\n}";
+const STANDARD: &str = "wall 0 0 0 1 1 0 0 0";
+
+/// `paint` follows each face's points.
+fn cuboid(min: [i32; 3], max: [i32; 3], paint: &str) -> String {
+    let face = |side: usize| {
+        let (axis, corner) = (side / 2, [min, max][side % 2]);
+        let moved = |step: usize| [0, 1, 2].map(|at| corner[at] + i32::from(at == (axis + step) % 3));
+        let points = if side.is_multiple_of(2) { [corner, moved(1), moved(2)] } else { [corner, moved(2), moved(1)] };
+        format!("{}{paint}\n", points.map(|[x, y, z]| format!("( {x} {y} {z} ) ")).concat())
+    };
+    format!("{{\n{}}}\n", (0..6).map(face).collect::<String>())
+}
+
+/// From −512 to 512 and 256 high. The roof is its last wall.
+fn room(walls: usize, inside: &str, entities: &str) -> String {
+    let wall = |side: usize| {
+        let mut corners = [[-528, -528, -16], [528, 528, 272]];
+        corners[1 - side % 2][side / 2] = [[-512, -512, 0], [512, 512, 256]][side % 2][side / 2];
+        cuboid(corners[0], corners[1], STANDARD)
+    };
+    let start = "{\n\"classname\" \"info_player_deathmatch\"\n\"origin\" \"-400 -400 24\"\n}\n";
+    format!(
+        "{{\n\"classname\" \"worldspawn\"\n{}{inside}}}\n{start}{entities}",
+        (0..walls).map(wall).collect::<String>()
+    )
+}
+
+fn build(text: impl AsRef<[u8]>) -> Result<Compiled, Fault> {
+    let mut scripts = Library::default();
+    assert_eq!(scripts.add_file(String::new(), SCRIPTS.as_bytes()), []);
+    compile(text.as_ref(), Setup { scripts: &scripts, files: &|_| None, quality: Quality::Full, progress: &|_, _| {} })
+}
+
+fn built(text: &str) -> (Bsp, World) {
+    let compiled = build(text).unwrap();
+    assert_eq!(compiled.warnings, []);
+    let map = Bsp::parse(&compiled.bsp).unwrap();
+    let world = World::new(&map).unwrap();
+    (map, world)
+}
+
+fn end_of(world: &World, start: [f32; 3], end: [f32; 3]) -> Vec3 {
+    world
+        .trace(
+            Shape::WORLD,
+            Path { start: start.into(), end: end.into(), bounds: Bounds::POINT.grown(16.0), mask: Contents::SOLID },
+        )
+        .end
+        .round()
+}
+
+#[test]
+fn brushes_and_patches_stop_a_box_and_water_holds_one() {
+    let points = |x: i32| format!("( {})\n", [-64, 0, 64].map(|y| format!("( {x} {y} 64 0 0 ) ")).concat());
+    let patch = format!("{{\npatchDef2\n{{\nwall\n( 3 3 0 0 0 )\n(\n{})\n}}\n}}\n", [-64, 0, 64].map(points).concat());
+    let (map, world) = built(&room(6, &(cuboid([200, 200, 0], [300, 300, 50], "water 0 0 0 1 1") + &patch), ""));
+    assert_eq!(end_of(&world, [100.0, 0.0, 99.0], [900.0, 0.0, 99.0]).x, 496.0);
+    assert_eq!([0.0, 100.0].map(|x| end_of(&world, [x, 0.0, 200.0], [x, 0.0, -99.0]).z), [80.0, 16.0]);
+    assert!(world.point_contents(Shape::WORLD, Vec3::new(250.0, 250.0, 25.0)).contains(Contents::WATER));
+    // The walls' outsides and the water's underside are gone.
+    assert_eq!(map.surfaces.len(), 6 + 5 + 1);
+}
+
+#[test]
+fn the_three_notations_give_the_same_texture_coordinates() {
+    let block = |paint| cuboid([0, 0, 32], [64, 64, 96], paint);
+    let matrix = format!("{{\nbrushDef\n{}}}\n", block("( ( 0 0.03125 0.25 ) ( -0.03125 0 0.5 ) ) wall 0 0 0"));
+    for brush in [block("wall 16 32 0 0.5 0.5"), block("wall [ 1 0 0 16 ] [ 0 -1 0 32 ] 0 0.5 0.5"), matrix] {
+        let (map, _) = built(&room(6, &brush, ""));
+        let top = map.vertices.iter().filter(|vertex| vertex.normal == Vec3::Z && vertex.position.z == 96.0);
+        let mut seen =
+            top.map(|vertex| vertex.texture - Vec2::new(vertex.position.x, 64.0 - vertex.position.y) / 32.0).peekable();
+        assert!(seen.peek().is_some() && seen.all(|shift| shift.abs_diff_eq(Vec2::new(0.25, 0.5), 1e-4)), "{brush}");
+    }
+}
+
+#[test]
+fn walls_hide_what_is_behind_them_and_an_area_portal_parts_areas() {
+    let walls =
+        cuboid([-200, -512, 0], [-184, 400, 256], STANDARD) + &cuboid([184, -400, 0], [200, 512, 256], STANDARD);
+    let (_, world) = built(&room(6, &(walls + &cuboid([190, -512, 0], [194, -400, 256], "portal 0 0 0 1 1")), ""));
+    let [west, gap, middle, east] = [[-400.0, -400.0], [-400.0, 480.0], [0.0, 480.0], [400.0, 400.0]]
+        .map(|[x, y]| world.locate(Vec3::new(x, y, 50.0)));
+    let sees = |from: temblor_world::Location, to: temblor_world::Location| {
+        world.sees(from.cluster.unwrap(), to.cluster.unwrap())
+    };
+    assert!(sees(gap, middle) && sees(middle, gap) && !sees(west, east));
+    assert!(west.area == middle.area && middle.area != east.area);
+}
+
+#[test]
+fn a_lamp_lights_the_floor_and_the_grid_and_a_block_casts_a_shadow() {
+    let lamp = "{\n\"classname\" \"light\"\n\"origin\" \"0 0 200\"\n\"light\" \"300\"\n\"_color\" \"1 0 0\"\n}\n";
+    let (map, _) = built(&room(6, &cuboid([32, -64, 90], [128, 64, 100], "wall 0 0 0 1 1 134217728 0 0"), lamp));
+    let floor = map.surfaces.iter().find(|surface| surface.shape == Kind::Planar { normal: Vec3::Z }).unwrap();
+    let (Lighting::Lightmap(page), corner) = (floor.lighting, map.vertices[floor.vertices.start]) else {
+        panic!("it has no lightmap")
+    };
+    let light_at = |x: f32| {
+        let texel = (corner.lightmap * 128.0 + (Vec2::X * x - corner.position.truncate()) / 16.0).as_usizevec2();
+        map.lightmaps[page][texel.y * 128 + texel.x]
+    };
+    // 300 × 7500 / 200² is 56, and the room adds a little.
+    assert!(
+        matches!(light_at(0.0), [56..=75, 0, 0]) && light_at(144.0)[0] < light_at(-144.0)[0] / 2,
+        "{:?}",
+        [0.0, 144.0, -144.0].map(light_at)
+    );
+    assert!(map.light_grid.len() == 17 * 17 * 3 && map.light_grid.iter().any(|sample| sample.directed[0] > 100));
+    assert!(!map.entities.contains_str("\"light\""));
+}
+
+#[test]
+fn a_model_turns_about_its_origin_brush_and_fog_is_cut_out() {
+    let door = cuboid([100, 0, 0], [116, 64, 96], STANDARD) + &cuboid([92, -8, 40], [108, 8, 56], "origin 0 0 0 1 1");
+    let (map, _) = built(&room(
+        6,
+        &cuboid([-512, -512, 0], [512, 512, 32], "mist 0 0 0 1 1"),
+        &format!("{{\n\"classname\" \"func_rotating\"\n{door}}}\n"),
+    ));
+    assert_eq!([map.models[1].mins, map.models[1].maxs], [Vec3::new(0.0, 0.0, -48.0), Vec3::new(16.0, 64.0, 48.0)]);
+    assert!(map.entities.contains_str("\"origin\" \"100 0 48\"\n\"model\" \"*1\""));
+    assert_eq!(map.planes[map.brush_sides[map.fogs[0].visible_side.unwrap()].plane].normal, Vec3::Z);
+    assert_eq!(map.surfaces.iter().filter(|surface| surface.fog.is_some()).count(), 6);
+}
+
+#[test]
+fn faults_are_told_by_their_lines() {
+    let leak = build(room(5, "", "")).err().unwrap();
+    assert!(
+        leak.to_string().starts_with("line 44: the map leaks: from this info_player_deathmatch")
+            && leak.trail.len() >= 2,
+        "{leak}"
+    );
+    let flat = build(room(6, &cuboid([0, 0, 8], [64, 64, 8], STANDARD), "")).unwrap().warnings;
+    assert_eq!(flat[0].to_string(), "line 51: this brush has no volume, so it is left out");
+    let typo = build(room(6, &cuboid([0; 3], [8; 3], "wall 0 O 0 1 1"), "")).err().unwrap();
+    assert_eq!(typo.to_string(), "line 52: expected a number, and found \"O\"");
+    let whole = room(6, "", "");
+    assert!((0..whole.len() - 2).step_by(7).all(|length| build(&whole[..length]).is_err()));
+}
+
+#[test]
+fn neither_the_threads_nor_the_way_of_saving_change_a_byte() {
+    let text = room(
+        6,
+        &cuboid([-200, -512, 0], [-184, 400, 256], STANDARD),
+        "{\n\"classname\" \"light\"\n\"origin\" \"0 0 200\"\n}\n",
+    );
+    let wide: Vec<u8> =
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let on = |threads, text: &[u8]| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| build(text).unwrap().bsp)
+    };
+    assert!(on(1, text.as_bytes()) == on(5, &wide));
+}
