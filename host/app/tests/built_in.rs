@@ -13,8 +13,13 @@ fn temblor(home: &Path, arguments: &str) -> Run {
 }
 
 fn open(home: &Path) -> Files {
-    Files::open(Layout { data: Vec::new(), home: home.into(), game: None, built_in: BuiltIn(temblor_bundle::PACK) })
-        .unwrap()
+    Files::open(Layout {
+        data: Vec::new(),
+        home: home.into(),
+        built_in: BuiltIn(temblor_bundle::PACK),
+        ..Layout::default()
+    })
+    .unwrap()
 }
 
 #[test]
@@ -35,6 +40,12 @@ fn a_match_on_each_arena_runs_to_its_end_and_lacks_nothing() {
         assert!(run.success && !run.stderr.lines().any(|line| lacks(&line)), "{}", run.stderr);
         assert!(std::fs::read_to_string(home.path().join("baseoa/games.log")).unwrap().contains(end), "{settings}");
     }
+}
+
+#[test]
+fn with_no_data_the_keys_are_bound_and_the_way_to_more_is_told() {
+    let run = temblor(TempDir::new().unwrap().path(), &format!("--headless {SMALL} +bind w +wait 2 +quit"));
+    assert!(run.success && run.stderr.contains("+forward") && run.stderr.contains("openarena.ws"), "{}", run.stderr);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn bad_input_is_named_and_writes_nothing() {
     write(home.path().join("broken/baseoa/cut.pk3"), b"PK\x03\x04 and no more");
     for (arguments, parts) in [
         ("shot oa_dm1 --out=HOME/x.png --data HOME/nowhere", ["nowhere", "data folder"]),
-        ("shot nosuch --out=HOME/x.png", ["maps/nosuch.bsp", "no such file"]),
+        ("shot nosuch --out=HOME/x.png", ["nosuch", "no such file"]),
         ("shot cut --out=HOME/x.png", ["cut.bsp", "lump"]),
         ("shot oa_dm1 --out=HOME/x.png --data HOME/broken", ["cut.pk3", "truncated"]),
         ("shot oa_dm1 --out=HOME/x.png --renderer=vulkan", ["vulkan", "blueprint"]),

@@ -128,11 +128,13 @@ fn the_match_is_untouched_and_nothing_piles_up() {
 
     // The first quarter warms the driver and the allocator up.
     let quarter = after_gl.len() / 4;
-    let peaks = |run: &[(Census, usize)]| {
-        run.iter()
-            .fold((0, 0), |(objects, memory), (census, resident)| (census.objects.max(objects), memory.max(*resident)))
+    // The allocator keeps and returns tens of MiB as it pleases, but a leak would lift the least that is ever held.
+    let levels = |run: &[(Census, usize)]| {
+        run.iter().fold((0, usize::MAX), |(objects, memory), (census, resident)| {
+            (census.objects.max(objects), memory.min(*resident))
+        })
     };
-    let (early, late) = (peaks(&after_gl[quarter..2 * quarter]), peaks(&after_gl[3 * quarter..]));
+    let (early, late) = (levels(&after_gl[quarter..2 * quarter]), levels(&after_gl[3 * quarter..]));
     println!("GL objects and MiB: {early:?} in the second quarter, {late:?} in the last");
     assert!(after_gl.iter().all(|(census, _)| census.contexts == 1 && census.objects > 0), "{after_gl:?}");
     // Which programs a frame needs depends on what is in view.

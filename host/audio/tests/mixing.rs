@@ -80,7 +80,7 @@ fn rig_with_tone(rate: u32, channels: u16) -> (Audio, Mixer, SoundId) {
         data: vec![temblor_fixtures::data_folder()],
         home: home.path().into(),
         game: None,
-        built_in: Default::default(),
+        ..Layout::default()
     };
     let (mut audio, mixer) = rig();
     audio.begin_level(Files::open(layout).unwrap().into());

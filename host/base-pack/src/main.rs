@@ -28,6 +28,7 @@ fn main() -> ExitCode {
 
 fn build() -> Outcome<Vec<u8>> {
     let mut pack = Pack::default();
+    pack.add("default.cfg", include_str!("../text/default.cfg"));
     images::add(&mut pack);
     materials::add(&mut pack);
     models::add(&mut pack);

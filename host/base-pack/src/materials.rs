@@ -62,7 +62,7 @@ fn world(pack: &mut Pack, script: &mut Script) {
     for (name, hex) in TRIMS {
         let path = format!("textures/temblor/glow_{name}");
         pack.paint(&path, 8, |_| rgb(hex).extend(1.0));
-        script.add(&path, &lamp(hex, 700), &[&format!("map {path}.png")]);
+        script.add(&path, &lamp(hex, 550), &[&format!("map {path}.png")]);
     }
     let [azimuth, elevation] = SUN;
     let sky = format!(
@@ -145,7 +145,8 @@ fn effects(_: &mut Pack, script: &mut Script) {
     script.add("white", "", &[&format!("map $whiteimage; {TINTED}")]);
     script.effect(&["smokePuff", "hasteSmokePuff", "shotgunSmokePuff", "nailtrail"], FLAT, "puff", TINTED);
     script.effect(&["waterBubble"], FLAT, "bubble", TINTED);
-    script.effect(&["bloodTrail", "viewBloodBlend"], FLAT, "splash", TINTED);
+    script.effect(&["bloodTrail"], FLAT, "splash", TINTED);
+    script.effect(&["viewBloodBlend"], FLAT, "hurt", TINTED);
     script.effect(
         &["bloodExplosion"],
         FLAT,

@@ -61,12 +61,14 @@ pub struct Mod {
 }
 
 /// Where game files are read from and written to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     /// Game folders or their parents. A later one wins over an earlier one.
     pub data: Vec<PathBuf>,
     /// The user's own folder, which wins over all data and takes every write.
     pub home: PathBuf,
+    /// Where `.cfg` files are written instead, and first looked for, if the system keeps those apart.
+    pub config: Option<PathBuf>,
     /// The mod whose files win over the base game's.
     pub game: Option<GameDir>,
     /// What fills the gaps.
@@ -104,6 +106,10 @@ impl Layout {
         self.home.join(self.game.as_ref().map_or(BASE_GAME, GameDir::as_str))
     }
 
+    pub(crate) fn config_folder(&self, game: Option<&GameDir>) -> Option<PathBuf> {
+        Some(self.config.as_ref()?.join(game.map_or(BASE_GAME, GameDir::as_str)))
+    }
+
     pub(crate) fn download_folder(&self, game: Option<&GameDir>) -> PathBuf {
         self.home.join(DOWNLOADS).join(game.map_or(BASE_GAME, GameDir::as_str))
     }
@@ -123,6 +129,7 @@ impl Layout {
         let mut found: Vec<PathBuf> = self.roots().filter_map(|root| folder::resolve(root, name.as_bytes())).collect();
         found.insert(0, self.write_folder());
         found.dedup();
+        found.splice(1..1, self.config_folder(self.game.as_ref()));
         found
     }
 
@@ -136,7 +143,12 @@ impl Layout {
             Err(cause) => Err(FileError::DataFolder { folder: data.clone(), cause }),
         };
         let own = self.data.iter().rev().filter(|data| !Self::is_older_data(data));
-        [Ok(self.home.join(BASE_GAME))].into_iter().chain(own.map(game_folder)).collect()
+        self.config_folder(None)
+            .into_iter()
+            .chain([self.home.join(BASE_GAME)])
+            .map(Ok)
+            .chain(own.map(game_folder))
+            .collect()
     }
 
     /// The folders of Quake and Quake II, best first.

@@ -49,7 +49,10 @@ impl Files {
         if names.any(|name| NEVER_WRITTEN.iter().any(|ending| name.ends_with_str(ending))) {
             return Err(FileError::Forbidden(path.clone()));
         }
-        Ok(self.layout().write_folder().join(path.as_bstr().to_path_lossy()))
+        let (layout, is_config) = (self.layout(), path.folded().ends_with(b".cfg"));
+        let folder =
+            layout.config_folder(layout.game.as_ref()).filter(|_| is_config).unwrap_or_else(|| layout.write_folder());
+        Ok(folder.join(path.as_bstr().to_path_lossy()))
     }
 }
 

@@ -19,7 +19,7 @@ fn open(root: &TempDir, data: &str, game: &str) -> Result<Files, FileError> {
         data: vec![root.path().join(data)],
         home: root.path().join("home"),
         game,
-        built_in: Default::default(),
+        ..Layout::default()
     })
 }
 

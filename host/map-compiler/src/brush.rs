@@ -40,7 +40,10 @@ impl Brush {
         let side = |&(plane, face, material): &(PlaneId, &source::Face, usize)| {
             let others = faces.iter().filter(|other| other.0 != plane).map(|other| planes[other.0]);
             let mapping = face.mapping.rows(planes[plane].normal, materials[material].size());
-            Some(Side { plane, material, mapping, polygon: Polygon::within(planes[plane], others)? })
+            // Cutting leaves a last digit off, which would show in a model's bounds.
+            let corners =
+                Polygon::within(planes[plane], others)?.0.into_iter().map(|corner| (corner * 1e7).round() / 1e7 + 0.0);
+            Some(Side { plane, material, mapping, polygon: Polygon(corners.collect()) })
         };
         let sides: Vec<Side> = faces.iter().filter_map(side).collect();
         let extent = Extent::of(sides.iter().flat_map(|side| &side.polygon.0));

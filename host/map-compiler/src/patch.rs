@@ -48,9 +48,26 @@ impl Patch {
         DVec2::new(rows, (0..width).map(|column| length(height, column, width)).fold(0.0, f64::max))
     }
 
+    fn cells(&self) -> USizeVec2 {
+        (self.size() / 2 * 6).min((self.lengths() / 8.0).ceil().as_usizevec2()).max(self.size() - 1)
+    }
+
+    /// The point of [`Self::triangles`] for a place. A point of the curve itself may lie in their shadow.
+    pub(crate) fn on_triangles(&self, place: DVec2) -> DVec3 {
+        let cells = self.cells().as_dvec2();
+        let (cell, within) = ((place * cells).floor(), (place * cells).fract());
+        let corner = |x: f64, y: f64| self.at((cell + DVec2::new(x, y)) / cells).position;
+        let (near, weights) = if within.element_sum() <= 1.0 {
+            (corner(0.0, 0.0), within)
+        } else {
+            (corner(1.0, 1.0), 1.0 - DVec2::new(within.y, within.x))
+        };
+        near + (corner(1.0, 0.0) - near) * weights.x + (corner(0.0, 1.0) - near) * weights.y
+    }
+
     /// The places of the corners of triangles that follow it closely.
     pub(crate) fn triangles(&self) -> impl Iterator<Item = [DVec2; 3]> {
-        let cells = (self.size() / 2 * 6).min((self.lengths() / 8.0).ceil().as_usizevec2()).max(self.size() - 1);
+        let cells = self.cells();
         (0..cells.element_product()).flat_map(move |cell| {
             let corner = |x: usize, y: usize| {
                 USizeVec2::new(cell % cells.x + x, cell / cells.x + y).as_dvec2() / cells.as_dvec2()

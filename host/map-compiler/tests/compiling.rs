@@ -115,9 +115,9 @@ fn a_lamp_lights_the_floor_and_the_grid_and_a_block_casts_a_shadow() {
         let texel = (corner.lightmap * 128.0 + (Vec2::X * x - corner.position.truncate()) / 16.0).as_usizevec2();
         map.lightmaps[page][texel.y * 128 + texel.x]
     };
-    // 300 × 7500 / 200² is 56, and the room adds a little.
+    // 300 × 7500 / 200² is 56, and the lit roof adds to that.
     assert!(
-        matches!(light_at(0.0), [56..=75, 0, 0]) && light_at(144.0)[0] < light_at(-144.0)[0] / 2,
+        matches!(light_at(0.0), [56..=90, 0, 0]) && light_at(144.0)[0] < light_at(-144.0)[0] / 2,
         "{:?}",
         [0.0, 144.0, -144.0].map(light_at)
     );

@@ -21,7 +21,7 @@ pub struct Folders {
     /// The program's own content.
     #[arg(skip)]
     pub built_in: BuiltIn,
-    /// The folder for configs, logs and screenshots [default: temblor in the user's data folder]
+    /// The folder for configs, logs and screenshots [default: temblor in the user's data and config folders]
     #[arg(long, value_name = "DIR", global = true)]
     pub home: Option<PathBuf>,
 }
@@ -33,7 +33,16 @@ impl Folders {
         if !self.no_data && data.iter().all(|data| Layout::is_older_data(data)) {
             data.splice(..0, Installed::OpenArena.find().or_else(|| Installed::Quake3.find()));
         }
-        Ok(Layout { data, home: self.home()?, game, built_in: self.built_in })
+        // On some systems the two are one folder.
+        let config =
+            dirs::config_dir().filter(|config| self.home.is_none() && Some(config) != dirs::data_dir().as_ref());
+        Ok(Layout {
+            data,
+            home: self.home()?,
+            config: config.map(|config| config.join("temblor")),
+            game,
+            built_in: self.built_in,
+        })
     }
 
     /// What to tell someone who has only the built-in pack to play with.

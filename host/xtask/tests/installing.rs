@@ -29,13 +29,16 @@ fn exercise(prefix: &Path) {
             .arg("--no-data")
             .args(arguments.split(' '))
             .current_dir(user.path())
-            .env("XDG_DATA_HOME", user.path().join("data"));
+            .envs([("XDG_DATA_HOME", user.path().join("data")), ("XDG_CONFIG_HOME", user.path().join("config"))]);
         command
     };
     let play = "--headless +set net_ip 127.0.0.1 +set r_customwidth 160 +set r_customheight 120 +set com_maxfps 20 +map fault +wait 20 +screenshot a";
     let log = run(program("temblor", &format!("{play} +renderer soft +wait 5 +screenshot b +r_activeRenderer +quit"))
         .env("XDG_CACHE_HOME", user.path().join("cache")));
     assert!(log.contains("\"soft") && !log.contains("warning"), "{log}");
+    assert!(
+        std::fs::read_to_string(user.path().join("config/temblor/baseoa/temblor.cfg")).unwrap().contains("com_maxfps")
+    );
     for name in ["a", "b"] {
         assert!(user.path().join(format!("data/temblor/screenshots/{name}.png")).metadata().unwrap().len() > 5000);
     }

@@ -35,6 +35,7 @@ pub(super) fn add(pack: &mut Pack) {
     pack.paint("gfx/temblor/puff", 128, |place| {
         Vec3::splat(0.8 + 0.2 * place.y).extend(ramp(0.78, 0.45, lumps(place, 0.2)))
     });
+    pack.paint("gfx/temblor/hurt", 64, |place| rgb(0xff3020).extend(0.7 * ramp(1.0, 0.0, place.length())));
     pack.paint("gfx/temblor/bubble", 32, |place| rgb(0xd8f4ff).extend(ramp(0.25, 0.0, (place.length() - 0.7).abs())));
     // The players are robots, and bleed coolant.
     pack.paint("gfx/temblor/splash", 128, |place| {
@@ -53,11 +54,11 @@ pub(super) fn add(pack: &mut Pack) {
 
 /// Bands of colour that cool from the rim inwards, while holes eat it away.
 fn fireball(distance: f32, grain: f32, age: f32) -> Vec4 {
-    let size = 0.45 + 0.35 * age.sqrt();
+    let size = 0.6 + 0.3 * age.sqrt();
     let heat = 1.25 - 0.75 * distance / size - 1.15 * age + 0.5 * (grain - 0.5);
     let bands = [(0.15, 0xe8452c), (0.35, 0xff9526), (0.6, 0xffd84d), (0.85, 0xfffbe0)];
     let color = bands
         .into_iter()
         .fold(rgb(0x4b4058), |color, (least, next)| color.lerp(rgb(next), ramp(least - 0.03, least + 0.03, heat)));
-    color.extend(ramp(size, size - 0.04, distance) * ramp(0.0, 0.03, grain - 0.95 * age + 0.25))
+    color.extend(ramp(size, size - 0.04, distance) * ramp(0.0, 0.03, grain - 1.1 * age + 0.3))
 }

@@ -11,7 +11,8 @@ use crate::Pack;
 
 pub(super) fn add(pack: &mut Pack) {
     weapons::add_hands(pack);
-    for item in &Tables::default().items {
+    // Backwards, because the objectives of other modes borrow the names of earlier items' files.
+    for item in Tables::default().items.iter().rev() {
         let (mesh, tone) = look(item);
         let mut shown = mesh.clone().turned(Vec3::Z, 15.0).turned(Vec3::X, 10.0);
         match item.kind {

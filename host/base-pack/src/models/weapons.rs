@@ -152,7 +152,7 @@ pub(super) fn add_hands(pack: &mut Pack) {
     let recoil = [0.0, 1.0, 0.7, 0.4, 0.2, 0.1].map(|kick| (kick, 0.0));
     let change = [0.0, 0.25, 0.5, 0.75, 1.0, 0.75, 0.5, 0.25, 0.05].map(|lowered| (0.0, lowered));
     let frame = |(kick, lowered): (f32, f32)| {
-        let place = Vec3::new(11.0 - 1.2 * kick, -6.5, -9.0 - 7.0 * lowered);
+        let place = Vec3::new(15.0 - 1.2 * kick, -9.0, -12.0 - 8.0 * lowered);
         let turn = glam::Quat::from_rotation_z(0.03) * glam::Quat::from_rotation_y(0.6 * lowered - 0.03 * kick);
         Frame { mesh: Mesh::default(), tags: vec![("tag_weapon", Affine3A::from_rotation_translation(turn, place))] }
     };

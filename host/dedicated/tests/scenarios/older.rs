@@ -124,7 +124,7 @@ fn a_trigger_that_is_stood_in_neither_puts_off_its_delay_nor_turns_its_door_back
     let mut rig =
         play(&room.with_box("trigger_multiple target=door delay=0.5", [0, 200, 0], [8, 208, 64]), Format::Quake);
     rig.put(ANN, [0, 200], 0);
-    rig.until(2000, |rig| mover(rig)[0].z == 102.0);
+    rig.until(2000, |rig| mover(rig)[0].z == 100.0);
 }
 
 #[test]

@@ -21,7 +21,7 @@ const GLOW_SCALE: f32 = 0.75;
 const NEAREST: f32 = 16.0;
 /// A glowing surface is cut into lamps of about this size.
 const GLOW_CELL: f64 = 64.0;
-/// Less light than this is tested for shadow only now and then, and then counts as this much.
+/// Less light than this from a glowing surface is tested for shadow only now and then, and then counts as this much.
 const FAINT: f32 = 1.0;
 /// And less than this is left out.
 const UNSEEN: f32 = 0.02;
@@ -46,9 +46,11 @@ enum Kind {
     Linear(f32),
     /// The axis of its cone, and the cone's radius at a distance of 1.
     Spot(Vec3, f32),
+    /// `span` runs along its longest edge.
     Patch {
         normal: Vec3,
         area: f32,
+        span: Vec3,
     },
 }
 
@@ -67,16 +69,34 @@ impl Lamp {
                     0.0
                 }
             }
-            Kind::Patch { normal, area } => {
+            Kind::Patch { normal, area, .. } => {
                 GLOW_SCALE * (offset.dot(normal) / distance).max(0.0) * area / (PI * distance * distance + area)
             }
+        }
+    }
+
+    /// The share that a surface takes there. From close by, a strip of light would look like a row of spots if it were one point.
+    fn share(&self, offset: Vec3, slant: impl Fn(Vec3) -> f32) -> f32 {
+        const PARTS: u8 = 8;
+        let of_point = |lamp: &Self, offset: Vec3| {
+            let distance = offset.length().max(0.01);
+            lamp.reach(offset, distance) * slant(-offset / distance).max(0.0)
+        };
+        match self.kind {
+            Kind::Patch { normal, area, span } if offset.length_squared() < 2.0 * span.length_squared() => {
+                let part = Self { kind: Kind::Patch { normal, area: area / f32::from(PARTS), span }, ..*self };
+                (0..PARTS)
+                    .map(|at| of_point(&part, offset - span * ((f32::from(at) + 0.5) / f32::from(PARTS) - 0.5)))
+                    .sum()
+            }
+            _ => of_point(self, offset),
         }
     }
 
     fn range(&self) -> f32 {
         let strength = self.light.abs().max_element() / UNSEEN;
         match self.kind {
-            Kind::Point | Kind::Spot(..) => (strength * POINT_SCALE).sqrt(),
+            Kind::Point | Kind::Spot(..) => (strength * UNSEEN / FAINT * POINT_SCALE).sqrt(),
             Kind::Linear(range) => range,
             Kind::Patch { area, .. } => (strength * GLOW_SCALE * area / PI).sqrt(),
         }
@@ -124,8 +144,14 @@ impl Lamps {
             for (piece, normal) in
                 pieces.iter().flat_map(|(piece, normal)| sides.iter().map(move |side| (piece, normal * side)))
             {
-                let (position, kind) =
-                    (piece.middle() + normal, Kind::Patch { normal: normal.as_vec3(), area: piece.area() as f32 });
+                let span = piece
+                    .edges()
+                    .map(|(from, to)| (to - from).as_vec3())
+                    .fold(Vec3::ZERO, |longest, edge| if edge.length() > longest.length() { edge } else { longest });
+                let (position, kind) = (
+                    piece.middle() + normal,
+                    Kind::Patch { normal: normal.as_vec3(), area: piece.area() as f32, span },
+                );
                 all.extend(space.open_cluster_at(position, level).map(|cluster| Lamp {
                     position: position.as_vec3(),
                     light: material.glow,
@@ -173,10 +199,12 @@ impl Stage<'_> {
             if offset.dot(probe.normal) > 0.0 || !self.visibility[probe.cluster][lamp.cluster] {
                 continue;
             }
-            let distance = offset.length().max(0.01);
-            let light = lamp.light * (lamp.reach(offset, distance) * slant(-offset / distance));
+            let light = lamp.light * lamp.share(offset, slant);
             let strength = light.abs().max_element();
-            if strength < FAINT {
+            if strength < FAINT && !matches!(lamp.kind, Kind::Patch { .. }) {
+                // Maps with hundreds of lamps were tuned in a compiler that drops these.
+                continue;
+            } else if strength < FAINT {
                 owed += strength;
                 if owed < FAINT || strength == 0.0 {
                     continue;
@@ -184,7 +212,7 @@ impl Stage<'_> {
                 owed -= FAINT;
             }
             if !self.tracer.is_blocked(probe.position, lamp.position) {
-                take(light * (FAINT / strength).max(1.0), -offset / distance);
+                take(light * (FAINT / strength).max(1.0), -offset.normalize_or_zero());
             }
         }
     }

@@ -6,9 +6,9 @@ use super::Stage;
 use crate::Quality;
 use crate::surfaces::{Chart, Form};
 
-/// How far off its surface a probe stands. A patch's triangles only follow it.
+/// How far off its surface a probe stands. A patch often lies a little within the brushes that seal it.
 const FLAT_LIFT: f64 = 0.25;
-const CURVED_LIFT: f64 = 1.5;
+const CURVED_LIFTS: [f64; 3] = [1.0, 4.0, 10.0];
 const QUARTERS: [DVec2; 4] =
     [DVec2::new(-0.375, -0.125), DVec2::new(0.125, -0.375), DVec2::new(0.375, 0.125), DVec2::new(-0.125, 0.375)];
 
@@ -56,8 +56,10 @@ impl Stage<'_> {
             }
             Form::Curved(patch) => {
                 let place = (texel / (chart.size - 1).as_dvec2()).clamp(DVec2::splat(0.005), DVec2::splat(0.995));
-                let normal = patch.normal_at(place);
-                self.probe((patch.at(place).position + normal * CURVED_LIFT).as_vec3(), normal.as_vec3())
+                let (point, normal) = (patch.on_triangles(place), patch.normal_at(place));
+                CURVED_LIFTS
+                    .into_iter()
+                    .find_map(|lift| self.probe((point + normal * lift).as_vec3(), normal.as_vec3()))
             }
             Form::Loose => None,
         }

@@ -65,7 +65,7 @@ pub(crate) fn scripted_scene(renderer: &str) -> (Scene, tempfile::TempDir) {
         data: vec![temblor_fixtures::data_folder()],
         home: home.path().into(),
         game: None,
-        built_in: Default::default(),
+        ..Layout::default()
     };
     (scene_with(Arc::new(Files::open(layout).unwrap()), &stock(renderer), Settings::default()), home)
 }
