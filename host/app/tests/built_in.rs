@@ -44,7 +44,9 @@ fn a_match_on_each_arena_runs_to_its_end_and_lacks_nothing() {
 
 #[test]
 fn with_no_data_the_keys_are_bound_and_the_way_to_more_is_told() {
-    let run = temblor(TempDir::new().unwrap().path(), &format!("--headless {SMALL} +bind w +wait 2 +quit"));
+    let home = TempDir::new().unwrap();
+    write(home.path().join("baseoa/unrelated.pk3"), pk3(&[("readme.txt", b"")]));
+    let run = temblor(home.path(), &format!("--headless {SMALL} +bind w +wait 2 +quit"));
     assert!(run.success && run.stderr.contains("+forward") && run.stderr.contains("openarena.ws"), "{}", run.stderr);
 }
 
@@ -111,6 +113,32 @@ fn a_map_is_built_from_its_text_and_played_and_a_leak_is_shown() {
     );
     write(home.path().join("leaky.map"), text.replace("temblor/sky", "common/nodraw"));
     temblor(home.path(), "map build HOME/leaky.map").assert_fails_with(&["leaky.map: line ", "leaks", "leaky.lin"]);
+}
+
+#[test]
+fn a_build_spares_texts_and_tells_what_the_game_will_lack() {
+    let home = TempDir::new().unwrap();
+    let text = open(home.path()).read(&GamePath::parse("maps/fault.map").unwrap()).unwrap().bytes;
+    let text = String::from_utf8(text).unwrap().replace("temblor/wall ", "mine/red ");
+    let red = open(home.path()).read(&GamePath::parse("levelshots/fault.jpg").unwrap()).unwrap().bytes;
+    write(home.path().join("maps/game/textures/mine/red.jpg"), red);
+    ["maps/game/maps/own.map", "text", "é.map"].iter().for_each(|name| write(home.path().join(name), &text));
+    for arguments in ["HOME/text --out HOME/maps/../text", "HOME/text --out HOME/é.map"] {
+        temblor(home.path(), &format!("map build {arguments}")).assert_fails_with(&["is a map's text"]);
+    }
+    temblor(home.path(), "map build --install HOME/é.map").assert_fails_with(&["é.map", "rename"]);
+    let run = temblor(home.path(), "map build --draft --install HOME/maps/game/maps/own.map");
+    assert!(run.success && run.stderr.contains("will not find textures/mine/red.jpg"), "{}", run.stderr);
+}
+
+#[test]
+fn unpacking_keeps_a_changed_file_unless_it_is_forced() {
+    let home = TempDir::new().unwrap();
+    let changed = home.path().join("kit/sdk/Cargo.toml");
+    write(&changed, "mine");
+    temblor(home.path(), "unpack HOME/kit").assert_fails_with(&["Cargo.toml", "--force"]);
+    assert_eq!(std::fs::read(&changed).unwrap(), b"mine");
+    assert!(temblor(home.path(), "unpack --force HOME/kit").success && temblor(home.path(), "unpack HOME/kit").success);
 }
 
 #[test]

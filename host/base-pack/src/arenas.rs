@@ -19,7 +19,8 @@ pub(crate) fn add(pack: &mut Pack) -> Outcome {
     for (name, text) in [("fault", fault::plan().to_text()), ("rift", rift::plan().to_text())] {
         let files = |path: &[u8]| pack.0.get(str::from_utf8(path).ok()?).cloned();
         let setup = Setup { scripts: &scripts, files: &files, quality: Quality::Full, progress: &|_, _| {} };
-        let map = compile(text.as_bytes(), setup).and_then(|map| map.warnings.first().cloned().map_or(Ok(map), Err));
+        let map = compile(text.as_bytes(), setup).map_err(|failure| failure.fault);
+        let map = map.and_then(|map| map.warnings.first().cloned().map_or(Ok(map), Err));
         let map = map.map_err(|fault| format!("{name}.map: {fault}"))?;
         let (mut picture, colors) =
             (Vec::new(), Vec::from_iter(map.picture.pixels.iter().flat_map(|pixel| &pixel[..3]).copied()));

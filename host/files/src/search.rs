@@ -293,7 +293,11 @@ fn home_of(file: &Path) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or(file.to_owned());
     let is_top =
         |folder: &&Path| folder.file_name().is_some_and(|name| TOPS.iter().any(|top| name.eq_ignore_ascii_case(top)));
-    let top = file.ancestors().skip(1).take(5).filter(is_top).last().unwrap_or(&file);
+    // Tops nest, as in `models/players`, so the outermost counts. A map lies in the nearest `maps`.
+    let mut tops = file.ancestors().skip(1).take(5).filter(is_top);
+    let maps = tops.clone().find(|top| top.file_name().is_some_and(|name| name.eq_ignore_ascii_case("maps")));
+    let is_map = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("map") || end.eq_ignore_ascii_case("bsp"));
+    let top = maps.filter(|_| is_map).or_else(|| tops.by_ref().last()).unwrap_or(&file);
     top.parent().unwrap_or(top).to_owned()
 }
 

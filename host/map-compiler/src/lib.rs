@@ -3,6 +3,7 @@
 //! [`compile`] uses every thread of rayon's pool, and gives the same bytes with any number of them. It reads no file
 //! itself, and knows nothing of the running engine.
 
+mod advice;
 mod assemble;
 mod brush;
 mod faces;
@@ -72,6 +73,16 @@ pub struct Fault {
     pub trail: Vec<DVec3>,
 }
 
+/// Why there is no map.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{fault}")]
+pub struct Failure {
+    /// What stopped the work.
+    pub fault: Fault,
+    /// What was left out before that, which may be its cause.
+    pub warnings: Vec<Fault>,
+}
+
 impl Fault {
     fn at(line: usize, problem: impl Into<String>) -> Self {
         Self { line, problem: problem.into(), trail: Vec::new() }
@@ -79,13 +90,18 @@ impl Fault {
 }
 
 /// Compiles a map's text, in any encoding.
-pub fn compile(text: &[u8], setup: Setup) -> Result<Compiled, Fault> {
+pub fn compile(text: &[u8], setup: Setup) -> Result<Compiled, Failure> {
+    let level = source::parse(text).and_then(|entities| parts::Level::new(entities, setup));
+    let mut level = level.map_err(|fault| Failure { fault, warnings: Vec::new() })?;
+    build(&mut level, setup).map_err(|fault| Failure { fault, warnings: level.warnings })
+}
+
+fn build(level: &mut parts::Level, setup: Setup) -> Result<Compiled, Fault> {
     let workers = Workers(setup.progress);
-    let mut level = parts::Level::new(source::parse(text)?, setup)?;
-    let space = regions::Space::new(&mut level)?;
+    let space = regions::Space::new(level)?;
     let visibility = visibility::compute(&space, &level.planes, setup.quality, workers);
-    let mut layout = assemble::lay_out(&level, &space)?;
-    let picture = light::bake(&level, &space, &visibility, &mut layout, setup.quality, workers);
+    let mut layout = assemble::lay_out(level, &space)?;
+    let picture = light::bake(level, &space, &visibility, &mut layout, setup.quality, workers);
     let map = &layout.map;
     let summary = format!(
         "{} brushes, {} surfaces, {} lightmaps; each of {} clusters sees {:.0}% of them",
@@ -95,8 +111,9 @@ pub fn compile(text: &[u8], setup: Setup) -> Result<Compiled, Fault> {
         visibility.len(),
         100.0 * visibility.iter().map(|row| row.count_ones(..)).sum::<usize>() as f64 / visibility.len().pow(2) as f64,
     );
-    level.warnings.sort_by_key(|warning| warning.line);
-    Ok(Compiled { bsp: write::to_bytes(map, &visibility), picture, warnings: level.warnings, summary })
+    let mut warnings = [level.warnings.clone(), advice::warnings(level, &space, map)].concat();
+    warnings.sort_by_key(|warning| warning.line);
+    Ok(Compiled { bsp: write::to_bytes(map, &visibility), picture, warnings, summary })
 }
 
 /// Shares work out, and tells how far it has got.

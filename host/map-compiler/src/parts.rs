@@ -55,10 +55,22 @@ impl Model {
     }
 }
 
+/// TrenchBroom's layers and groups are entities with a number, by which their members name them.
+fn without_omitted_layers(mut entities: Vec<Entity>) -> Vec<Entity> {
+    let is_omitted = |entity: &mut Entity| entity.get("_tb_layer_omit_from_export").is_some_and(|value| value == "1");
+    let mut omitted: Vec<_> = entities.extract_if(1.., is_omitted).collect();
+    while let Some(holder) = omitted.pop() {
+        let Some(id) = holder.get("_tb_id") else { continue };
+        let is_member = |entity: &mut Entity| ["_tb_layer", "_tb_group"].iter().any(|key| entity.get(key) == Some(id));
+        omitted.extend(entities.extract_if(1.., is_member));
+    }
+    entities
+}
+
 impl Level {
     pub(crate) fn new(entities: Vec<Entity>, setup: Setup) -> Result<Self, Fault> {
         let mut level = Self { models: vec![Model::default()], ..Self::default() };
-        for (number, mut entity) in entities.into_iter().enumerate() {
+        for (number, mut entity) in without_omitted_layers(entities).into_iter().enumerate() {
             let mut model = level.shape(&mut entity, setup);
             if entity.class() == "misc_model" {
                 match level.meshes(&entity, setup) {
@@ -68,7 +80,10 @@ impl Level {
                         .push(Fault::at(entity.line, format!("{problem}, so this misc_model is left out"))),
                 }
                 continue;
-            } else if number == 0 || entity.class() == "func_group" {
+            } else if number == 0 || entity.class() == "func_group" || entity.class() == "func_detail" {
+                if entity.class() == "func_detail" {
+                    model.brushes.iter_mut().for_each(|brush| brush.contents |= Contents::DETAIL);
+                }
                 level.models[0].brushes.append(&mut model.brushes);
                 level.models[0].patches.append(&mut model.patches);
                 if number > 0 {

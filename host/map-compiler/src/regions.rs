@@ -155,7 +155,8 @@ impl Space {
                     at = from;
                 }
                 let Some(Arrival::Start(number, start)) = arrivals[at] else { continue };
-                let (entity, [x, y, z]) = (&level.entities[number], trail.get(1).unwrap_or(&start).round().to_array());
+                let way_out = trail.get(1).or(trail.first()).unwrap_or(&start);
+                let (entity, [x, y, z]) = (&level.entities[number], way_out.round().to_array());
                 let problem = format!(
                     "the map leaks: from this {} there is a way out into the void, by ({x} {y} {z})",
                     entity.class()

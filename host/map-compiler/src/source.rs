@@ -116,7 +116,7 @@ impl Mapping {
 }
 
 pub(crate) fn parse(text: &[u8]) -> Result<Vec<Entity>, Fault> {
-    let text = plain_text(text);
+    let text: Vec<u8> = plain_text(text).lines_with_terminator().flat_map(without_inner_quotes).collect();
     let (mut reader, mut entities) = (Reader::new(&text), Vec::new());
     while reader.peek().is_some() {
         entities.push(reader.entity()?);
@@ -125,6 +125,13 @@ pub(crate) fn parse(text: &[u8]) -> Result<Vec<Entity>, Fault> {
         Some(first) if first.class() == "worldspawn" => Ok(entities),
         first => Err(Fault::at(first.map_or(1, |first| first.line), "a map begins with the entity worldspawn")),
     }
+}
+
+/// TrenchBroom escapes a quote in a value. A compiled map can hold none, so it becomes an apostrophe.
+fn without_inner_quotes(line: &[u8]) -> Vec<u8> {
+    let (pair, end) = line.split_at(line.rfind_byte(b'"').unwrap_or(0));
+    let mended = pair.replace("\\\"", "'");
+    if mended.find_iter("\"").count() == 3 { [&mended, end].concat() } else { line.to_vec() }
 }
 
 struct Reader<'a> {
@@ -199,7 +206,11 @@ impl<'a> Reader<'a> {
         let mut entity = Entity { line: self.line, ..Entity::default() };
         while !self.takes("}") {
             if !self.takes("{") {
-                entity.keys.push((self.word()?.into(), self.word()?.into()));
+                let key = self.word()?;
+                if self.words.last().is_some_and(|&(_, line)| line != self.line) {
+                    return Err(Fault::at(self.line, format!("the key {key:?} has no value on its line")));
+                }
+                entity.keys.push((key.into(), self.word()?.into()));
                 continue;
             }
             let line = self.line;

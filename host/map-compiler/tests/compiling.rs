@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use temblor_abi::{Bounds, Contents};
 use temblor_formats::bsp::{Bsp, Lighting, Shape as Kind};
 use temblor_formats::material::Library;
-use temblor_map_compiler::{Compiled, Fault, Quality, Setup, compile};
+use temblor_map_compiler::{Compiled, Failure, Quality, Setup, compile};
 use temblor_text::ByteSlice;
 use temblor_world::{Path, Shape, World};
 
@@ -40,15 +40,20 @@ fn room(walls: usize, inside: &str, entities: &str) -> String {
     )
 }
 
-fn build(text: impl AsRef<[u8]>) -> Result<Compiled, Fault> {
+fn build(text: impl AsRef<[u8]>) -> Result<Compiled, Failure> {
     let mut scripts = Library::default();
     assert_eq!(scripts.add_file(String::new(), SCRIPTS.as_bytes()), []);
     compile(text.as_ref(), Setup { scripts: &scripts, files: &|_| None, quality: Quality::Full, progress: &|_, _| {} })
 }
 
+/// Most of these rooms have no lamp.
+fn complaints(compiled: &Compiled) -> Vec<String> {
+    compiled.warnings.iter().map(ToString::to_string).filter(|warning| !warning.contains("pitch black")).collect()
+}
+
 fn built(text: &str) -> (Bsp, World) {
     let compiled = build(text).unwrap();
-    assert_eq!(compiled.warnings, []);
+    assert_eq!(complaints(&compiled), [""; 0]);
     let map = Bsp::parse(&compiled.bsp).unwrap();
     let world = World::new(&map).unwrap();
     (map, world)
@@ -144,15 +149,48 @@ fn faults_are_told_by_their_lines() {
     let leak = build(room(5, "", "")).err().unwrap();
     assert!(
         leak.to_string().starts_with("line 44: the map leaks: from this info_player_deathmatch")
-            && leak.trail.len() >= 2,
+            && leak.fault.trail.len() >= 2,
         "{leak}"
     );
-    let flat = build(room(6, &cuboid([0, 0, 8], [64, 64, 8], STANDARD), "")).unwrap().warnings;
-    assert_eq!(flat[0].to_string(), "line 51: this brush has no volume, so it is left out");
+    let flat = build(room(6, &cuboid([0, 0, 8], [64, 64, 8], STANDARD), "")).unwrap();
+    assert_eq!(complaints(&flat), ["line 51: this brush has no volume, so it is left out"]);
+    let flat_roof = build(room(5, &cuboid([-528, -528, 256], [528, 528, 256], STANDARD), "")).err().unwrap();
+    assert!(flat_roof.fault.problem.contains("leaks") && flat_roof.warnings[0].line == 43, "{flat_roof:?}");
+    let bare = build(room(6, "\"message\"\n\"music\" \"x\"\n", "")).err().unwrap();
+    assert_eq!(bare.to_string(), "line 51: the key \"message\" has no value on its line");
     let typo = build(room(6, &cuboid([0; 3], [8; 3], "wall 0 O 0 1 1"), "")).err().unwrap();
     assert_eq!(typo.to_string(), "line 52: expected a number, and found \"O\"");
     let whole = room(6, "", "");
     assert!((0..whole.len() - 2).step_by(7).all(|length| build(&whole[..length]).is_err()));
+}
+
+#[test]
+fn a_map_that_cannot_be_played_is_warned_of() {
+    let lamp = "{\n\"classname\" \"light\"\n\"origin\" \"0 0 200\"\n}\n";
+    assert_eq!(build(room(6, "", lamp)).unwrap().warnings, []);
+    for (text, problem) in [
+        (room(6, "", ""), "line 1: the map is pitch black"),
+        (room(6, "", lamp).replace("info_player_deathmatch", "item_quad"), "line 1: nobody can start"),
+        (room(6, "", lamp).replace("-400 24", "-400 -8"), "line 52: this info_player_deathmatch is inside a wall"),
+    ] {
+        let warnings = build(text).unwrap().warnings;
+        assert!(warnings.len() == 1 && warnings[0].to_string().starts_with(problem), "{warnings:?}");
+    }
+}
+
+#[test]
+fn trenchbrooms_quotes_layers_and_details_are_read() {
+    let block = |x| cuboid([x, -32, 0], [x + 16, 32, 200], STANDARD);
+    let entities = [
+        (r#""func_group" "_tb_id" "1" "_tb_layer_omit_from_export" "1""#, block(100)),
+        (r#""func_group" "_tb_id" "2" "_tb_layer" "1""#, block(150)),
+        (r#""func_door" "_tb_group" "2""#, block(200)),
+        (r#""func_detail""#, block(300)),
+    ];
+    let entities = entities.map(|(keys, brush)| format!("{{\n\"classname\" {keys}\n{brush}}}\n")).concat();
+    let (map, world) = built(&room(6, "\"message\" \"The \\\"Pit\\\"\"\n\"wad\" \"C:\\wads\\\"\n", &entities));
+    assert!(map.entities.contains_str("\"The 'Pit'\"\n\"wad\" \"C:\\wads\\\"\n") && map.models.len() == 1);
+    assert_eq!(end_of(&world, [0.0, 0.0, 99.0], [900.0, 0.0, 99.0]).x, 284.0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use temblor_files::{BuiltIn, Files, GameDir, Installed, Layout};
+use temblor_files::{BuiltIn, Files, GameDir, GamePath, Installed, Layout};
 use temblor_text::command::{Args, quoted};
 use temblor_text::{BString, ByteSlice, text};
 
@@ -12,7 +12,7 @@ use crate::LoadError;
 /// Where the game's files are.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Folders {
-    /// A game folder or its parent, Quake's and Quake II's too; repeat it to lay later folders over earlier ones [default: where OpenArena is installed]
+    /// A game folder or its parent, Quake's and Quake II's too; repeat it to lay later folders over earlier ones [default: where OpenArena is installed, or else Quake III]
     #[arg(long, value_name = "DIR", global = true)]
     pub data: Vec<PathBuf>,
     /// Look for no game data, and play with the built-in pack alone
@@ -30,7 +30,7 @@ impl Folders {
     /// The layout for a mod, or for the base game, with the defaults filled in.
     pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
         let mut data = self.data.clone();
-        if !self.no_data && data.iter().all(|data| Layout::is_older_data(data)) {
+        if self.searches() {
             data.splice(..0, Installed::OpenArena.find().or_else(|| Installed::Quake3.find()));
         }
         // On some systems the two are one folder.
@@ -45,17 +45,22 @@ impl Folders {
         })
     }
 
+    fn searches(&self) -> bool {
+        !self.no_data && self.data.iter().all(|data| Layout::is_older_data(data))
+    }
+
     /// What to tell someone who has only the built-in pack to play with.
     pub fn notice(&self, files: &Files) -> Option<String> {
-        let places: Vec<_> = Installed::OpenArena.places().iter().map(|place| place.display().to_string()).collect();
+        let places = if self.searches() { Installed::OpenArena.places() } else { self.data.clone() };
+        let places: Vec<_> = places.iter().map(|place| place.display().to_string()).collect();
         let search =
             if self.no_data { "was not looked for".into() } else { format!("is not in {}", places.join(", ")) };
         let advice = "Install your system's package openarena, or unpack it from openarena.ws and name its folder with --data. \
                   That also takes Quake III's folder.";
-        files
-            .paks()
-            .next()
-            .is_none()
+        // Every whole game has its own, and a pack of maps has none.
+        let defaults = files.locate(&GamePath::parse("default.cfg").ok()?);
+        defaults
+            .is_none_or(|defaults| defaults.is_built_in())
             .then(|| format!("These are the built-in arenas. OpenArena, with 85 more, {search}. {advice}"))
     }
 

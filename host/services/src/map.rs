@@ -31,6 +31,11 @@ impl Map {
         Ok(GamePath::parse(text!(folder, given.as_bstr(), extension))?)
     }
 
+    /// Refuses a name that a server could not tell its clients, even the local one.
+    pub fn check_name(name: &[u8]) -> Result<(), LoadError> {
+        if name.is_ascii() && !name.contains(&b'%') { Ok(()) } else { Err(LoadError::MapName(name.into())) }
+    }
+
     /// Reads and checks a map.
     pub fn load(files: &Files, path: &GamePath) -> Result<Self, LoadError> {
         let file = files.read(path)?;
@@ -55,6 +60,7 @@ impl Map {
 impl Services {
     /// Reads a map afresh, so that a mapper sees the latest build.
     pub fn load_map(&self, path: &GamePath) -> Result<Rc<Map>, LoadError> {
+        Map::check_name(path.as_bstr())?;
         let map = Rc::new(Map::load(&self.files(), path)?);
         self.last_map.replace(Rc::downgrade(&map));
         Ok(map)

@@ -1,4 +1,4 @@
-//! The project's chores: `cargo xtask play`, `test`, `soak`, `build`, `bench`, `reference` and `codegen`.
+//! The project's chores: `cargo xtask --help` lists them.
 
 mod borrow;
 mod check;
@@ -115,7 +115,7 @@ fn write_reference() -> Result<()> {
     run(cargo("test").args(test).env("TEMBLOR_WRITE_REFERENCE", "1"))
 }
 
-/// Everything is built for release, so that play and the tests share one set of compiled dependencies.
+/// For release and with the whole workspace's features, so that play and the tests share their compiled dependencies.
 fn build() -> Result<()> {
-    run(cargo("build").args(["--release", "--locked", "--package=temblor", "--package=temblor-server"]))
+    run(cargo("build").args(["--release", "--locked", "--workspace", "--bin=temblor", "--bin=temblor-server"]))
 }

@@ -30,7 +30,15 @@ pub(crate) fn package(built: &Path, out: &Path) -> Result<()> {
     let name = format!("temblor-{VERSION}-{}-{}", std::env::consts::ARCH, std::env::consts::OS);
     let (prefix, archive) = (stage.path().join(&name), out.join(format!("{name}.tar.gz")));
     fill(&prefix, built)?;
-    run(tool("tar").arg("-czf").arg(&archive).arg("-C").arg(stage.path()).arg(&name))?;
+    // Unpacked by root, the files would otherwise belong to whoever has the builder's number there.
+    let owners = if cfg!(target_os = "linux") { ["--owner=0", "--group=0"] } else { ["--uid=0", "--gid=0"] };
+    run(tool("tar")
+        .args(owners)
+        .args(["--numeric-owner", "-czf"])
+        .arg(&archive)
+        .arg("-C")
+        .arg(stage.path())
+        .arg(&name))?;
     println!("{}", archive.display());
     match answer(tool("dpkg").arg("--print-architecture")) {
         Some(architecture) => println!("{}", deb(&prefix, &stage.path().join("deb"), &architecture, &out)?.display()),

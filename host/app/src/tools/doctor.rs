@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use temblor_files::{Files, Installed};
-use temblor_scene::{Scene, SceneError, Settings, Size};
+use temblor_scene::{RendererCode, Scene, SceneError, Settings, Size};
 use temblor_services::Folders;
 use temblor_toolchain::{WASM_TARGET, WasmToolchain};
 
@@ -38,6 +38,9 @@ pub(super) fn run(folders: &Folders) -> Result<()> {
         open(&Folders { data: Vec::new(), no_data: true, ..folders.clone() })
     });
     if let Ok(files) = files {
+        if let Some(config) = &files.layout().config {
+            report.folder("config", Some(config), "set XDG_CONFIG_HOME to another");
+        }
         report.data(&files, folders);
         report.renderers(Arc::new(files))?;
     }
@@ -76,9 +79,10 @@ impl Report {
     }
 
     fn data(&mut self, files: &Files, folders: &Folders) {
-        let places: Vec<_> = files.layout().data.iter().map(|folder| folder.display().to_string()).collect();
+        let places = files.layout().data.iter().chain([&files.layout().home]);
+        let places: Vec<_> = places.map(|folder| folder.display().to_string()).collect();
         let found = format!(
-            "{} maps and {} archives, with {}",
+            "{} maps and {} archives, from {}",
             files.list("maps", ".bsp").len(),
             files.paks().count(),
             places.join(", ")
@@ -88,7 +92,8 @@ impl Report {
             .damaged()
             .iter()
             .for_each(|damaged| self.add(Health::Broken, "data", format!("{damaged}: fetch it again, or remove it")));
-        if let Some(retail) = Installed::Quake3.find().filter(|retail| !files.layout().data.contains(retail)) {
+        let retail = if folders.no_data { None } else { Installed::Quake3.find() };
+        if let Some(retail) = retail.filter(|retail| !files.layout().data.contains(retail)) {
             self.add(
                 Health::Lacking,
                 "data",
@@ -123,7 +128,13 @@ impl Report {
                     );
                     self.add(Health::Lacking, "renderer", format!("{error}. {advice}"));
                 }
-                Err(error) => self.add(Health::Broken, "renderer", format!("{error}: rebuild it, or remove its file")),
+                Err(error) if matches!(source.code, RendererCode::File(_)) => {
+                    self.add(Health::Broken, "renderer", format!("{error}: rebuild it, or remove its file"));
+                }
+                Err(error) => {
+                    let advice = "the cache folder must be writable, and not mounted noexec";
+                    self.add(Health::Broken, "renderer", format!("{error}: {advice}"));
+                }
             }
         }
         Ok(())

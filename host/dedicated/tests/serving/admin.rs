@@ -110,7 +110,7 @@ fn the_example_config_runs_and_a_taken_port_is_named() {
     let home = TempDir::new().unwrap();
     write(home.path().join("baseoa/server.cfg"), include_str!("../../examples/server.cfg"));
     let run = Run::new(PROGRAM, home.path(), "+set net_port 0 +exec server.cfg +wait 2 +status +quit");
-    assert!(run.success && run.stderr.contains("map: oa_dm1") && !run.stderr.contains("warning"), "{}", run.stderr);
+    assert!(run.success && run.stderr.contains("map: fault") && !run.stderr.contains("warning"), "{}", run.stderr);
     let served = Served::new("");
     let port = served.address.port().to_string();
     Run::new(PROGRAM, home.path(), &format!("+set net_port {port} +map oa_dm1"))
