@@ -5,6 +5,11 @@ use temblor_text::BString;
 use crate::huffman::{DECODE, ENCODE, MAX_LENGTH};
 use crate::{Meter, ProtocolError, Section, Subject};
 
+/// Whether the wire carries a text as it is.
+pub fn is_sendable(text: &[u8]) -> bool {
+    text.iter().all(|&byte| clean(byte) == byte)
+}
+
 /// What a byte of text becomes on the wire.
 pub(crate) fn clean(byte: u8) -> u8 {
     if byte == b'%' || byte > 127 { b'.' } else { byte }

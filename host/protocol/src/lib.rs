@@ -42,6 +42,7 @@ pub use inbox::{Inbox, Received};
 pub use meter::{Charge, Meter, Section, Subject};
 pub use reliable::Commands;
 
+pub use bits::is_sendable;
 pub use server_message::ServerMessage;
 pub use snapshot::{Baselines, Gamestate, SNAPSHOT_BACKUP, Snapshot};
 pub use uplink::Uplink;

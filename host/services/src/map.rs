@@ -33,7 +33,7 @@ impl Map {
 
     /// Refuses a name that a server could not tell its clients, even the local one.
     pub fn check_name(name: &[u8]) -> Result<(), LoadError> {
-        if name.is_ascii() && !name.contains(&b'%') { Ok(()) } else { Err(LoadError::MapName(name.into())) }
+        if temblor_protocol::is_sendable(name) { Ok(()) } else { Err(LoadError::MapName(name.into())) }
     }
 
     /// Reads and checks a map.

@@ -128,11 +128,11 @@ impl Report {
                     );
                     self.add(Health::Lacking, "renderer", format!("{error}. {advice}"));
                 }
-                Err(error) if matches!(source.code, RendererCode::File(_)) => {
-                    self.add(Health::Broken, "renderer", format!("{error}: rebuild it, or remove its file"));
-                }
                 Err(error) => {
-                    let advice = "the cache folder must be writable, and not mounted noexec";
+                    let advice = match source.code {
+                        RendererCode::File(_) => "rebuild it, or remove its file",
+                        _ => "the cache folder must be writable, and not mounted noexec",
+                    };
                     self.add(Health::Broken, "renderer", format!("{error}: {advice}"));
                 }
             }
