@@ -1,10 +1,12 @@
 //! Noticing that a mod's modules or assets have changed on disk.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use serde::{Deserialize, Serialize};
 use temblor_abi::ModuleKind;
 use temblor_console::Command;
@@ -40,8 +42,9 @@ struct Changes([bool; 4]);
 pub(crate) struct Watch {
     /// The game's folder in the home folder, by which a change of game is noticed, and whether that existed.
     following: Option<(PathBuf, bool)>,
-    watcher: Option<(RecommendedWatcher, Receiver<PathBuf>)>,
-    unsettled: Option<(Changes, Instant)>,
+    watcher: Option<(RecommendedWatcher, Receiver<Event>)>,
+    /// The files that have changed and the folders that have arrived, and when the last one did.
+    unsettled: Option<(BTreeSet<PathBuf>, Instant)>,
     compiling: Option<(Changes, Vec<Compilation>)>,
 }
 
@@ -70,6 +73,15 @@ impl Part {
 }
 
 impl Changes {
+    /// Adds a file, or all that a folder holds: no event tells of what was in it before the system began to watch it.
+    fn with(self, path: PathBuf) -> Self {
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            return path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).fold(self, Self::with);
+        }
+        let part = Part::of(&path);
+        Self(std::array::from_fn(|index| self.0[index] || Some(PARTS[index].1) == part))
+    }
+
     fn parts(self) -> impl Iterator<Item = Part> {
         PARTS.into_iter().zip(self.0).filter_map(|((_, part), has_changed)| has_changed.then_some(part))
     }
@@ -95,14 +107,18 @@ impl Watch {
                 start(files.mod_folders()).inspect_err(|error| log::warn!("changed files need `mod reload`: {error}"));
             *self = Self { following: home, watcher: watcher.ok(), ..Self::default() };
         }
-        for part in self.watcher.iter().flat_map(|(_, events)| events.try_iter()).filter_map(|file| Part::of(&file)) {
-            let Changes(known) = self.unsettled.map(|(changes, _)| changes).unwrap_or_default();
-            self.unsettled =
-                Some((Changes(std::array::from_fn(|index| known[index] || PARTS[index].1 == part)), Instant::now()));
+        for Event { kind, paths, .. } in self.watcher.iter().flat_map(|(_, events)| events.try_iter()) {
+            let has_arrived = matches!(kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
+            for path in paths.into_iter().filter(|path| Part::of(path).is_some() || has_arrived && path.is_dir()) {
+                let (known, last) = self.unsettled.get_or_insert((BTreeSet::new(), Instant::now()));
+                known.insert(path);
+                *last = Instant::now();
+            }
         }
-        if let Some((changes, _)) =
+        if let Some((paths, _)) =
             self.unsettled.take_if(|(_, last)| self.compiling.is_none() && last.elapsed() > SETTLING)
         {
+            let changes = paths.into_iter().fold(Changes::default(), Changes::with);
             let kinds =
                 changes.parts().filter_map(|part| if let Part::Module(kind) = part { Some(kind) } else { None });
             let modules = kinds.filter_map(|kind| module_file(&files, kind).ok().flatten());
@@ -115,11 +131,9 @@ impl Watch {
     }
 }
 
-fn start<'a>(folders: impl Iterator<Item = &'a Path>) -> notify::Result<(RecommendedWatcher, Receiver<PathBuf>)> {
+fn start<'a>(folders: impl Iterator<Item = &'a Path>) -> notify::Result<(RecommendedWatcher, Receiver<Event>)> {
     let (sender, events) = channel();
-    let report = move |event: notify::Result<notify::Event>| {
-        event.into_iter().flat_map(|event| event.paths).for_each(|file| drop(sender.send(file)))
-    };
+    let report = move |event: notify::Result<Event>| drop(event.map(|event| sender.send(event).is_ok()));
     // Opening and closing are masked, or the engine's own reading would count.
     let mut watcher = RecommendedWatcher::new(report, Config::default().with_event_kinds(EventKindMask::CORE))?;
     folders.filter(|folder| folder.is_dir()).try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;

@@ -178,6 +178,18 @@ fn a_changed_model_texture_material_and_sound_are_seen_and_heard() {
 }
 
 #[test]
+fn a_folder_that_arrives_with_its_files_is_noticed() {
+    let home = TempDir::new().unwrap();
+    let (folder, outside) = (home.path().join("paint"), home.path().join("outside"));
+    write(folder.join("description.txt"), "Paint");
+    write(outside.join("robot/head_red.skin"), "h_head,coat");
+    let mut game =
+        Game::launched(home, "+set fs_game paint +set bot_minplayers 0 +map oa_dm1 +wait 50", |launch| launch);
+    std::fs::rename(outside, folder.join("models")).unwrap();
+    game.await_reload("Reloaded the assets");
+}
+
+#[test]
 fn a_folder_with_no_mod_and_a_name_that_is_taken_are_refused() {
     let home = TempDir::new().unwrap();
     Run::new(PROGRAM, home.path(), "mod build HOME").assert_fails_with(&["there is no mod here", "mod new"]);
