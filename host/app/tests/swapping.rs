@@ -104,7 +104,17 @@ impl Match {
     }
 }
 
+/// What is in use. glibc keeps over 100 MiB that has been freed, for as long as it pleases, unless it is asked for it.
 fn resident_mebibytes() -> usize {
+    #[cfg(target_env = "gnu")]
+    {
+        #[expect(unsafe_code, reason = "only the C library can return its free memory")]
+        // SAFETY: this is glibc's signature, and it takes any size from any thread.
+        unsafe extern "C" {
+            safe fn malloc_trim(kept: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     temblor_text::number::int(status.split_once("VmRSS:").unwrap().1) as usize / 1024
 }
@@ -128,7 +138,7 @@ fn the_match_is_untouched_and_nothing_piles_up() {
 
     // The first quarter warms the driver and the allocator up.
     let quarter = after_gl.len() / 4;
-    // The allocator keeps and returns tens of MiB as it pleases, but a leak would lift the least that is ever held.
+    // A leak would lift the least that is ever held.
     let levels = |run: &[(Census, usize)]| {
         run.iter().fold((0, usize::MAX), |(objects, memory), (census, resident)| {
             (census.objects.max(objects), memory.min(*resident))
