@@ -49,7 +49,9 @@ fn bundle() -> Outcome {
     let modules: &[&str] = if cfg!(feature = "client") { &["qagame", "cgame", "ui"] } else { &["qagame"] };
     let toolchain = WasmToolchain::obtain(|news| println!("cargo::warning={news}"))?;
     let packages = modules.iter().map(|name| format!("temblor-{name}-wasm"));
-    build(toolchain.cargo("build"), &root, &builds.join("modules"), packages)?;
+    let mut cargo = toolchain.cargo("build");
+    cargo.env("CARGO_PROFILE_RELEASE_LTO", "true").env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
+    build(cargo, &root, &builds.join("modules"), packages)?;
     for name in modules {
         let built = builds.join(format!("modules/{WASM_TARGET}/release/temblor_{name}_wasm.wasm"));
         std::fs::copy(built, out.join(format!("{name}.wasm")))?;

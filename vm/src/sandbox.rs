@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::thread::JoinHandle;
 
-use wasmtime::{Config, Engine, Linker, Module, WasmBacktraceDetails};
+use wasmtime::{Config, Engine, Linker, Module, ProfilingStrategy, WasmBacktraceDetails};
 
 use crate::cache::Cache;
 use crate::instance::{State, define_syscall};
@@ -39,6 +39,9 @@ impl Sandbox {
             let mut config = Config::new();
             config.epoch_interruption(true).relaxed_simd_deterministic(true).wasm_memory64(false);
             config.wasm_backtrace_details(WasmBacktraceDetails::Enable);
+            if std::env::var_os("TEMBLOR_PERF_MAP").is_some() {
+                config.profiler(ProfilingStrategy::PerfMap);
+            }
             let engine = Engine::new(&config)?;
             start_watchdog(&engine)?;
             let mut linker = Linker::new(&engine);

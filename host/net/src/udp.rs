@@ -15,6 +15,8 @@ use crate::{Address, Datagram, Transport};
 pub const LAN_GROUP: Ipv6Addr = Ipv6Addr::new(0xff04, 0, 0, 0, 0x696f, 0x7175, 0x616b, 0x6533);
 /// Room for what 64 players and a flood of queries send while a map loads.
 const RECEIVE_BUFFER: usize = 1 << 20;
+/// A socket that was found empty is asked again after so many datagrams from the other.
+const RECHECK_AFTER: usize = 32;
 
 /// The addresses and ports to open, for IPv4 and for IPv6. Port 0 is any.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,12 +48,15 @@ pub struct BindError {
 pub struct Udp {
     sockets: Vec<(SocketAddr, UdpSocket)>,
     buffer: Vec<u8>,
+    /// How many of the sockets, from the last, have been found empty since [`Udp::receive`] last gave nothing.
+    drained: usize,
+    taken: usize,
 }
 
 impl Udp {
     /// Opens the ports. Many machines have no IPv6, so beside IPv4 its absence is no error.
     pub fn bind(interfaces: Interfaces) -> Result<Self, BindError> {
-        let mut udp = Self { sockets: Vec::new(), buffer: vec![0; usize::from(u16::MAX)] };
+        let mut udp = Self { sockets: Vec::new(), buffer: vec![0; usize::from(u16::MAX)], ..Self::default() };
         for address in interfaces.0.into_iter().flatten() {
             match open(address) {
                 Ok(socket) => udp.sockets.push((socket.local_addr().unwrap_or(address), socket)),
@@ -97,20 +102,22 @@ impl Transport for Udp {
     }
 
     fn receive(&mut self) -> Option<Datagram> {
-        for _ in 0..self.sockets.len() {
+        while self.drained < self.sockets.len() {
+            let live = self.sockets.len() - self.drained;
             // In turn, so that a flood on one does not starve the other.
-            self.sockets.rotate_left(1);
-            loop {
-                match self.sockets[0].1.recv_from(&mut self.buffer) {
-                    Ok((length, from)) => {
-                        return Some(Datagram { peer: Address::Udp(from), bytes: self.buffer[..length].to_vec() });
-                    }
-                    // Windows reports here that an earlier datagram found its port closed.
-                    Err(error) if matches!(error.kind(), ErrorKind::ConnectionReset | ErrorKind::Interrupted) => {}
-                    Err(_) => break,
+            self.sockets[..live].rotate_left(1);
+            match self.sockets[live - 1].1.recv_from(&mut self.buffer) {
+                Ok((length, from)) => {
+                    self.taken += 1;
+                    self.drained *= usize::from(!self.taken.is_multiple_of(RECHECK_AFTER));
+                    return Some(Datagram { peer: Address::Udp(from), bytes: self.buffer[..length].to_vec() });
                 }
+                // Windows reports here that an earlier datagram found its port closed.
+                Err(error) if matches!(error.kind(), ErrorKind::ConnectionReset | ErrorKind::Interrupted) => {}
+                Err(_) => self.drained += 1,
             }
         }
+        self.drained = 0;
         None
     }
 }

@@ -23,7 +23,40 @@ pub(crate) struct BitWriter {
     pending_count: u32,
 }
 
+/// Some bits of a [`BitWriter`] that begin at a word.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    first_word: u32,
+    bits: u32,
+}
+
 impl BitWriter {
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.bytes.clear();
+        (self.pending, self.pending_count) = (0, 0);
+    }
+
+    /// Keeps what `write` writes, to be [copied](Self::copy). Such a writer must hold nothing but runs.
+    pub(crate) fn run(&mut self, write: impl FnOnce(&mut Self)) -> Run {
+        let start = self.bit_count();
+        write(self);
+        let run = Run { first_word: (start / 32) as u32, bits: (self.bit_count() - start) as u32 };
+        self.raw(0, (32 - self.pending_count) % 32);
+        run
+    }
+
+    pub(crate) fn copy(&mut self, from: &Self, Run { first_word, bits }: Run) {
+        let words = &from.bytes.as_chunks().0[first_word as usize..];
+        for (done, &word) in (0..bits).step_by(32).zip(words) {
+            self.raw(u32::from_le_bytes(word), (bits - done).min(32));
+        }
+    }
+
+    #[inline]
     pub(crate) fn raw(&mut self, value: u32, width: u32) {
         self.pending |= (u64::from(value) & ((1 << width) - 1)) << self.pending_count;
         self.pending_count += width;

@@ -26,6 +26,7 @@ mod reliable;
 mod scramble;
 mod server_message;
 mod snapshot;
+mod tableau;
 mod uplink;
 mod user_cmd;
 mod voice;
@@ -45,6 +46,7 @@ pub use reliable::Commands;
 pub use bits::is_sendable;
 pub use server_message::ServerMessage;
 pub use snapshot::{Baselines, Gamestate, SNAPSHOT_BACKUP, Snapshot};
+pub use tableau::{Coder, SharedSnapshot, Tableau};
 pub use uplink::Uplink;
 
 /// The protocol's number, as OpenArena counts.

@@ -4,7 +4,10 @@ use temblor_abi::{ClientId, EntityState};
 use temblor_text::BStr;
 
 use crate::bits::BitWriter;
-use crate::{Baselines, Commands, Configstrings, Download, MAX_MESSAGE, ProtocolError, Snapshot, delta};
+use crate::{Baselines, Coder, SharedSnapshot, Commands, Configstrings, Download, MAX_MESSAGE, ProtocolError, Snapshot, delta};
+
+/// In bytes. Few messages are longer.
+const USUAL_LENGTH: usize = 1000;
 
 /// What comes next in a server's message.
 pub(crate) mod op {
@@ -51,7 +54,7 @@ impl ServerMessage {
         commands: impl IntoIterator<Item = (i32, &'a BStr)>,
         latest_command: i32,
     ) -> Self {
-        let mut writer = BitWriter::default();
+        let mut writer = BitWriter::with_capacity(USUAL_LENGTH);
         writer.int(command_ack);
         for (number, text) in commands {
             writer.byte(op::COMMAND);
@@ -96,6 +99,19 @@ impl ServerMessage {
     ) -> Result<Vec<u8>, ProtocolError> {
         self.writer.byte(op::SNAPSHOT);
         snapshot.write(&mut self.writer, source, baselines);
+        self.finish("a snapshot with its commands")
+    }
+
+    /// The same, with what `coder` has coded for other clients.
+    pub fn shared_snapshot(
+        mut self,
+        snapshot: &SharedSnapshot,
+        source: Option<&SharedSnapshot>,
+        baselines: &Baselines,
+        coder: &mut Coder,
+    ) -> Result<Vec<u8>, ProtocolError> {
+        self.writer.byte(op::SNAPSHOT);
+        snapshot.write(&mut self.writer, source, baselines, coder);
         self.finish("a snapshot with its commands")
     }
 

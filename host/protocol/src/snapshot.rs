@@ -45,7 +45,7 @@ impl Baselines {
         self.0.iter().filter(|state| **state != EntityState::default())
     }
 
-    fn get(&self, number: EntityId) -> &EntityState {
+    pub(crate) fn get(&self, number: EntityId) -> &EntityState {
         &self.0[number.index().unwrap_or_default()]
     }
 }
@@ -79,6 +79,13 @@ impl Snapshot {
     }
 
     pub(crate) fn write(&self, writer: &mut BitWriter, source: Option<&Snapshot>, baselines: &Baselines) {
+        self.write_head(writer, source);
+        let before = source.into_iter().flat_map(|source| &source.entities);
+        write_changes(writer, before, self.entities.iter(), |writer, _, change| change.write(writer, baselines));
+    }
+
+    /// All that comes before the entities.
+    pub(crate) fn write_head(&self, writer: &mut BitWriter, source: Option<&Snapshot>) {
         writer.int(self.server_time);
         writer.byte(source.map_or(0, |source| (self.number - source.number) as u8));
         writer.byte(self.flags.bits() as u8);
@@ -86,21 +93,7 @@ impl Snapshot {
         writer.byte(mask_length as u8);
         self.area_mask[..mask_length].iter().for_each(|&byte| writer.byte(byte));
 
-        let nothing = Snapshot::default();
-        let source = source.unwrap_or(&nothing);
-        delta::write_player(writer, &source.player, &self.player);
-        let mut before = source.entities.iter().peekable();
-        for new in &self.entities {
-            while let Some(gone) = before.next_if(|old| old.number < new.number) {
-                delta::write_entity(writer, gone.number, gone, None);
-            }
-            match before.next_if(|old| old.number == new.number) {
-                Some(old) if bytemuck::bytes_of(old) == bytemuck::bytes_of(new) => {}
-                old => delta::write_entity(writer, new.number, old.unwrap_or(baselines.get(new.number)), Some(new)),
-            }
-        }
-        before.for_each(|gone| delta::write_entity(writer, gone.number, gone, None));
-        delta::write_number(writer, EntityId::NONE);
+        delta::write_player(writer, source.map_or(&PlayerState::default(), |source| &source.player), &self.player);
     }
 
     /// Reads the snapshot of message `number`. If `earlier` lacks its source, it is read past and there is none.
@@ -128,12 +121,37 @@ impl Snapshot {
     }
 }
 
+/// An entity of a snapshot, and its state in the source if it was there.
+#[derive(Clone, Copy)]
+pub(crate) struct Change<'a> {
+    pub(crate) old: Option<&'a EntityState>,
+    pub(crate) new: &'a EntityState,
+}
+
+/// Writes a list of entities. It removes those that have gone, and leaves each other, with its turn, to `write`.
+pub(crate) fn write_changes<'a>(
+    writer: &mut BitWriter,
+    before: impl Iterator<Item = &'a EntityState>,
+    now: impl Iterator<Item = &'a EntityState>,
+    mut write: impl FnMut(&mut BitWriter, usize, Change),
+) {
+    let mut before = before.peekable();
+    for (turn, new) in now.enumerate() {
+        while let Some(gone) = before.next_if(|old| old.number < new.number) {
+            delta::write_entity(writer, gone.number, gone, None);
+        }
+        write(writer, turn, Change { old: before.next_if(|old| old.number == new.number), new });
+    }
+    before.for_each(|gone| delta::write_entity(writer, gone.number, gone, None));
+    delta::write_number(writer, EntityId::NONE);
+}
+
 fn read_entities(
     reader: &mut BitReader,
     source: &[EntityState],
     baselines: &Baselines,
 ) -> Result<Vec<EntityState>, ProtocolError> {
-    let (mut entities, mut before, mut last) = (Vec::with_capacity(source.len()), source.iter().peekable(), None);
+    let (mut entities, mut before, mut last) = (Vec::with_capacity(source.len() + 16), source.iter().peekable(), None);
     loop {
         let number = delta::read_number(reader)?;
         if last.replace(number) >= Some(number) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use temblor_abi::UserCmd;
 use temblor_net::Address;
-use temblor_protocol::{Channel, Commands, SNAPSHOT_BACKUP, Snapshot};
+use temblor_protocol::{Channel, Commands, SNAPSHOT_BACKUP, SharedSnapshot};
 use temblor_text::{BStr, Info};
 
 use crate::download::Transfer;
@@ -71,7 +71,7 @@ pub(crate) struct Link {
 }
 
 struct Sent {
-    snapshot: Snapshot,
+    snapshot: SharedSnapshot,
     at: Duration,
     round_trip: Option<Duration>,
 }
@@ -152,19 +152,19 @@ impl Link {
     }
 
     /// The snapshot that the next may be coded against. It leaves the client a margin before its own copy is gone.
-    pub(crate) fn source(&self) -> Option<&Snapshot> {
+    pub(crate) fn source(&self) -> Option<&SharedSnapshot> {
         let number =
             self.delta_source.filter(|number| self.channel.next_sequence() - number < SNAPSHOT_BACKUP as i32 - 3)?;
-        self.sent[slot(number)].as_ref().map(|sent| &sent.snapshot).filter(|snapshot| snapshot.number == number)
+        self.sent[slot(number)].as_ref().map(|sent| &sent.snapshot).filter(|snapshot| snapshot.head.number == number)
     }
 
-    pub(crate) fn remember(&mut self, snapshot: Snapshot, now: Duration) {
-        let slot = slot(snapshot.number);
+    pub(crate) fn remember(&mut self, snapshot: SharedSnapshot, now: Duration) {
+        let slot = slot(snapshot.head.number);
         self.sent[slot] = Some(Sent { snapshot, at: now, round_trip: None });
     }
 
     pub(crate) fn note_acknowledged(&mut self, number: i32, now: Duration) {
-        if let Some(sent) = self.sent[slot(number)].as_mut().filter(|sent| sent.snapshot.number == number) {
+        if let Some(sent) = self.sent[slot(number)].as_mut().filter(|sent| sent.snapshot.head.number == number) {
             sent.round_trip.get_or_insert(now - sent.at);
         }
     }

@@ -1,5 +1,5 @@
-//! Questions about the world and its entities together. Entities are read from the game's memory as they are now,
-//! since games change them without linking again.
+//! Questions about the world and its entities together. An entity is looked for where it was linked, and then read from
+//! the game's memory as it is now, since games change contents and owners without linking again.
 
 use glam::Vec3;
 use temblor_abi::{Bool, Bounds, Contents, EntityId, SharedEntity, Trace};
@@ -9,16 +9,6 @@ use temblor_world::{Path, Placement, Shape};
 use crate::level::Level;
 
 impl Level {
-    /// The linked entities whose world bounds meet a box.
-    pub(crate) fn entities_in(
-        &self,
-        memory: &Memory<'_>,
-        bounds: Bounds,
-    ) -> impl Iterator<Item = Result<EntityId, Fault>> {
-        let meets = move |id| Ok(memory.read(self.data.world_bounds(id))?.touches(bounds).then_some(id));
-        self.links.near(bounds).filter_map(move |id| meets(id).transpose())
-    }
-
     pub(crate) fn trace(&self, memory: &Memory<'_>, path: Path, pass: EntityId) -> Result<Trace, Fault> {
         let mut nearest = self.map.world.trace(Shape::WORLD, path);
         nearest.entity = if nearest.fraction < 1.0 { EntityId::WORLD } else { EntityId::NONE };
@@ -26,17 +16,14 @@ impl Level {
             return Ok(nearest);
         }
         let pass = Some(pass).filter(|pass| pass.index().is_some() && *pass != EntityId::NONE);
-        let pass_owner =
-            pass.map(|pass| memory.read(self.data.entity(pass))).transpose()?.map(|entity| entity.shared.owner);
+        let pass_owner = pass.map(|pass| memory.read(self.data.owner(pass))).transpose()?;
         let pass_owner = pass_owner.filter(|owner| *owner != EntityId::NONE);
-
-        for id in self.entities_in(memory, path.bounds.moved(path.start).union(path.bounds.moved(path.end)).grown(1.0))
-        {
-            let id = id?;
+        for id in self.links.within(path.bounds.moved(path.start).union(path.bounds.moved(path.end)).grown(1.0)) {
+            if pass == Some(id) || !memory.read(self.data.contents(id))?.intersects(path.mask) {
+                continue;
+            }
             let entity = memory.read(self.data.entity(id))?;
-            let owner = Some(entity.shared.owner);
-            if !entity.shared.contents.intersects(path.mask) || pass == Some(id) || pass == owner || pass_owner == owner
-            {
+            if [pass, pass_owner].contains(&Some(entity.shared.owner)) {
                 continue;
             }
             let hit = self.trace_entity(&entity, path)?;
@@ -58,11 +45,9 @@ impl Level {
 
     pub(crate) fn point_contents(&self, memory: &Memory<'_>, point: Vec3, pass: EntityId) -> Result<Contents, Fault> {
         let mut contents = self.map.world.point_contents(Shape::WORLD, point);
-        for id in self.entities_in(memory, Bounds::POINT.moved(point)) {
-            if let Some(id) = Some(id?).filter(|id| *id != pass) {
-                let (shape, placement) = self.shape(&memory.read(self.data.entity(id))?)?;
-                contents |= self.map.world.point_contents_placed(shape, placement, point);
-            }
+        for id in self.links.within(Bounds::POINT.moved(point)).filter(|id| *id != pass) {
+            let (shape, placement) = self.shape(&memory.read(self.data.entity(id))?)?;
+            contents |= self.map.world.point_contents_placed(shape, placement, point);
         }
         Ok(contents)
     }

@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use temblor_abi::limits::MAX_ENTITIES;
-use temblor_abi::{Bounds, ClientId, EntityId, PlayerState, SharedEntity};
+use temblor_abi::{ClientId, Contents, EntityId, PlayerState, SharedEntity};
 use temblor_vm::{Address, Call, Fault, Ptr};
 
 /// Offsets only, since the memory may move. Until the game has located them, every access fails its check.
@@ -37,8 +37,12 @@ impl GameData {
         self.entity_field(id, 0)
     }
 
-    pub(crate) fn world_bounds(&self, id: EntityId) -> Ptr<Bounds> {
-        self.entity_field(id, offset_of!(SharedEntity, shared.world_bounds))
+    pub(crate) fn contents(&self, id: EntityId) -> Ptr<Contents> {
+        self.entity_field(id, offset_of!(SharedEntity, shared.contents))
+    }
+
+    pub(crate) fn owner(&self, id: EntityId) -> Ptr<EntityId> {
+        self.entity_field(id, offset_of!(SharedEntity, shared.owner))
     }
 
     pub(crate) fn entity_field<T>(&self, id: EntityId, offset: usize) -> Ptr<T> {

@@ -88,7 +88,7 @@ impl Level {
         let reach = if turned { Bounds::POINT.grown(shared.bounds.radius()) } else { shared.bounds };
         shared.world_bounds = reach.moved(shared.origin).grown(1.0);
         (shared.linked, shared.link_count) = (Bool::TRUE, shared.link_count.wrapping_add(1));
-        self.links.link(index, shared.world_bounds, &self.map.world);
+        self.links.link(index, shared.world_bounds);
         Ok(())
     }
 

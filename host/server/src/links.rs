@@ -1,10 +1,13 @@
 //! Which entities are in the world, and roughly where.
 
+use std::cell::OnceCell;
+
+use glam::Vec3A;
 use temblor_abi::limits::MAX_ENTITIES;
 use temblor_abi::{Bounds, EntityId};
 use temblor_world::{Area, Cluster, World};
 
-/// Halvings of the world. With the order of [`Links::near`] it is Quake III's, which decides ties between traces.
+/// Halvings of the world. With the order of [`Links::within`] it is Quake III's, which decides ties between traces.
 const DEPTH: u32 = 4;
 const SPLITS: usize = (1 << DEPTH) - 1;
 
@@ -13,8 +16,43 @@ const SPLITS: usize = (1 << DEPTH) - 1;
 pub(crate) struct Link {
     /// `None` while it is not linked. Its areas outlast that, for a door that is unlinked while open.
     sector: Option<usize>,
+    bounds: Option<Bounds>,
+    /// A player is linked several times for each snapshot, so this waits until it is asked for.
+    whereabouts: OnceCell<Whereabouts>,
+}
+
+/// The parts of the map that an entity reaches into.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Whereabouts {
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) areas: [Option<Area>; 2],
+}
+
+struct Member {
+    min: Vec3A,
+    max: Vec3A,
+    id: EntityId,
+}
+
+impl Link {
+    pub(crate) fn whereabouts(&self, world: &World) -> &Whereabouts {
+        self.whereabouts.get_or_init(|| self.bounds.map(|bounds| Whereabouts::of(bounds, world)).unwrap_or_default())
+    }
+}
+
+impl Whereabouts {
+    fn of(bounds: Bounds, world: &World) -> Self {
+        let (mut clusters, mut areas) = (Vec::with_capacity(8), [None; 2]);
+        world.locate_box(bounds, |leaf| {
+            clusters.extend(leaf.cluster);
+            if leaf.area.is_some() && leaf.area != areas[0] {
+                areas[usize::from(areas[0].is_some())] = leaf.area;
+            }
+        });
+        clusters.sort_unstable();
+        clusters.dedup();
+        Self { clusters, areas }
+    }
 }
 
 /// A complete binary tree in an array: sector n has the high side 2n + 1 and the low side 2n + 2.
@@ -22,7 +60,7 @@ pub(crate) struct Links {
     /// The axis and the position of each inner sector's split.
     splits: [(usize, f32); SPLITS],
     /// The entities that fit no smaller sector, most recently linked last.
-    members: [Vec<EntityId>; 2 * SPLITS + 1],
+    members: [Vec<Member>; 2 * SPLITS + 1],
     links: Vec<Link>,
 }
 
@@ -41,7 +79,7 @@ impl Links {
     }
 
     /// `index` is the entity's number.
-    pub(crate) fn link(&mut self, index: usize, bounds: Bounds, world: &World) {
+    pub(crate) fn link(&mut self, index: usize, bounds: Bounds) {
         self.unlink(index);
         let mut sector = 0;
         while let Some(&(axis, middle)) = self.splits.get(sector) {
@@ -51,24 +89,18 @@ impl Links {
                 _ => break,
             };
         }
-        self.members[sector].push(EntityId(index as i32));
-
+        self.members[sector].push(Member { min: bounds.min.into(), max: bounds.max.into(), id: EntityId(index as i32) });
         let link = &mut self.links[index];
-        (link.sector, link.areas) = (Some(sector), [None; 2]);
-        link.clusters.clear();
-        world.locate_box(bounds, |leaf| {
-            link.clusters.extend(leaf.cluster);
-            if leaf.area.is_some() && leaf.area != link.areas[0] {
-                link.areas[usize::from(link.areas[0].is_some())] = leaf.area;
-            }
-        });
-        link.clusters.sort_unstable_by_key(|cluster| cluster.0);
-        link.clusters.dedup();
+        link.sector = Some(sector);
+        if link.bounds.replace(bounds) != Some(bounds) {
+            link.whereabouts.take();
+        }
     }
 
     pub(crate) fn unlink(&mut self, index: usize) {
         if let Some(sector) = self.links[index].sector.take() {
-            self.members[sector].retain(|member| member.index() != Some(index));
+            let members = &mut self.members[sector];
+            members.iter().rposition(|member| member.id.0 == index as i32).map(|place| members.remove(place));
         }
     }
 
@@ -81,8 +113,9 @@ impl Links {
         (0..).map(EntityId).zip(&self.links).filter(|(_, link)| link.sector.is_some())
     }
 
-    /// Every entity in a sector that the box reaches: a sector's own, then its high side's, then its low side's.
-    pub(crate) fn near(&self, bounds: Bounds) -> impl Iterator<Item = EntityId> {
+    /// The entities that were linked with bounds that meet a box: a sector's own, then its high side's, then its low side's.
+    pub(crate) fn within(&self, bounds: Bounds) -> impl Iterator<Item = EntityId> {
+        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
         let (mut stack, mut height) = ([0; DEPTH as usize + 1], 1_usize);
         let sectors = std::iter::from_fn(move || {
             height = height.checked_sub(1)?;
@@ -95,6 +128,7 @@ impl Links {
             }
             Some(sector)
         });
-        sectors.flat_map(|sector| self.members[sector].iter().rev().copied())
+        let meets = move |member: &&Member| (member.min.cmple(max) & member.max.cmpge(min)).all();
+        sectors.flat_map(move |sector| self.members[sector].iter().rev().filter(meets)).map(|member| member.id)
     }
 }

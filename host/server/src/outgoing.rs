@@ -2,7 +2,7 @@
 
 use temblor_abi::{ClientId, SnapshotFlags};
 use temblor_net::Datagram;
-use temblor_protocol::{ProtocolError, ServerMessage, Snapshot};
+use temblor_protocol::{ProtocolError, ServerMessage, SharedSnapshot, Snapshot};
 use temblor_vm::{Fault, Memory};
 
 use crate::client::{Client, Link, Stage};
@@ -45,16 +45,18 @@ impl State {
         }
         let (visible, culls) =
             (Visible::gather(&self.level, memory)?, !self.services.cvar(self.settings.no_vis).is_on());
+        let tableau = self.coder.begin(visible.states().collect());
         let build = |(id, flags)| {
             let player = memory.read(self.level.data.player(id))?;
-            let View { entities, hidden_areas } = visible.view(&player, culls);
-            Ok((id, Snapshot { flags, player, entities, area_mask: hidden_areas, ..Snapshot::default() }))
+            let View { seen, hidden_areas } = visible.view(&player, culls);
+            let head = Snapshot { flags, player, area_mask: hidden_areas, ..Snapshot::default() };
+            Ok((id, SharedSnapshot { head, tableau: tableau.clone(), seen }))
         };
         let to_send: Vec<_> = playing.into_iter().map(build).collect::<Result<_, Fault>>()?;
         let to_record = recorded.into_iter().map(|id| build((id, SnapshotFlags::empty())));
         let to_record: Vec<_> = to_record.collect::<Result<_, Fault>>()?;
         to_send.into_iter().for_each(|(id, snapshot)| self.send_snapshot(id, snapshot));
-        to_record.into_iter().for_each(|(id, snapshot)| self.record(id, snapshot));
+        to_record.into_iter().for_each(|(id, snapshot)| self.record(id, snapshot.unshared()));
         Ok(())
     }
 
@@ -63,7 +65,7 @@ impl State {
         let dropped = self.client(id).is_some_and(Client::is_dropped);
         let flags = if dropped { SnapshotFlags::empty() } else { SnapshotFlags::NOT_ACTIVE };
         self.link_mut(id).into_iter().for_each(|link| link.delta_source = None);
-        self.send_snapshot(id, Snapshot { flags, ..Snapshot::default() });
+        self.send_snapshot(id, SharedSnapshot { head: Snapshot { flags, ..<_>::default() }, ..<_>::default() });
     }
 
     /// Moves what the clients' lines have room for into `outbox`.
@@ -73,16 +75,16 @@ impl State {
         links.for_each(|link| link.line.flush(link.address, now, outbox));
     }
 
-    fn send_snapshot(&mut self, id: ClientId, mut snapshot: Snapshot) {
-        let Self { slots, level, services, .. } = self;
+    fn send_snapshot(&mut self, id: ClientId, mut snapshot: SharedSnapshot) {
+        let Self { slots, level, services, coder, .. } = self;
         let Some(Some(Client { link: Some(link), .. })) = slots.get_mut(id.index()) else { return };
-        snapshot.number = link.channel.next_sequence();
-        snapshot.server_time = level.time.saturating_add(link.time_bias);
-        snapshot.flags.set(SnapshotFlags::SERVER_COUNT, level.server_id() % 2 == 1);
+        snapshot.head.number = link.channel.next_sequence();
+        snapshot.head.server_time = level.time.saturating_add(link.time_bias);
+        snapshot.head.flags.set(SnapshotFlags::SERVER_COUNT, level.server_id() % 2 == 1);
         let message = loop {
-            match link.begin_message().snapshot(&snapshot, link.source(), &level.baselines) {
+            match link.begin_message().shared_snapshot(&snapshot, link.source(), &level.baselines, coder) {
                 // Fewer entities are better than no snapshot.
-                Err(_) if !snapshot.entities.is_empty() => snapshot.entities.truncate(snapshot.entities.len() / 2),
+                Err(_) if !snapshot.seen.is_empty() => snapshot.seen.truncate(snapshot.seen.len() / 2),
                 outcome => break outcome,
             }
         };

@@ -9,7 +9,7 @@ use temblor_abi::ClientId;
 use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
 use temblor_console::CvarFlags;
 
-use temblor_protocol::{Configstrings, ProtocolError};
+use temblor_protocol::{Coder, Configstrings, ProtocolError};
 use temblor_services::Services;
 use temblor_services::terminal::printable;
 use temblor_text::command::quoted;
@@ -27,6 +27,7 @@ pub(crate) struct State {
     pub(crate) services: Rc<Services>,
     pub(crate) settings: Settings,
     pub(crate) level: Level,
+    pub(crate) coder: Coder,
     /// One for each of `sv_maxclients`.
     pub(crate) slots: Vec<Option<Client>>,
     /// Clients that have been dropped, of which the game has yet to be told.
@@ -42,8 +43,8 @@ pub(crate) struct State {
 
 impl State {
     pub(crate) fn new(services: Rc<Services>, settings: Settings, level: Level) -> Self {
-        let (slots, leaving, muted_hosts, downloads_free_at) = Default::default();
-        Self { services, settings, level, slots, leaving, muted_hosts, held_back: 0, dropped: 0, downloads_free_at }
+        let (coder, slots, leaving, muted_hosts, held_back, dropped, downloads_free_at) = Default::default();
+        Self { services, settings, level, coder, slots, leaving, muted_hosts, held_back, dropped, downloads_free_at }
     }
     pub(crate) fn client(&self, id: ClientId) -> Option<&Client> {
         self.slots.get(id.index())?.as_ref()

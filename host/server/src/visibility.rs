@@ -24,7 +24,8 @@ struct Candidate<'a> {
 
 /// What one player sees.
 pub(crate) struct View {
-    pub(crate) entities: Vec<EntityState>,
+    /// Places among [`Visible::states`].
+    pub(crate) seen: Vec<u16>,
     pub(crate) hidden_areas: [u8; AREA_MASK_BYTES],
 }
 
@@ -62,6 +63,7 @@ impl<'a> Visible<'a> {
             let cluster = place.cluster.unwrap_or(Cluster(0));
             hidden_areas.iter_mut().zip(portals.hidden_from(place.area)).for_each(|(all, here)| *all &= here);
             let in_sight = |link: &Link| {
+                let link = link.whereabouts(&map.world);
                 let joined = |area| place.area.is_some_and(|own| portals.connected(own, area));
                 link.areas.into_iter().flatten().any(joined)
                     && link.clusters.iter().any(|&other| map.world.sees(cluster, other))
@@ -76,8 +78,9 @@ impl<'a> Visible<'a> {
         }
         // Bits past the map's areas mean nothing, and zeros there are not sent.
         hidden_areas.iter_mut().skip(map.world.area_count().div_ceil(8)).for_each(|byte| *byte = 0);
-        let seen = self.states().zip(taken).filter_map(|(state, taken)| taken.then_some(state));
-        View { entities: seen.take(MAX_SNAPSHOT_ENTITIES).collect(), hidden_areas }
+        let mut seen = Vec::with_capacity(taken.iter().filter(|&&taken| taken).count());
+        seen.extend((0..).zip(taken).filter_map(|(place, taken)| taken.then_some(place)).take(MAX_SNAPSHOT_ENTITIES));
+        View { seen, hidden_areas }
     }
 }
 

@@ -49,10 +49,10 @@ impl Level {
                 return Ok(self.point_contents(&call.memory, point, pass)?.bits().cast_signed());
             }
             Space::EntitiesInBox => {
-                let (bounds, to, room) = (read_box(call)?, call.ptr()?, call.length()?);
-                let found = self.entities_in(&call.memory, bounds).take(room).collect::<Result<Vec<_>, _>>()?;
-                call.memory.write_all(to, &found)?;
-                return Ok(found.len() as i32);
+                let (bounds, to, room) = (read_box(call)?, call.address()?, call.length()?);
+                return self.links.within(bounds).take(room).try_fold(0, |found, id| {
+                    call.memory.write(to.field(found as usize * size_of_val(&id)), &id).map(|()| found + 1)
+                });
             }
             Space::InPvs | Space::InPvsIgnorePortals => {
                 return Ok(self.in_pvs(call.value()?, call.value()?, which == Space::InPvs).into());
@@ -61,11 +61,14 @@ impl Level {
                 let areas = u8::try_from(call.int()?).ok().zip(u8::try_from(call.int()?).ok());
                 return Ok(areas.is_some_and(|(a, b)| self.portals.connected(Area(a), Area(b))).into());
             }
-            Space::AdjustAreaPortal => match (self.links.last_link(number_of(&call.value()?)?).areas, call.flag()?) {
-                ([Some(a), Some(b)], true) => self.portals.open(a, b),
-                ([Some(a), Some(b)], false) => self.portals.close(a, b).map_err(Fault::abort)?,
-                _ => {}
-            },
+            Space::AdjustAreaPortal => {
+                let door = self.links.last_link(number_of(&call.value()?)?).whereabouts(&self.map.world);
+                match (door.areas, call.flag()?) {
+                    ([Some(a), Some(b)], true) => self.portals.open(a, b),
+                    ([Some(a), Some(b)], false) => self.portals.close(a, b).map_err(Fault::abort)?,
+                    _ => {}
+                }
+            }
             Space::DebugPolygonCreate => {
                 let (color, count) = (call.int()?, call.index("count of corners", MAX_CORNERS + 1)?);
                 let at = call.ptr()?;

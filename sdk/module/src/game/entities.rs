@@ -11,6 +11,7 @@ use super::Host;
 use crate::call::{Text, call, fetch};
 
 const HOST: Host = Host::NEW;
+const USUAL_CROWD: usize = 32;
 
 #[derive(bytemuck::Zeroable)]
 struct Arrays {
@@ -112,9 +113,14 @@ impl Entities {
 
     /// The linked entities whose world bounds meet a box.
     pub fn in_box(&self, bounds: Bounds) -> Vec<EntityId> {
-        let mut found = [EntityId::default(); MAX_ENTITIES];
-        let count = call!(HOST, Space::EntitiesInBox, &bounds.min, &bounds.max, &mut found, MAX_ENTITIES);
-        found[..count as usize].to_vec()
+        let ask = |room: usize| {
+            let mut found = vec![EntityId::default(); room];
+            let count = call!(HOST, Space::EntitiesInBox, &bounds.min, &bounds.max, &mut found[..], room);
+            found.truncate(count as usize);
+            found
+        };
+        // Most boxes hold a few, and clearing room for all would cost more than the search.
+        Some(ask(USUAL_CROWD)).filter(|found| found.len() < USUAL_CROWD).unwrap_or_else(|| ask(MAX_ENTITIES))
     }
 
     /// Whether a box in the world overlaps an entity's exact shape.
