@@ -1,6 +1,6 @@
 //! Starting demos, timing them, and what follows one.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use temblor_client::{ClientError, DemoFile, DemoProgress, NoDemo};
 use temblor_console::{Command, Lane, Origin};
@@ -9,26 +9,7 @@ use temblor_text::ByteSlice;
 use crate::Engine;
 use crate::engine::Failure;
 use crate::launch::Purpose;
-
-/// What a timedemo measured.
-#[derive(Clone, Copy, Debug)]
-pub struct Timing {
-    frames: u32,
-    elapsed: Duration,
-}
-
-/// A timedemo that is under way.
-pub(crate) struct Stopwatch {
-    frames: u32,
-    started: Instant,
-}
-
-impl std::fmt::Display for Timing {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (frames, seconds) = (self.frames, self.elapsed.as_secs_f64());
-        write!(formatter, "{frames} frames {seconds:.2} seconds {:.1} fps", f64::from(frames) / seconds)
-    }
-}
+use crate::timing::Stopwatch;
 
 impl Engine {
     /// The `demo` command. A demo that is not there leaves the match as it was.
@@ -53,15 +34,18 @@ impl Engine {
     pub(crate) fn follow_demo(&mut self) -> Result<(), Failure> {
         match self.client.advance_demo()? {
             DemoProgress::Still => {}
-            DemoProgress::Played if self.client.is_timing_demo() => {
-                self.stopwatch.get_or_insert_with(|| Stopwatch { frames: 0, started: Instant::now() }).frames += 1;
-            }
+            DemoProgress::Played if self.client.is_timing_demo() => match &mut self.stopwatch {
+                Some(stopwatch) => stopwatch.lap(Instant::now(), self.client.scene().speeds().tally.calls),
+                None => self.stopwatch = Some(Stopwatch::start(Instant::now())),
+            },
             DemoProgress::Played => self.stopwatch = None,
             DemoProgress::Ended => {
-                if let Some(Stopwatch { frames, started }) = self.stopwatch.take() {
+                if let Some(stopwatch) = self.stopwatch.take() {
                     self.client.scene().finish().map_err(ClientError::from)?;
-                    let timing = *self.timing.insert(Timing { frames, elapsed: started.elapsed() });
+                    let calls = self.client.scene().speeds().tally.calls;
+                    let timing = *self.timing.insert(stopwatch.stop(Instant::now(), calls));
                     if self.purpose == Purpose::Play {
+                        self.services.print_line(timing.details());
                         self.services.print_line(timing.to_string());
                     }
                 }

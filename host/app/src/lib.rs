@@ -18,8 +18,9 @@ mod pointer;
 mod reloading;
 mod renderers;
 mod settings;
+mod timing;
 
-pub use demos::Timing;
+pub use timing::Timing;
 pub use engine::{Engine, Report};
 pub use input::Input;
 pub use launch::Launch;

@@ -33,6 +33,9 @@ pub struct Swarm {
     /// Milliseconds between two joins; servers take about one a second from an address [default: 50 on this machine, else 1100]
     #[arg(long, value_name = "MS")]
     pub stagger: Option<u32>,
+    /// Give each an address of its own on the loopback, as servers admit few at a time from one; Linux only
+    #[arg(long)]
+    pub spread: bool,
     /// The packets that each sends in a second
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=125))]
     pub packets: u32,
@@ -57,7 +60,11 @@ impl Swarm {
     /// Plays, and gives each player's record. A pure server is shown `files`, and without them lets nobody in.
     pub fn run(&self, files: Option<Arc<Files>>) -> Result<Vec<Record>> {
         let server = Resolver::wait_for(&self.server, DEFAULT_PORT).map_err(|message| anyhow!(message))?;
-        let interfaces = if server.is_loopback() { Interfaces::LOOPBACK } else { Interfaces::ALL };
+        let interfaces = |number: usize| match (server.is_loopback(), self.spread) {
+            (true, true) => Interfaces([Some(([127, 0, 1, 1 + number as u8], 0).into()), None]),
+            (true, false) => Interfaces::LOOPBACK,
+            (false, _) => Interfaces::ALL,
+        };
         let stagger =
             Duration::from_millis(self.stagger.unwrap_or(if server.is_loopback() { 50 } else { 1100 }).into());
         let entropy = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
@@ -68,7 +75,7 @@ impl Swarm {
             while players.len() < self.players.into() && now >= stagger * players.len() as u32 {
                 let player =
                     Player::new(self.userinfo(players.len()), random.fork(), now).sending(self.packets, !self.no_delta);
-                players.push((player.with_files(files.clone()), Udp::bind(interfaces)?));
+                players.push((player.with_files(files.clone()), Udp::bind(interfaces(players.len()))?));
             }
             players.iter_mut().for_each(|(player, socket)| exchange(player, socket, server, now));
             let are_here = players.len() == usize::from(self.players);

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use temblor_abi::{Bounds, RefEntityKind, RenderFlags};
 use temblor_renderer::{DepthRange, MaterialId, Span};
 
-use crate::Graphics;
+use crate::{Graphics, Techniques};
 use crate::assets::{Assets, Lighting};
 use crate::frame::FrameData;
 use crate::geometry::{Clipper, Frustum};
@@ -44,6 +44,7 @@ pub(crate) struct Sources<'a> {
     pub(crate) contents: &'a Contents,
     pub(crate) graphics: &'a Graphics,
     pub(crate) extras: Extras,
+    pub(crate) without: Techniques,
 }
 
 /// The materials that the engine draws with of its own accord, while the player asks for them.
@@ -127,6 +128,7 @@ struct ViewBuilder<'a> {
     contents: &'a Contents,
     graphics: &'a Graphics,
     extras: Extras,
+    without: Techniques,
     /// Where the contents' lights are among the frame's.
     lights: Span,
 }
@@ -139,8 +141,8 @@ impl<'a> ViewBuilder<'a> {
         sources: Sources<'a>,
         lights: Span,
     ) -> Self {
-        let Sources { assets, world, contents, graphics, extras } = sources;
-        list.time = camera.time;
+        let Sources { assets, world, contents, graphics, extras, without } = sources;
+        (list.time, list.is_ungrouped) = (camera.time, without.contains(Techniques::GROUPING));
         Self {
             frame,
             list,
@@ -151,6 +153,7 @@ impl<'a> ViewBuilder<'a> {
             contents,
             graphics,
             extras,
+            without,
             lights,
         }
     }

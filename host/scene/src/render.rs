@@ -13,7 +13,7 @@ use temblor_renderer::{Description, Renderer};
 use crate::assets::Uploads;
 use crate::frame::FrameData;
 use crate::worker::Worker;
-use crate::{Output, SceneError, Settings, Size};
+use crate::{Output, SceneError, Settings, Size, Techniques};
 use library::Library;
 use painter::{Outcome, Painter, Reply, Request, Task};
 
@@ -73,7 +73,7 @@ pub(crate) struct RenderThread {
 impl RenderThread {
     /// It draws nothing until it has a renderer.
     pub(crate) fn start(output: Box<dyn Output>, settings: Settings) -> Result<Self, SceneError> {
-        let worker = Worker::start("render", settings.threads, move || {
+        let worker = Worker::start("render", settings.threads && settings.uses(Techniques::THREAD), move || {
             let mut painter = Painter::new(output);
             move |request| painter.serve(request)
         })?;

@@ -21,7 +21,7 @@ use crate::render::RenderThread;
 use crate::visibility::Visibility;
 use crate::world::{Marker, World};
 use crate::{
-    Description, Graphics, GridLight, Marks, Output, Pvs, RendererSource, SceneError, Screenshot, Size, Speeds,
+    Description, Graphics, GridLight, Marks, Output, Pvs, RendererSource, SceneError, Screenshot, Size, Speeds, Techniques,
 };
 
 const WHITE: Rgba = [255; 4];
@@ -31,6 +31,8 @@ const WHITE: Rgba = [255; 4];
 pub struct Settings {
     /// Whether visibility, drawing and image decoding have threads of their own. Only [`Scene::new`] reads this.
     pub threads: bool,
+    /// What is switched off, to be measured. It must not change once the scene is made.
+    pub without: Techniques,
     /// Whether showing a frame waits for the display.
     pub vsync: bool,
     /// How long a finished frame waits for a busy renderer before it is dropped. A timedemo or a video needs `None`.
@@ -46,10 +48,17 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             threads: true,
+            without: Techniques::empty(),
             vsync: false,
             patience: Some(Duration::from_millis(25)),
             longest_wait: Duration::from_secs(30),
         }
+    }
+}
+
+impl Settings {
+    pub(crate) fn uses(&self, technique: Techniques) -> bool {
+        !self.without.contains(technique)
     }
 }
 
@@ -98,7 +107,7 @@ impl Scene {
             frame: FrameData::new(output.size()),
             composer: Composer::default(),
             marker: Marker::default(),
-            visibility: Visibility::start(settings.threads)?,
+            visibility: Visibility::start(settings)?,
             render: RenderThread::start(output, settings)?,
         };
         scene.replace_renderer(renderer)?;
@@ -213,6 +222,7 @@ impl Scene {
         self.assets.films.play(&mut self.frame, seconds);
         self.assets.tend_sheets();
         self.frame.options = self.graphics.options;
+        self.frame.options.separate_stages = !self.settings.uses(Techniques::COLLAPSING);
         self.meter.stop();
         self.contents.clear_screen();
     }
@@ -340,7 +350,8 @@ impl Scene {
                 self.contents.clear_lights();
             }
             let (graphics, extras) = (&self.graphics, Extras::register(&mut self.assets, &self.graphics));
-            let sources = Sources { assets: &self.assets, world, contents: &self.contents, graphics, extras };
+            let without = self.settings.without;
+            let sources = Sources { assets: &self.assets, world, contents: &self.contents, graphics, extras, without };
             self.composer.add_scene(&mut self.frame, &camera, sources, &mut self.visibility);
             if world.is_some() {
                 self.anchor = camera.anchor;

@@ -11,7 +11,7 @@ use temblor_abi::Bounds;
 use temblor_abi::limits::AREA_MASK_BYTES;
 use temblor_formats::bsp::{Child, Leaf};
 
-use crate::SceneError;
+use crate::{SceneError, Settings, Techniques};
 use crate::geometry::{Frustum, NO_BOUNDS, half_size};
 use crate::graphics::Meter;
 use crate::worker::Worker;
@@ -67,6 +67,8 @@ pub(crate) struct Lists {
     /// The viewpoint of `leafs`.
     walked: Option<Viewpoint>,
     leafs: Vec<usize>,
+    /// Whether each view has a walk of its own, with no margin.
+    walks_afresh: bool,
     /// Whether `leafs` is newer than the last view that was counted.
     has_walked: bool,
     /// A bit for each of the world's surfaces.
@@ -78,10 +80,11 @@ impl Lists {
         if self.current.replace(view) == Some(view) {
             return;
         }
-        if !self.walked.is_some_and(|walked| view.is_within_margin_of(&walked)) {
+        if self.walks_afresh || !self.walked.is_some_and(|walked| view.is_within_margin_of(&walked)) {
             (self.walked, self.has_walked) = (Some(view), true);
             self.leafs.clear();
-            walk_leafs(&world.map, Child::Node(0), &|bounds| view.may_soon_meet(bounds), &mut |leaf| {
+            let enters = |bounds| if self.walks_afresh { view.frustum.meets(bounds) } else { view.may_soon_meet(bounds) };
+            walk_leafs(&world.map, Child::Node(0), &enters, &mut |leaf| {
                 self.leafs.extend(view.may_see(world, &world.map.leafs[leaf]).then_some(leaf));
             });
         }
@@ -119,8 +122,10 @@ pub(crate) struct Visibility {
 }
 
 impl Visibility {
-    pub(crate) fn start(threaded: bool) -> Result<Self, SceneError> {
-        let job = |(world, view, mut lists): (Arc<World>, Viewpoint, Lists)| {
+    pub(crate) fn start(settings: Settings) -> Result<Self, SceneError> {
+        let threaded = settings.threads && settings.uses(Techniques::WORKER);
+        let job = move |(world, view, mut lists): (Arc<World>, Viewpoint, Lists)| {
+            lists.walks_afresh = !settings.uses(Techniques::REUSE);
             lists.update(&world, view);
             lists
         };

@@ -49,6 +49,8 @@ pub(crate) struct Surface {
     /// Holds it however its material deforms it.
     pub(crate) bounds: Bounds,
     pub(crate) shape: SurfaceShape,
+    /// Rises along a walk of the map's tree.
+    pub(crate) rank: u16,
     cull: Cull,
     takes_marks: bool,
 }

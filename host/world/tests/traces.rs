@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 use temblor_abi::{Bounds, Contents};
+use temblor_fixtures::traces::{Query, bits, vector};
 use temblor_world::{Path, Placement, Shape, World};
-
-const PLAYER: Bounds = Bounds::new(Vec3::new(-15.0, -15.0, -24.0), Vec3::new(15.0, 15.0, 32.0));
 
 fn world(map: &str) -> World {
     World::new(&temblor_fixtures::map(map)).unwrap_or_else(|error| panic!("{map}: {error}"))
@@ -14,21 +13,12 @@ fn world(map: &str) -> World {
 
 /// Whether the world gives one row's results.
 fn reproduces(world: &World, row: &HashMap<&str, &str>) -> bool {
-    let real = |column: &str| row[column].parse::<f32>().unwrap();
-    let vector = |name: &str| Vec3::from(["x", "y", "z"].map(|axis| real(&format!("{name}_{axis}"))));
-    let bits = |column: &str| u32::from_str_radix(row[column], 16).unwrap();
-    let bounds = Bounds::new(vector("min"), vector("max"));
-    let path =
-        Path { start: vector("start"), end: vector("to"), bounds, mask: Contents::from_bits_retain(bits("mask")) };
-    let placement = Placement { origin: vector("org"), angles: ["pitch", "yaw", "roll"].map(real).into() };
-    let shape = world.model(row["model"].parse().unwrap()).map_or(Shape::Box(PLAYER), Shape::Model);
-    let (trace, contents) = match shape {
-        Shape::WORLD => (world.trace(shape, path), world.point_contents(shape, path.start)),
-        _ => (world.trace_placed(shape, placement, path), world.point_contents_placed(shape, placement, path.start)),
-    };
-    (trace.fraction, trace.end, trace.plane.normal) == (real("fraction"), vector("end"), vector("normal"))
+    let query = Query::new(world, row);
+    let (trace, contents) = (query.trace(world), query.point_contents(world));
+    (trace.fraction, trace.end, trace.plane.normal)
+        == (row["fraction"].parse().unwrap(), vector(row, "end"), vector(row, "normal"))
         && [trace.contents.bits(), trace.surface.bits(), contents.bits()]
-            == ["contents", "surface", "point_contents"].map(bits)
+            == ["contents", "surface", "point_contents"].map(|column| bits(row, column))
         && [trace.start_solid.get(), trace.all_solid.get()] == ["startsolid", "allsolid"].map(|flag| row[flag] == "1")
 }
 

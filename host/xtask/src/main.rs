@@ -55,8 +55,8 @@ enum Task {
     },
     /// Run a benchmark
     Bench {
-        /// Which
-        #[arg(value_parser = ["bots", "soft", "traffic"])]
+        /// Which; speed runs Temblor beside ioquake3
+        #[arg(value_parser = ["bots", "soft", "speed", "traffic"], default_value = "speed")]
         name: String,
         /// Passed to it, such as --help
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -83,14 +83,25 @@ fn main() -> ExitCode {
         Task::Package { from: None, out } => setup::prepare(Purpose::Build)
             .and_then(|_| build())
             .and_then(|()| package::package(&process::release_folder()?, &out)),
-        Task::Bench { name, arguments } => setup::prepare(Purpose::Play).and_then(|_| {
-            run(cargo("bench").args(["--locked", "--workspace", "--bench", &name, "--"]).args(arguments))
-        }),
+        Task::Bench { name, arguments } => bench(&name, &arguments),
         Task::Reference => setup::prepare(Purpose::Play).and_then(|_| write_reference()),
         Task::Codegen { check: true } => codegen::check(),
         Task::Codegen { check: false } => codegen::write(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Only `speed` needs what the tests do: the reference engine, a display and OpenArena's source.
+fn bench(name: &str, arguments: &[OsString]) -> Result<()> {
+    let chosen = ["--locked", "--workspace", "--bench", name];
+    if name == "speed" {
+        setup::prepare(Purpose::Test)?;
+        borrow::fetch()?;
+        run(cargo("build").args(["--release", "--bin=temblor-server"]).args(chosen))?;
+    } else {
+        setup::prepare(Purpose::Play)?;
+    }
+    run(cargo("bench").args(chosen).arg("--").args(arguments))
 }
 
 /// The tests that have a long form are those in modules named `lasting`.

@@ -203,6 +203,7 @@ impl<S: Style> OpenGl<S> {
             paint,
             posed: mesh.is_posed(),
             copied,
+            separate_stages: frame.options.separate_stages,
             brightness,
             style,
             colors_are_light: style.is_some() && draw.mesh != MeshId::FRAME,

@@ -28,6 +28,7 @@ pub(crate) struct Use {
     pub(crate) posed: bool,
     /// Whether one call draws several instances.
     pub(crate) copied: bool,
+    pub(crate) separate_stages: bool,
     pub(crate) brightness: Brightness,
     /// [`Style::SOLIDS`](crate::Style::SOLIDS), where it applies.
     pub(crate) style: Option<&'static str>,
@@ -153,6 +154,7 @@ fn plan(look: &Look, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
         (shader, PassState { blend, depth_test, depth_write }, run)
     };
     match paint {
+        Paint::Stages { .. } if wanted.separate_stages => (0..look.stages.len()).map(|at| stages(at..at + 1)).collect(),
         Paint::Stages { .. } => look.passes().map(stages).collect(),
         Paint::Light => overlay(writer().light(), Blend::BRIGHTEN, DepthTest::Equal),
         Paint::Fog(depth_test) => overlay(writer().fog(), Blend::ALPHA, depth_test),

@@ -30,6 +30,8 @@ pub struct Options {
     pub point_sampling: bool,
     /// Whether to dither the picture down to 256 colours.
     pub retro: bool,
+    /// Whether to draw each stage in a pass of its own, to measure what collapsing them buys.
+    pub separate_stages: bool,
     /// The frames a second to hold by lowering the render scale; 0 leaves that alone.
     pub target_rate: f32,
 }
@@ -48,6 +50,7 @@ impl Default for Options {
             show_triangles: false,
             point_sampling: false,
             retro: false,
+            separate_stages: false,
             target_rate: 0.0,
         }
     }

@@ -53,7 +53,7 @@ layout! { List<Fog>, 24 }
 layout! { Light, 32, origin: 0, radius: 12, color: 16, additive: 28 }
 layout! { List<Light>, 24 }
 layout! { Slice<f32>, 16 }
-layout! { Options, 40, size: 0, gamma: 4, intensity: 8, light_scale: 12, light_ceiling: 16, render_scale: 20, samples: 24, anisotropy: 28, show_triangles: 32, point_sampling: 33, retro: 34, target_rate: 36 }
+layout! { Options, 40, size: 0, gamma: 4, intensity: 8, light_scale: 12, light_ceiling: 16, render_scale: 20, samples: 24, anisotropy: 28, show_triangles: 32, point_sampling: 33, retro: 34, separate_stages: 35, target_rate: 36 }
 layout! { Film, 16, image: 0, picture: 4, texels: 8 }
 layout! { List<Film>, 24 }
 layout! { Tally, 16, draws: 0, triangles: 4, binds: 8, calls: 12 }

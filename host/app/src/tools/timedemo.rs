@@ -39,6 +39,6 @@ impl Timedemo {
         report.verdict?;
         let timing =
             report.timing.with_context(|| format!("{}: the demo was not played through", self.demo.display()))?;
-        Ok(writeln!(std::io::stdout(), "{timing}")?)
+        Ok(writeln!(std::io::stdout(), "{}\n{timing}", timing.details())?)
     }
 }

@@ -89,7 +89,7 @@ fn a_timedemo_draws_a_frame_for_each_50_ms_and_leaves_no_settings() {
     let [first, last] = [0, 4].map(|sample| digest["samples"][sample]["serverTime"].as_i64().unwrap());
 
     let run = temblor("timedemo HOME/cut.dm_71 --size=320x200 --renderer=null");
-    let words: Vec<&str> = run.stdout.split_whitespace().collect();
+    let words: Vec<&str> = run.stdout.lines().last().unwrap_or_default().split_whitespace().collect();
     assert!(matches!(words[..], [_, "frames", _, "seconds", _, "fps"]), "{}{}", run.stdout, run.stderr);
     assert!(words[0].parse::<i64>().unwrap().abs_diff((last - first) / 50) <= 1, "{words:?}");
     assert!(!home.path().join("baseoa/temblor.cfg").exists());

@@ -72,6 +72,8 @@ struct Item {
 pub(super) struct DrawList {
     /// The view's time.
     pub(super) time: f64,
+    /// Whether opaque pieces go by their owners' ranks alone.
+    pub(super) is_ungrouped: bool,
     stages: Vec<Item>,
     /// Light and fog. Kept apart so that they do not break up the runs of stages.
     overlays: Vec<Item>,
@@ -84,7 +86,8 @@ impl DrawList {
     pub(super) fn add(&mut self, materials: &Materials, piece: Piece, owner: Owner) {
         let (own, shown) = (&materials[piece.material], &materials[materials.shown(piece.material)]);
         // A remapped material keeps its own place.
-        let layer = Layer::Material(piece.material);
+        let is_grouped = !self.is_ungrouped || own.sort != sort::OPAQUE;
+        let layer = Layer::Material(if is_grouped { piece.material } else { Materials::DEFAULT });
         let order = Order { sort: own.sort.to_bits(), layer, rank: owner.rank, volume: piece.fog };
         if shown.has_stages {
             let pass = piece.fog.filter(|_| shown.fades_in_fog).map_or(Pass::Stages, Pass::FadedStages);

@@ -8,6 +8,7 @@ use temblor_renderer::{Instance, MaterialId, MeshId, Span, Vertex};
 
 use super::autosprite::{self, SPRITE_INDEXES, sprite};
 use super::{Owner, Piece, ViewBuilder};
+use crate::Techniques;
 use crate::assets::MeshData;
 use crate::geometry::{bounds_of, half_size};
 
@@ -60,7 +61,7 @@ impl ViewBuilder<'_> {
         mesh: &MeshData,
         vertices: Range<usize>,
     ) -> Piece {
-        if self.reshape_of(piece.material).is_none() {
+        if self.reshape_of(piece.material).is_none() && !self.without.contains(Techniques::BUFFERS) {
             return piece;
         }
         let instance = self.frame.instances[owner.instance as usize];

@@ -26,6 +26,9 @@ impl ViewBuilder<'_> {
                     let patches = self.sky_patches(windows, look, clipper);
                     self.add_sky(&patches, material, look, fog, lists.depth);
                 }
+                None if self.list.is_ungrouped => surfaces.for_each(|surface| {
+                    self.add_surface(world, surface, material, Owner { rank: surface.rank, ..Owner::WORLD });
+                }),
                 None => surfaces.for_each(|surface| self.add_surface(world, surface, material, Owner::WORLD)),
             }
         }

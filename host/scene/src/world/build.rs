@@ -44,13 +44,14 @@ impl World {
         for (number, id) in drawn {
             let (source, material) = (&map.surfaces[number], (id, &assets.materials[id]));
             places[number] = Some(surfaces.len() as u32);
-            surfaces.push(match patches.get(&number) {
+            let surface = match patches.get(&number) {
                 Some(grid) => add_surface(&mut mesh, source, material, &grid.vertices, grid.triangles().flatten()),
                 None => {
                     let indexes = map.indexes[source.indexes.clone()].iter().copied();
                     add_surface(&mut mesh, source, material, &map.vertices[source.vertices.clone()], indexes)
                 }
-            });
+            };
+            surfaces.push(Surface { rank: ranks[number].try_into().unwrap_or(u16::MAX), ..surface });
         }
         let mesh = Arc::new(mesh);
         let mesh_id = assets.uploads.add_mesh(mesh.clone());
@@ -150,8 +151,9 @@ fn walk_order(map: &Bsp) -> Vec<usize> {
     let (mut ranks, mut met) = (vec![usize::MAX; map.surfaces.len()], 0);
     walk_leafs(map, Child::Node(0), &|_| true, &mut |leaf| {
         for &surface in &map.leaf_surfaces[map.leafs[leaf].surfaces.clone()] {
-            ranks[surface] = ranks[surface].min(met);
-            met += 1;
+            if ranks[surface] == usize::MAX {
+                (ranks[surface], met) = (met, met + 1);
+            }
         }
     });
     ranks
@@ -198,6 +200,7 @@ fn add_surface(
         indexes: Span::from(first_index..mesh.indexes.len()),
         bounds: bounds.grown(material.reach + swing),
         shape,
+        rank: 0,
         cull: material.cull,
         takes_marks: !material.surface.no_marks,
     }

@@ -1,0 +1,29 @@
+//! Traces a second on one core, over the rows of the golden sets.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use temblor_fixtures::traces::Query;
+use temblor_world::World;
+
+use crate::figures::{heading, in_turn};
+use crate::rig::Rig;
+
+const ROUND: Duration = Duration::from_secs(1);
+
+pub(crate) fn golden(rig: &Rig) {
+    heading("Traces", &["Map", "Rows", "Thousands a second"]);
+    for file in temblor_fixtures::golden_files("traces") {
+        let world = World::new(&temblor_fixtures::map(&file.name)).expect("a sound map");
+        let queries: Vec<Query> = file.rows().map(|row| Query::new(&world, &row)).collect();
+        let samples = in_turn(rig.rounds, &[()], |()| {
+            let (started, mut done) = (Instant::now(), 0);
+            while started.elapsed() < ROUND {
+                queries.iter().for_each(|query| _ = black_box(black_box(query).trace(&world)));
+                done += queries.len();
+            }
+            [done as f64 / started.elapsed().as_secs_f64() / 1e3]
+        });
+        println!("| {} | {} | {} |", file.name, queries.len(), samples[0][0]);
+    }
+}
