@@ -20,10 +20,10 @@ use temblor_services::{CONFIG_FILE, Services, Wiring};
 
 use crate::Launch;
 use crate::commands::COMMANDS;
-use crate::timing::{Stopwatch, Timing};
 use crate::launch::Purpose;
 use crate::renderers::Renderers;
 use crate::settings::Settings;
+use crate::timing::{Stopwatch, Timing};
 
 /// How long a changed setting may go unsaved, so that a held key does not write a file each frame.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);

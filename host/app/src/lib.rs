@@ -20,7 +20,7 @@ mod renderers;
 mod settings;
 mod timing;
 
-pub use timing::Timing;
 pub use engine::{Engine, Report};
 pub use input::Input;
 pub use launch::Launch;
+pub use timing::Timing;

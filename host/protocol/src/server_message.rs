@@ -4,7 +4,9 @@ use temblor_abi::{ClientId, EntityState};
 use temblor_text::BStr;
 
 use crate::bits::BitWriter;
-use crate::{Baselines, Coder, SharedSnapshot, Commands, Configstrings, Download, MAX_MESSAGE, ProtocolError, Snapshot, delta};
+use crate::{
+    Baselines, Coder, Commands, Configstrings, Download, MAX_MESSAGE, ProtocolError, SharedSnapshot, Snapshot, delta,
+};
 
 /// In bytes. Few messages are longer.
 const USUAL_LENGTH: usize = 1000;

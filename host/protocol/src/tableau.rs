@@ -47,7 +47,13 @@ impl SharedSnapshot {
         self.seen.iter().map(|&place| &self.tableau.entities[usize::from(place)])
     }
 
-    pub(crate) fn write(&self, writer: &mut BitWriter, source: Option<&Self>, baselines: &Baselines, coder: &mut Coder) {
+    pub(crate) fn write(
+        &self,
+        writer: &mut BitWriter,
+        source: Option<&Self>,
+        baselines: &Baselines,
+        coder: &mut Coder,
+    ) {
         self.head.write_head(writer, source.map(|source| &source.head));
         let is_shared = self.tableau.serial == coder.newest;
         let rows = [None, source.map(|source| source.tableau.serial)]

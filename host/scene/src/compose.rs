@@ -20,12 +20,12 @@ use std::sync::Arc;
 use temblor_abi::{Bounds, RefEntityKind, RenderFlags};
 use temblor_renderer::{DepthRange, MaterialId, Span};
 
-use crate::{Graphics, Techniques};
 use crate::assets::{Assets, Lighting};
 use crate::frame::FrameData;
 use crate::geometry::{Clipper, Frustum};
 use crate::visibility::{Lists, Visibility};
 use crate::world::World;
+use crate::{Graphics, Techniques};
 pub(crate) use camera::Camera;
 pub(crate) use contents::Contents;
 use draw_list::{DrawList, Owner, Piece};

@@ -21,7 +21,8 @@ use crate::render::RenderThread;
 use crate::visibility::Visibility;
 use crate::world::{Marker, World};
 use crate::{
-    Description, Graphics, GridLight, Marks, Output, Pvs, RendererSource, SceneError, Screenshot, Size, Speeds, Techniques,
+    Description, Graphics, GridLight, Marks, Output, Pvs, RendererSource, SceneError, Screenshot, Size, Speeds,
+    Techniques,
 };
 
 const WHITE: Rgba = [255; 4];

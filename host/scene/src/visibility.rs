@@ -11,11 +11,11 @@ use temblor_abi::Bounds;
 use temblor_abi::limits::AREA_MASK_BYTES;
 use temblor_formats::bsp::{Child, Leaf};
 
-use crate::{SceneError, Settings, Techniques};
 use crate::geometry::{Frustum, NO_BOUNDS, half_size};
 use crate::graphics::Meter;
 use crate::worker::Worker;
 use crate::world::{World, leaf_bounds, walk_leafs};
+use crate::{SceneError, Settings, Techniques};
 
 /// How far the eye may move, in units.
 const MOVE_MARGIN: f32 = 48.0;
@@ -83,7 +83,8 @@ impl Lists {
         if self.walks_afresh || !self.walked.is_some_and(|walked| view.is_within_margin_of(&walked)) {
             (self.walked, self.has_walked) = (Some(view), true);
             self.leafs.clear();
-            let enters = |bounds| if self.walks_afresh { view.frustum.meets(bounds) } else { view.may_soon_meet(bounds) };
+            let enters =
+                |bounds| if self.walks_afresh { view.frustum.meets(bounds) } else { view.may_soon_meet(bounds) };
             walk_leafs(&world.map, Child::Node(0), &enters, &mut |leaf| {
                 self.leafs.extend(view.may_see(world, &world.map.leafs[leaf]).then_some(leaf));
             });

@@ -89,7 +89,11 @@ impl Links {
                 _ => break,
             };
         }
-        self.members[sector].push(Member { min: bounds.min.into(), max: bounds.max.into(), id: EntityId(index as i32) });
+        self.members[sector].push(Member {
+            min: bounds.min.into(),
+            max: bounds.max.into(),
+            id: EntityId(index as i32),
+        });
         let link = &mut self.links[index];
         link.sector = Some(sector);
         if link.bounds.replace(bounds) != Some(bounds) {

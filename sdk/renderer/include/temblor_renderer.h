@@ -415,6 +415,8 @@ typedef struct TemblorOptions {
     bool point_sampling;
     // Whether to dither the picture down to 256 colours.
     bool retro;
+    // Whether to draw each stage in a pass of its own, to measure what collapsing them buys.
+    bool separate_stages;
     // The frames a second to hold by lowering the render scale; 0 leaves that alone.
     float target_rate;
 } TemblorOptions;
@@ -1080,6 +1082,7 @@ TEMBLOR_OFFSET(TemblorOptions, anisotropy, 28);
 TEMBLOR_OFFSET(TemblorOptions, show_triangles, 32);
 TEMBLOR_OFFSET(TemblorOptions, point_sampling, 33);
 TEMBLOR_OFFSET(TemblorOptions, retro, 34);
+TEMBLOR_OFFSET(TemblorOptions, separate_stages, 35);
 TEMBLOR_OFFSET(TemblorOptions, target_rate, 36);
 TEMBLOR_SIZE(TemblorFilm, 16);
 TEMBLOR_OFFSET(TemblorFilm, picture, 4);

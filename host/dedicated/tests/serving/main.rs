@@ -52,7 +52,17 @@ impl Served {
 
 fn swarm(server: SocketAddr, players: u8, seconds: u32) -> Swarm {
     let (server, userinfo) = (server.to_string(), Vec::new());
-    Swarm { server, players, seconds, stagger: Some(20), spread: false, packets: 30, no_delta: false, userinfo, seed: Some(1) }
+    Swarm {
+        server,
+        players,
+        seconds,
+        stagger: Some(20),
+        spread: false,
+        packets: 30,
+        no_delta: false,
+        userinfo,
+        seed: Some(1),
+    }
 }
 
 fn fates(playing: JoinHandle<Vec<Record>>) -> Vec<String> {
