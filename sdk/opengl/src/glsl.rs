@@ -6,6 +6,7 @@ use temblor_renderer::glam::Vec3;
 use temblor_renderer::*;
 
 use crate::inputs::{Input, Inputs, turbulences};
+use crate::library;
 use crate::materials::{Brightness, Use};
 
 /// The source of the vertex program, then that of the fragment program.
@@ -81,10 +82,10 @@ impl Half<'_> {
             (0..).zip(varyings).map(|(number, kind)| format!("{direction} {kind} passed{number};\n")).collect();
         let first = if self.for_copies { format!("gl_InstanceID * {}", self.length()) } else { "0".into() };
         let length = self.length() * self.copies_at_once();
-        format!(
-            "{SHARED}{library}#define FIRST {first}\nuniform vec4 {}[{length}];\n{varyings}void main() {{\n{}}}\n",
-            self.array, self.body
-        )
+        let Self { array, body, .. } = self;
+        let program =
+            format!("#define FIRST {first}\nuniform vec4 {array}[{length}];\n{varyings}void main() {{\n{body}}}\n");
+        library::link(&[SHARED, library].concat(), &program)
     }
 }
 

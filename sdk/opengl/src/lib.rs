@@ -8,6 +8,7 @@ mod calls;
 mod device;
 mod glsl;
 mod inputs;
+mod library;
 mod materials;
 mod meshes;
 mod programs;
@@ -107,7 +108,7 @@ impl<S: Style> Renderer for OpenGl<S> {
     }
 
     fn draw(&mut self, host: &Host, frame: &Frame, pixels: &mut [u32]) -> Result {
-        self.meshes.set_frame_mesh(&mut self.device, frame);
+        self.meshes.set_frame_mesh(&mut self.device, frame)?;
         self.textures.update(&mut self.device, frame);
         let world_size = self.targets.begin_frame(&mut self.device, host, frame)?;
         self.device.begin_frame(world_size);

@@ -25,6 +25,9 @@ const ATTRIBUTES: [(i32, u32, bool, usize); 7] = [
 ];
 const EXCESS_LOCATION: u32 = ATTRIBUTES.len() as u32;
 
+/// A buffer is not written again until the frames that read it have been drawn, so no driver has to wait or to copy.
+const STREAMS: usize = 3;
+
 /// Where a mesh lies in the static buffers, in elements.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct MeshPlace {
@@ -49,8 +52,8 @@ pub(crate) struct Meshes {
     /// A float for each vertex.
     excess: Arena,
     static_array: glow::VertexArray,
-    frame_array: glow::VertexArray,
-    frame_buffers: [glow::Buffer; 2],
+    /// The first holds this frame's mesh.
+    streams: [Stream; STREAMS],
     bound: Option<glow::VertexArray>,
     /// The selected spans: how many indexes each has, and at which byte it starts.
     counts: Vec<i32>,
@@ -62,23 +65,20 @@ impl Meshes {
         textures::create(device, POSE_UNIT, glow::TEXTURE_BUFFER)?;
         let gl = &device.gl;
         // SAFETY: the context is current.
-        let mut meshes = unsafe {
-            Self {
+        unsafe {
+            Ok(Self {
                 places: Vec::new(),
                 vertices: Arena::new(gl)?,
                 indexes: Arena::new(gl)?,
                 poses: Arena::new(gl)?,
                 excess: Arena::new(gl)?,
                 static_array: gl.create_vertex_array()?,
-                frame_array: gl.create_vertex_array()?,
-                frame_buffers: [gl.create_buffer()?, gl.create_buffer()?],
+                streams: [Stream::new(gl)?, Stream::new(gl)?, Stream::new(gl)?],
                 bound: None,
                 counts: Vec::new(),
                 offsets: Vec::new(),
-            }
-        };
-        meshes.attach(device, meshes.frame_array, meshes.frame_buffers);
-        Ok(meshes)
+            })
+        }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -115,15 +115,18 @@ impl Meshes {
         Ok(())
     }
 
-    pub(crate) fn set_frame_mesh(&mut self, device: &mut Device, frame: &Frame) {
-        let contents = [bytemuck::cast_slice(&frame.vertices), bytemuck::cast_slice(&frame.indexes)];
-        for (buffer, bytes) in self.frame_buffers.into_iter().zip(contents) {
-            // SAFETY: the context is current.
-            unsafe {
-                device.gl.bind_buffer(COPY_WRITE_BUFFER, Some(buffer));
-                device.gl.buffer_data_u8_slice(COPY_WRITE_BUFFER, bytes, glow::STREAM_DRAW);
-            }
+    pub(crate) fn set_frame_mesh(&mut self, device: &mut Device, frame: &Frame) -> Result {
+        self.streams.rotate_left(1);
+        let Stream { array, vertices, indexes } = &mut self.streams[0];
+        let before = [vertices.buffer, indexes.buffer];
+        (vertices.used, indexes.used) = (0, 0);
+        vertices.append(&device.gl, &frame.vertices)?;
+        indexes.append(&device.gl, &frame.indexes)?;
+        let (array, buffers) = (*array, [vertices.buffer, indexes.buffer]);
+        if buffers != before {
+            self.attach(device, array, buffers);
         }
+        Ok(())
     }
 
     pub(crate) fn is_posed(&self, mesh: MeshId) -> bool {
@@ -133,7 +136,7 @@ impl Meshes {
     /// Chooses what [`Self::draw_selection`] draws.
     pub(crate) fn select(&mut self, device: &Device, mesh: MeshId, spans: &[Span]) -> MeshPlace {
         let (array, place) = match mesh {
-            MeshId::FRAME => (self.frame_array, MeshPlace::default()),
+            MeshId::FRAME => (self.streams[0].array, MeshPlace::default()),
             _ => (self.static_array, self.places[mesh.index()]),
         };
         self.bind(device, array);
@@ -189,9 +192,25 @@ impl Meshes {
     }
 }
 
-/// A buffer that is only appended to, until a level ends.
+/// The buffers of one frame's mesh. They are kept, since fresh memory costs more than the copy into it.
+struct Stream {
+    array: glow::VertexArray,
+    vertices: Arena,
+    indexes: Arena,
+}
+
+impl Stream {
+    fn new(gl: &Calls) -> Result<Self> {
+        let arena = || Arena::new(gl).map(|arena| Arena { usage: glow::STREAM_DRAW, ..arena });
+        // SAFETY: the context is current.
+        Ok(Self { array: unsafe { gl.create_vertex_array()? }, vertices: arena()?, indexes: arena()? })
+    }
+}
+
+/// A buffer that is only appended to, until a level or a frame ends.
 struct Arena {
     buffer: glow::Buffer,
+    usage: u32,
     /// In bytes.
     used: i32,
     capacity: i32,
@@ -202,7 +221,7 @@ impl Arena {
 
     fn new(gl: &Calls) -> Result<Self> {
         // SAFETY: the context is current.
-        Ok(Self { buffer: unsafe { gl.create_buffer()? }, used: 0, capacity: 0 })
+        Ok(Self { buffer: unsafe { gl.create_buffer()? }, usage: glow::STATIC_DRAW, used: 0, capacity: 0 })
     }
 
     /// Returns the number of the first new element.
@@ -214,7 +233,7 @@ impl Arena {
                 self.capacity = needed.saturating_mul(2).max(Self::LEAST_CAPACITY);
                 let old = std::mem::replace(&mut self.buffer, gl.create_buffer()?);
                 gl.bind_buffer(COPY_WRITE_BUFFER, Some(self.buffer));
-                gl.buffer_data_size(COPY_WRITE_BUFFER, self.capacity, glow::STATIC_DRAW);
+                gl.buffer_data_size(COPY_WRITE_BUFFER, self.capacity, self.usage);
                 if self.used > 0 {
                     gl.bind_buffer(COPY_READ_BUFFER, Some(old));
                     gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, self.used);
