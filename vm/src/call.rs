@@ -104,10 +104,19 @@ impl Call<'_> {
 
     /// The same where it may be absent.
     pub fn optional_string(&mut self) -> Result<Option<Vec<u8>>, Fault> {
+        Ok(self.lend_string()?.map(<[u8]>::to_vec))
+    }
+
+    /// A string where it lies, which suits the last argument of a frequent call.
+    pub fn last_string(&mut self) -> Result<&[u8], Fault> {
+        self.lend_string()?.ok_or(Fault::Null)
+    }
+
+    fn lend_string(&mut self) -> Result<Option<&[u8]>, Fault> {
         let Some(at) = Address::from_word(self.int()?) else { return Ok(None) };
         match self.memory.string_within(at, MAX_STRING)? {
             text if text.len() == MAX_STRING => Err(Fault::abort("a string is longer than the limit of 128 KiB")),
-            text => Ok(Some(text.to_vec())),
+            text => Ok(Some(text)),
         }
     }
 

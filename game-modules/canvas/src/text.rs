@@ -8,6 +8,8 @@ use crate::{Canvas, Color, Style};
 
 /// From one line of a paragraph to the next, as a share of the size.
 const LEADING: f32 = 1.3;
+/// The most characters in one call to the host.
+const LONGEST_RUN: usize = 32;
 
 impl<S: ClientSide> Canvas<S> {
     /// Draws a line whose capitals have their middle at the height `y`. Returns its width.
@@ -18,12 +20,16 @@ impl<S: ClientSide> Canvas<S> {
         let baseline = (y + style.cap_height() / 2.0) * self.scale;
         let set = |offset: f32, paint: &dyn Fn(Option<color::Color>) -> Color| {
             let (mut pen, mut current) = (left.round() + offset, None);
-            for &(byte, code) in &line {
+            // The host knows nothing of tracking, so spaced letters go one by one.
+            let runs = line.chunk_by(|one, next| one.1 == next.1 && style.tracking == 0.0);
+            for run in runs.flat_map(|run| run.chunks(LONGEST_RUN)) {
+                let (code, mut bytes) = (run[0].1, [0; LONGEST_RUN]);
                 if current.replace(code) != Some(code) {
                     self.host.set_color(paint(code));
                 }
-                self.host.draw_text([pen, baseline + offset], style.font, size, &[byte]);
-                pen += style.advance(byte) * self.scale;
+                bytes.iter_mut().zip(run).for_each(|(byte, glyph)| *byte = glyph.0);
+                self.host.draw_text([pen, baseline + offset], style.font, size, &bytes[..run.len()]);
+                pen += run.iter().map(|glyph| style.advance(glyph.0)).sum::<f32>() * self.scale;
             }
         };
         if style.shadow {

@@ -81,7 +81,8 @@ names!(picture {
     SKULL = "icons/skull_red",
 });
 
-struct Cache<T>(RefCell<BTreeMap<&'static str, Option<T>>>);
+/// A name's length comes first, which settles most comparisons.
+struct Cache<T>(RefCell<BTreeMap<(usize, &'static str), Option<T>>>);
 
 impl<T> Default for Cache<T> {
     fn default() -> Self {
@@ -91,7 +92,11 @@ impl<T> Default for Cache<T> {
 
 impl<T: Copy> Cache<T> {
     fn get(&self, name: &'static str, register: impl FnOnce() -> Option<T>) -> Option<T> {
-        *self.0.borrow_mut().entry(name).or_insert_with(|| if name.is_empty() { None } else { register() })
+        *self
+            .0
+            .borrow_mut()
+            .entry((name.len(), name))
+            .or_insert_with(|| if name.is_empty() { None } else { register() })
     }
 }
 

@@ -100,7 +100,13 @@ impl Cycle {
     }
 
     /// The one that shows at `time`, the one after it, and how much of its turn has passed.
+    #[inline]
     pub fn at(&self, time: f64) -> ([usize; 2], f32) {
+        // Nearly every frame of every model stands alone.
+        if self.ends.len() == 1 { ([self.first; 2], 0.0) } else { self.member_at(time) }
+    }
+
+    fn member_at(&self, time: f64) -> ([usize; 2], f32) {
         let time = time.rem_euclid(self.ends[self.ends.len() - 1].into()) as f32;
         let member = self.ends.partition_point(|&end| end <= time).min(self.ends.len() - 1);
         let start = member.checked_sub(1).map_or(0.0, |before| self.ends[before]);

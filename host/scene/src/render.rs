@@ -97,7 +97,7 @@ impl RenderThread {
     ) -> Result<(), SceneError> {
         let library = Library::load(source)?;
         // A failure of the old renderer no longer matters, unless it keeps the thread.
-        if let Err(stuck @ SceneError::Stuck { .. }) = self.wait(&self.name.clone()) {
+        if let Err(stuck @ SceneError::Stuck { .. }) = self.wait(None) {
             return Err(stuck);
         }
         let mut frame = self.spare.take().unwrap_or_else(|| FrameData::new(size));
@@ -106,7 +106,7 @@ impl RenderThread {
             frame.clear();
         }
         self.worker.send(Request { task: Task::Start(library), uploads: uploads.all(), frame });
-        if let Some(Outcome::Started(description)) = self.wait(&source.name)? {
+        if let Some(Outcome::Started(description)) = self.wait(Some(&source.name))? {
             (self.name, self.description) = (source.name.clone(), description);
             uploads.take_new();
         }
@@ -131,7 +131,7 @@ impl RenderThread {
         settings: Settings,
     ) -> Result<Screenshot, SceneError> {
         self.submit(frame, uploads, Task::Draw { vsync: settings.vsync, capture: true }, None)?;
-        match self.wait(&self.name.clone())? {
+        match self.wait(None)? {
             Some(Outcome::Captured(screenshot)) => Ok(screenshot),
             _ => unreachable!("a capture is answered with a picture or an error"),
         }
@@ -144,7 +144,7 @@ impl RenderThread {
 
     /// Waits until the frame in flight has been shown.
     pub(crate) fn finish(&mut self) -> Result<(), SceneError> {
-        self.wait(&self.name.clone()).map(drop)
+        self.wait(None).map(drop)
     }
 
     fn submit(
@@ -154,7 +154,7 @@ impl RenderThread {
         task: Task,
         patience: Option<Duration>,
     ) -> Result<bool, SceneError> {
-        let previous = if patience.is_some() { self.collect(patience) } else { self.wait(&self.name.clone()) };
+        let previous = if patience.is_some() { self.collect(patience) } else { self.wait(None) };
         let sending = previous.is_ok() && !self.worker.is_busy();
         if sending {
             let mut next = self.spare.take().unwrap_or_else(|| FrameData::new(frame.size));
@@ -166,9 +166,10 @@ impl RenderThread {
     }
 
     /// Takes the reply that is due, if any, and gives up on a renderer that is in an endless loop.
-    fn wait(&mut self, name: &str) -> Result<Option<Outcome>, SceneError> {
+    fn wait(&mut self, newcomer: Option<&str>) -> Result<Option<Outcome>, SceneError> {
         let outcome = self.collect(Some(self.longest_wait));
         self.is_stuck = self.worker.is_busy();
+        let name = newcomer.unwrap_or(&self.name);
         if self.is_stuck { Err(SceneError::Stuck { name: name.into(), waited: self.longest_wait }) } else { outcome }
     }
 

@@ -14,6 +14,8 @@ use temblor_renderer::*;
 
 use crate::calls::Calls;
 
+const SOFTWARE_DEVICES: [&str; 3] = ["llvmpipe", "softpipe", "Software"];
+
 // glow does not wrap these.
 type MultiDrawElements = unsafe extern "system" fn(u32, *const i32, u32, *const usize, i32);
 type BindTextures = unsafe extern "system" fn(u32, i32, *const u32);
@@ -32,6 +34,8 @@ pub(crate) struct Device {
     /// From OpenGL 4.4, which macOS lacks.
     pub(crate) bind_textures: Option<BindTextures>,
     pub(crate) description: Description,
+    /// Whether the processor shades the pixels, at far more than a GPU's cost.
+    pub(crate) is_software: bool,
     pub(crate) max_samples: i32,
     /// 1 where the driver has no anisotropic filter.
     pub(crate) max_anisotropy: u32,
@@ -96,6 +100,7 @@ impl Device {
             Ok(Self {
                 bind_textures: bind_textures
                     .and_then(|address| std::mem::transmute::<*const c_void, Option<BindTextures>>(address)),
+                is_software: SOFTWARE_DEVICES.iter().any(|name| description.device.contains(name)),
                 max_samples: gl.get_parameter_i32(glow::MAX_SAMPLES),
                 max_anisotropy: if slants { gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY) as u32 } else { 1 },
                 gl: Calls::new(gl),
@@ -194,6 +199,11 @@ impl Device {
                 });
             }
         }
+    }
+
+    pub(crate) fn set_color_write(&self, write: bool) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.color_mask(write, write, write, write) }
     }
 
     /// Later triangles are drawn as `glow::LINE`s, or `glow::FILL`ed.

@@ -34,8 +34,8 @@ pub(crate) struct Writer<'a> {
     colors_are_light: bool,
     vertex: Half<'a>,
     fragment: Half<'a>,
-    /// The type of each value that is passed from one to the other.
-    varyings: Vec<&'static str>,
+    /// The type and the formula of each value that is passed from one to the other.
+    varyings: Vec<(&'static str, String)>,
 }
 
 /// The vertex program or the fragment program.
@@ -77,9 +77,9 @@ impl Half<'_> {
         if self.for_copies { (MAX_VECTORS / self.length()).max(1) } else { 1 }
     }
 
-    fn text(&self, library: &str, direction: &str, varyings: &[&str]) -> String {
+    fn text(&self, library: &str, direction: &str, varyings: &[(&str, String)]) -> String {
         let varyings: String =
-            (0..).zip(varyings).map(|(number, kind)| format!("{direction} {kind} passed{number};\n")).collect();
+            (0..).zip(varyings).map(|(number, (kind, _))| format!("{direction} {kind} passed{number};\n")).collect();
         let first = if self.for_copies { format!("gl_InstanceID * {}", self.length()) } else { "0".into() };
         let length = self.length() * self.copies_at_once();
         let Self { array, body, .. } = self;
@@ -157,7 +157,7 @@ impl<'a> Writer<'a> {
         self.finish()
     }
 
-    pub(crate) fn outline(mut self) -> Shader {
+    pub(crate) fn white(mut self) -> Shader {
         self.fragment.statement("picture = vec4(1.0)");
         self.finish()
     }
@@ -176,9 +176,12 @@ impl<'a> Writer<'a> {
 
     /// Works `value` out at each vertex, and returns its name in the fragment program.
     fn pass_on(&mut self, kind: &'static str, value: &str) -> String {
-        let name = format!("passed{}", self.varyings.len());
-        self.varyings.push(kind);
-        self.vertex.statement(&format!("{name} = {value}"));
+        let known = self.varyings.iter().position(|(_, formula)| formula == value);
+        let name = format!("passed{}", known.unwrap_or(self.varyings.len()));
+        if known.is_none() {
+            self.varyings.push((kind, value.into()));
+            self.vertex.statement(&format!("{name} = {value}"));
+        }
         name
     }
 
@@ -268,15 +271,17 @@ impl<'a> Writer<'a> {
             FogFade::Both if in_fog => Some("1"),
             _ => None,
         };
-        if color.is_none() && alpha.is_none() && faded.is_none() {
-            let is_white = stage.color == ColorGen::Constant(Vec3::ONE) && stage.alpha == AlphaGen::Constant(1.0);
-            // Only the vertex half knows which copy it is drawing.
-            if is_white || !vertex.for_copies {
-                return (!is_white).then(|| self.fragment.arguments(Input::Tint(number)));
-            }
+        let is_tinted = !(color.is_some() || stage.color == ColorGen::Constant(Vec3::ONE))
+            || !(alpha.is_some() || stage.alpha == AlphaGen::Constant(1.0));
+        // Only the vertex half knows which copy it is drawing.
+        if color.is_none() && alpha.is_none() && faded.is_none() && !(is_tinted && vertex.for_copies) {
+            return is_tinted.then(|| self.fragment.arguments(Input::Tint(number)));
         }
         let (color, alpha) = (color.unwrap_or_else(|| "vec3(1.0)".into()), alpha.unwrap_or_else(|| "1.0".into()));
-        let mut value = format!("vec4({color}, {alpha}) * {}", vertex.arguments(Input::Tint(number)));
+        let mut value = format!("vec4({color}, {alpha})");
+        if is_tinted {
+            value += &format!(" * {}", vertex.arguments(Input::Tint(number)));
+        }
         if let Some(channels) = faded {
             value += &format!(" * (1.0 - vec4({channels}) * fog_density(fog_reach({})))", vertex.arguments(Input::Fog));
         }

@@ -11,6 +11,7 @@ mod inputs;
 mod library;
 mod materials;
 mod meshes;
+mod order;
 mod programs;
 mod style;
 mod targets;
@@ -27,6 +28,7 @@ use device::{Device, PassState};
 use inputs::{Context, Placement};
 use materials::{Brightness, Materials, Paint, Use};
 use meshes::Meshes;
+use order::{Order, is_sky};
 use programs::Programs;
 use targets::{Targets, size_of_picture};
 use textures::Textures;
@@ -42,20 +44,14 @@ pub struct OpenGl<S> {
     programs: Programs,
     targets: Targets,
     /// The draws of the view in hand, as they are to be made.
-    order: Vec<Turn>,
+    order: Order,
+    /// The surfaces whose depths are drawn first.
+    walls: Vec<Span>,
     /// Of the draw in hand.
     placements: Vec<Placement>,
     /// Asking for errors stalls a threaded driver, so it is done only after loading.
     has_new_assets: bool,
     style: PhantomData<S>,
-}
-
-/// A draw's place. Solid ones that follow each other give the same picture in any order, so they go by their programs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
-    run: u32,
-    program: (bool, u64),
-    draw: u32,
 }
 
 impl<S: Style> Renderer for OpenGl<S> {
@@ -70,7 +66,8 @@ impl<S: Style> Renderer for OpenGl<S> {
             materials: Materials::default(),
             programs: Programs::default(),
             targets: Targets::new(S::OVER_SOLIDS),
-            order: Vec::new(),
+            order: Order::default(),
+            walls: Vec::new(),
             placements: Vec::new(),
             has_new_assets: false,
             style: PhantomData,
@@ -135,10 +132,15 @@ impl<S: Style> Renderer for OpenGl<S> {
 impl<S: Style> OpenGl<S> {
     fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2, covers_solids: bool) -> Result {
         self.device.begin_view(frame, view, size);
-        self.put_in_order(frame, view);
-        let is_solid = |turn: &Turn| self.materials.is_solid(view, frame.draws.at(turn.draw));
-        let last_solid = covers_solids.then(|| self.order.iter().rposition(is_solid)).flatten();
-        let (solids, all) = (last_solid.map_or(0, |last| last + 1), self.order.len());
+        self.order.arrange(frame, view, &self.materials, &self.meshes);
+        let (draws, all) = (|| self.order.draws(frame, self.order.all()), self.order.all().end);
+        let is_solid = |draw: &Draw| self.materials.is_solid(view, draw) || is_sky(draw);
+        let solids = covers_solids.then(|| draws().rposition(is_solid)).flatten().map_or(0, |last| last + 1);
+        // A mirror's own surface, and whatever else is painted before the walls, must not be hidden early.
+        let starts_solid = draws().next().is_some_and(|draw| self.materials.covers(draw));
+        if self.device.is_software && starts_solid && view.projection != Projection::Flat {
+            self.draw_depths(frame, view, 0..all)?;
+        }
         if solids > 0 {
             self.draw_list(frame, view, 0..solids, |draw| Some(draw.pass.into()))?;
             self.targets.cover_solids(&mut self.device, &mut self.programs, frame, view)?;
@@ -153,19 +155,23 @@ impl<S: Style> OpenGl<S> {
         Ok(())
     }
 
-    /// The world keeps its order, on which surfaces that share a plane depend.
-    fn put_in_order(&mut self, frame: &Frame, view: &View) {
-        let mut run = 0;
-        self.order.clear();
-        for (number, draw) in (view.draws.first..).zip(frame.draws.span(view.draws)) {
-            let is_sortable = draw.pass == Pass::Stages && view.projection != Projection::Flat;
-            let shape = self.materials.solid_shape(draw.material).filter(|_| is_sortable);
-            let program = shape.filter(|_| draw.instance != 0).map(|shape| (self.meshes.is_posed(draw.mesh), shape));
-            run += u32::from(shape.is_none());
-            self.order.push(Turn { run, program: program.unwrap_or_default(), draw: number });
-            run += u32::from(shape.is_none());
-        }
-        self.order.sort_unstable();
+    /// Settles the depths of the plain walls that come next in one call, so that hidden pixels are never shaded.
+    fn draw_depths(&mut self, frame: &Frame, view: &View, turns: Range<usize>) -> Result {
+        let solids = self.order.draws(frame, turns).take_while(|draw| self.materials.covers(draw));
+        let mut walls = solids.filter(|draw| self.materials.is_plain_wall(draw)).peekable();
+        let Some(&first) = walls.peek() else { return Ok(()) };
+        let mut spans = std::mem::take(&mut self.walls);
+        spans.clear();
+        spans.extend(
+            walls.filter(|draw| draw.mesh == first.mesh).flat_map(|draw| &frame.surfaces[draw.surfaces.range()]),
+        );
+        self.placements.clear();
+        self.placements.push(Placement::new(frame, view, first.instance));
+        self.device.set_color_write(false);
+        let drawn = self.draw_passes(frame, view, first, &spans, Paint::Depth);
+        self.device.set_color_write(true);
+        self.walls = spans;
+        drawn
     }
 
     fn draw_list(
@@ -176,8 +182,7 @@ impl<S: Style> OpenGl<S> {
         paint: impl Fn(&Draw) -> Option<Paint>,
     ) -> Result {
         let order = std::mem::take(&mut self.order);
-        let draws = order[turns].iter().map(|turn| frame.draws.at(turn.draw));
-        let mut draws = draws.filter_map(|draw| Some((draw, paint(draw)?))).peekable();
+        let mut draws = order.draws(frame, turns).filter_map(|draw| Some((draw, paint(draw)?))).peekable();
         self.placements.clear();
         while let Some((draw, paint)) = draws.next() {
             self.placements.truncate(1);
@@ -188,16 +193,17 @@ impl<S: Style> OpenGl<S> {
             while let Some((copy, _)) = draws.next_if(|(next, _)| is_copy(frame, draw, next)) {
                 self.placements.push(Placement::new(frame, view, copy.instance));
             }
-            self.draw_passes(frame, view, draw, paint)?;
+            self.draw_passes(frame, view, draw, &frame.surfaces[draw.surfaces.range()], paint)?;
         }
+        drop(draws);
         self.order = order;
         Ok(())
     }
 
-    /// Draws it at each of the placements.
-    fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, paint: Paint) -> Result {
+    /// Draws some of its mesh at each of the placements.
+    fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, spans: &[Span], paint: Paint) -> Result {
         let Self { device, textures, meshes, materials, programs, placements, .. } = self;
-        let mesh = meshes.select(device, draw.mesh, &frame.surfaces[draw.surfaces.range()]);
+        let mesh = meshes.select(device, draw.mesh, spans);
         let (copied, brightness) = (placements.len() > 1, Brightness::of(frame.options, view, draw));
         let style = S::SOLIDS.filter(|_| materials.is_solid(view, draw));
         let wanted = Use {

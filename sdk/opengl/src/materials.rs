@@ -36,13 +36,14 @@ pub(crate) struct Use {
     pub(crate) colors_are_light: bool,
 }
 
-/// A [`Pass`] without its number, or the outlines of triangles.
+/// A [`Pass`] without its number, the outlines of triangles, or their depths alone.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Paint {
     Stages { in_fog: bool },
     Light,
     Fog(DepthTest),
     Outline,
+    Depth,
 }
 
 impl From<Pass> for Paint {
@@ -81,6 +82,7 @@ impl Brightness {
 struct Entry {
     look: Look,
     solid_shape: Option<u64>,
+    covers: bool,
     /// Seldom more than two.
     uses: Vec<(Use, Vec<ReadyPass>)>,
 }
@@ -95,7 +97,7 @@ impl Materials {
 
     pub(crate) fn add(&mut self, material: &Material) {
         let look = Look::from(material);
-        self.0.push(Entry { solid_shape: solid_shape(&look), look, uses: Vec::new() });
+        self.0.push(Entry { solid_shape: solid_shape(&look), covers: covers(&look), look, uses: Vec::new() });
     }
 
     /// Whether a draw hides what is behind it, and is not sky.
@@ -105,6 +107,23 @@ impl Materials {
             && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
             && draw.depth_range != DepthRange::Far
             && view.projection != Projection::Flat
+    }
+
+    /// Whether nothing of the picture beneath shows in any pixel that a draw paints, and each of those gets its depth.
+    pub(crate) fn covers(&self, draw: &Draw) -> bool {
+        self.0[draw.material.index()].covers
+            && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
+            && draw.depth_range != DepthRange::Far
+    }
+
+    /// Whether a draw that [covers](Self::covers) is of the world's mesh as it stands, with no holes.
+    pub(crate) fn is_plain_wall(&self, draw: &Draw) -> bool {
+        let Look { cull, polygon_offset, deforms, stages } = &self.0[draw.material.index()].look;
+        (draw.instance, draw.depth_range, *cull) == (0, DepthRange::Full, Cull::Back)
+            && draw.mesh != MeshId::FRAME
+            && !polygon_offset
+            && deforms.is_empty()
+            && stages[0].alpha_test == AlphaTest::None
     }
 
     /// For a material that hides what is behind it in one pass, a number that those with the same program share.
@@ -134,6 +153,18 @@ impl Materials {
 
 type Plan = (Shader, PassState, Range<usize>);
 
+fn covers(look: &Look) -> bool {
+    look.stages.split_first().is_some_and(|(head, rest)| {
+        let stays_within = |stage: &Stage| match stage.depth_test {
+            DepthTest::Equal => true,
+            DepthTest::LessOrEqual => head.alpha_test == AlphaTest::None,
+            DepthTest::Always => false,
+        };
+        (head.blend, head.depth_write, head.depth_test) == (Blend::REPLACE, true, DepthTest::LessOrEqual)
+            && rest.iter().all(stays_within)
+    })
+}
+
 fn solid_shape(look: &Look) -> Option<u64> {
     let head = look.stages.first().filter(|_| look.passes().count() == 1 && !look.polygon_offset)?;
     let mut shape = DefaultHasher::new();
@@ -145,6 +176,7 @@ fn solid_shape(look: &Look) -> Option<u64> {
     let is_solid = head.blend == Blend::REPLACE && head.depth_write && head.depth_test == DepthTest::LessOrEqual;
     is_solid.then(|| shape.finish())
 }
+
 fn plan(look: &Look, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
     let writer = || Writer::new(look, wanted);
     let overlay = |shader, blend, depth_test| vec![(shader, PassState { blend, depth_test, depth_write: false }, 0..0)];
@@ -158,6 +190,10 @@ fn plan(look: &Look, wanted @ Use { paint, .. }: Use) -> Vec<Plan> {
         Paint::Stages { .. } => look.passes().map(stages).collect(),
         Paint::Light => overlay(writer().light(), Blend::BRIGHTEN, DepthTest::Equal),
         Paint::Fog(depth_test) => overlay(writer().fog(), Blend::ALPHA, depth_test),
-        Paint::Outline => overlay(writer().outline(), Blend::REPLACE, DepthTest::Always),
+        Paint::Outline => overlay(writer().white(), Blend::REPLACE, DepthTest::Always),
+        Paint::Depth => {
+            let state = PassState { blend: Blend::REPLACE, depth_test: DepthTest::LessOrEqual, depth_write: true };
+            vec![(writer().white(), state, 0..0)]
+        }
     }
 }

@@ -46,8 +46,12 @@ impl TextureTransform {
 
 impl Stage {
     /// The image that it shows at `time`, unless it shows a lightmap or plain white.
+    #[inline]
     pub fn image(&self, time: f64) -> Option<ImageId> {
         let Source::Images { images, rate } = &self.source else { return None };
+        if let [only] = images[..] {
+            return Some(only);
+        }
         ((time * f64::from(*rate)) as usize).checked_rem(images.len()).map(|number| images[number])
     }
 
@@ -90,7 +94,9 @@ impl Stage {
             };
             let carried = |earlier: &Turbulence| Turbulence { matrix: step.matrix2 * earlier.matrix, ..*earlier };
             whole.affine = step * whole.affine;
-            whole.turbulence = whole.turbulence.iter().map(carried).collect();
+            if !whole.turbulence.is_empty() {
+                whole.turbulence = whole.turbulence.iter().map(carried).collect();
+            }
         }
         whole
     }

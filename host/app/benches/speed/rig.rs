@@ -59,44 +59,42 @@ impl Rig {
 
     pub(crate) fn client(&self, engine: Engine, drawing: Drawing, arguments: &str) -> Command {
         let mut command = match engine {
-            Engine::Temblor => self.ours(PROGRAM.as_ref()),
-            Engine::Ioquake3 => self.theirs("ioquake3", "+set cl_renderer opengl1", free_port()),
+            Engine::Temblor => self.ours(PROGRAM.as_ref(), &format!("{arguments} {AT_START}")),
+            Engine::Ioquake3 => {
+                self.theirs("ioquake3", &format!("+set cl_renderer opengl1 +set net_port {} {arguments}", free_port()))
+            }
         };
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("LIBGL_ALWAYS_SOFTWARE", "1");
         command.env("GALLIUM_NOOP", if drawing == Drawing::Dropped { "1" } else { "0" });
-        command.args(arguments.split_whitespace());
         command
     }
 
     pub(crate) fn server(&self, engine: Engine, port: u16, arguments: &str) -> Command {
-        let mut command = match engine {
-            Engine::Temblor => self.ours(&Path::new(PROGRAM).with_file_name("temblor-server")),
-            Engine::Ioquake3 => self.theirs("ioq3ded", "+set dedicated 1", port),
-        };
-        command.args(["+set", "net_port", &port.to_string()]).args(arguments.split_whitespace());
-        command
+        let arguments = format!("+set dedicated 1 +set net_port {port} {arguments}");
+        match engine {
+            Engine::Temblor => {
+                self.ours(&Path::new(PROGRAM).with_file_name("temblor-server"), &format!("{AT_START} {arguments}"))
+            }
+            Engine::Ioquake3 => self.theirs("ioq3ded", &arguments),
+        }
     }
 
     /// `temblor` with a subcommand that runs no game.
     pub(crate) fn tool(&self, arguments: &str) -> Command {
-        self.with_folders(PROGRAM.as_ref(), arguments)
+        self.ours(PROGRAM.as_ref(), arguments)
     }
 
-    fn ours(&self, program: &Path) -> Command {
-        self.with_folders(program, AT_START)
-    }
-
-    fn with_folders(&self, program: &Path, arguments: &str) -> Command {
+    fn ours(&self, program: &Path, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.arg("--home").arg(self.home(Engine::Temblor)).arg("--data").arg(data_folder());
         command.args(arguments.split_whitespace());
         command
     }
 
-    fn theirs(&self, program: &str, arguments: &str, port: u16) -> Command {
+    fn theirs(&self, program: &str, arguments: &str) -> Command {
         let (mut command, home) = (Command::new(Path::new(REFERENCE).join(program)), self.home(Engine::Ioquake3));
         let game = "+set com_basegame baseoa +set com_protocol 71 +set com_legacyprotocol 71";
-        command.args(format!("{game} {AT_START} +set net_port {port} {arguments}").split(' '));
+        command.args(format!("{game} {AT_START} {arguments}").split_whitespace());
         command.args(["+set", "fs_basepath"]).arg(data_folder()).args(["+set", "fs_homepath"]).arg(&home);
         command.env("HOME", home);
         command

@@ -62,7 +62,7 @@ impl State {
             }
             Render::LerpTag => {
                 let to = call.ptr()?;
-                let tag = scene.lerp_tag(call.word()?, call.int()?, call.int()?, call.word()?, &call.string()?);
+                let tag = scene.lerp_tag(call.word()?, call.int()?, call.int()?, call.word()?, call.last_string()?);
                 call.memory.write(to, &tag.unwrap_or(Orientation::IDENTITY))?;
                 return Ok(tag.is_some().into());
             }
@@ -75,8 +75,9 @@ impl State {
                 let (corners, first, projection) = (call.length()?.min(MAX_CORNERS), call.ptr()?, call.value()?);
                 let (point_room, points, fragment_room, fragments) =
                     (call.length()?, call.ptr()?, call.length()?, call.ptr()?);
-                let polygon: Vec<Vec3> = call.memory.read_all(first, corners)?.collect();
-                let marks = scene.mark_fragments(&polygon, projection, point_room, fragment_room);
+                let polygon = &mut [Vec3::ZERO; MAX_CORNERS][..corners];
+                polygon.iter_mut().zip(call.memory.read_all(first, corners)?).for_each(|(to, read)| *to = read);
+                let marks = scene.mark_fragments(polygon, projection, point_room, fragment_room);
                 call.memory.write_all(points, &marks.points)?;
                 call.memory.write_all(fragments, &marks.fragments)?;
                 return Ok(marks.fragments.len() as i32);

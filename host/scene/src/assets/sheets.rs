@@ -3,7 +3,7 @@
 //! A renderer cannot drop one image, so making room means feeding it every asset again. That waits until a size has
 //! been in use for a while; until then, as when a window is being dragged, the nearest size stands in.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use temblor_abi::Font;
@@ -26,16 +26,16 @@ const PATIENCE: u64 = 30;
 
 #[derive(Default)]
 pub(crate) struct Sheets {
-    made: HashMap<Cut, Sheet>,
+    made: BTreeMap<Cut, Sheet>,
     /// The images and materials of sheets that were dropped.
     vacant: Vec<Slot>,
-    missed: HashMap<Cut, Miss>,
+    missed: BTreeMap<Cut, Miss>,
     texels: usize,
     frame: u64,
 }
 
 /// What a sheet holds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Cut {
     font: Font,
     size: u16,
@@ -95,9 +95,8 @@ impl Assets {
         if !missed.values().any(|miss| miss.frames.start() + PATIENCE <= now) {
             return;
         }
-        let mut wanted: Vec<Cut> = missed.drain().map(|(cut, _)| cut).collect();
-        wanted.sort();
-        for (_, sheet) in made.extract_if(|_, sheet| sheet.used_in + PATIENCE <= now) {
+        let wanted = std::mem::take(missed).into_keys();
+        for (_, sheet) in made.extract_if(.., |_, sheet| sheet.used_in + PATIENCE <= now) {
             *texels -= sheet.texels;
             vacant.push(sheet.slot);
             let blank = Picture { width: 1, height: 1, pixels: vec![[0; 4]] };

@@ -95,7 +95,7 @@ impl Marker {
 }
 
 fn is_under(surface: &Surface, bounds: Bounds, direction: Vec3) -> bool {
-    let faces_it = match surface.shape {
+    let faces_it = || match surface.shape {
         SurfaceShape::Planar(plane) => {
             let crosses = [plane, flipped(plane)].into_iter().all(|side| greatest_height(side, bounds) >= 0.0);
             crosses && plane.normal.dot(direction) <= FLAT_LIMIT
@@ -103,5 +103,5 @@ fn is_under(surface: &Surface, bounds: Bounds, direction: Vec3) -> bool {
         SurfaceShape::Curved => true,
         SurfaceShape::Loose => false,
     };
-    faces_it && surface.takes_marks && surface.bounds.touches(bounds.grown(REACH_BEFORE))
+    surface.bounds.touches(bounds.grown(REACH_BEFORE)) && surface.takes_marks && faces_it()
 }
