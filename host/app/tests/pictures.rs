@@ -8,6 +8,7 @@ use common::Game;
 use glam::Vec3;
 use image::RgbImage;
 use temblor_abi::angles::Basis;
+use temblor_scene::Techniques;
 use tempfile::TempDir;
 
 const ALONE: &str =
@@ -146,4 +147,24 @@ fn a_fight_of_eight_players_takes_at_most_700_gl_calls() {
     let (median, most) = (calls[calls.len() / 2], calls[calls.len() - 1]);
     println!("{} frames show all eight, with a median of {median} calls and at most {most}", calls.len());
     assert!(median > 100 && most <= 700);
+}
+
+/// Separate passes round after each stage, and surfaces that share a plane depend on their order.
+#[test]
+fn no_technique_changes_the_picture() {
+    let moments = |without: &str| {
+        let settings = format!("+renderer gl +set r_mode 0 +set con_notifytime 0 +set r_without {without}");
+        let mut game = Game::new(&format!("{settings} +demo demo088-test1"));
+        ["seek 20", "seek 95"].map(|script| shoot(&mut game, script))
+    };
+    let usual = moments(",");
+    assert!(usual[0] != usual[1]);
+    for technique in Techniques::all().names() {
+        for (picture, usual) in moments(&technique).iter().zip(&usual) {
+            let pairs = region(picture, (0..320, 0..240)).zip(region(usual, (0..320, 0..240)));
+            let changed = pairs.filter(|(pixel, usual)| (*pixel - *usual).abs().max_element() > 4.0).count();
+            println!("without {technique}, {changed} pixels change");
+            assert!(changed < 320 * 240 / 200);
+        }
+    }
 }

@@ -157,6 +157,15 @@ fn the_analyser_accounts_for_every_bit_and_its_savings_are_those_of_real_runs() 
 }
 
 #[test]
+fn snapshots_of_a_match_stay_small() {
+    let [tables, _] = measure("+set sv_novis 1");
+    let [mean, most] = ["mean", "most"].map(|column| figure(&tables, "sizes", &["to client"], column));
+    let bytes = figure(&tables, "messages", &["to client", "snapshot"], "bits_each") / 8.0;
+    println!("a snapshot takes {bytes:.0} bytes; packets take {mean}, and at most {most}");
+    assert!((50.0..=200.0).contains(&bytes));
+}
+
+#[test]
 fn a_capture_is_decoded_through_a_reconnection_and_replaces_no_file() {
     let (host, home) = (Host::new("+map oa_dm1"), home_with(&[("run.pcap", b"older")]));
     let script = format!("+set net_capture HOME/run.pcap +connect {} +wait 50 +reconnect +wait 50", host.address);
