@@ -96,11 +96,9 @@ impl WasmToolchain {
             cargo.env("PATH", std::env::join_paths(path).unwrap_or(inherited)).env("CARGO", programs.join("cargo"));
             cargo.env_remove("LD_LIBRARY_PATH").env_remove("RUSTUP_TOOLCHAIN");
         }
-        cargo.env("RUSTC", &self.rustc).env("RUSTFLAGS", "-Ctarget-feature=+simd128").args([
-            subcommand,
-            "--target",
-            WASM_TARGET,
-        ]);
+        cargo.env("RUSTC", &self.rustc).args([subcommand, "--target", WASM_TARGET]);
+        // RUSTFLAGS would replace the flags that a caller or a mod gives. These are joined with them.
+        cargo.arg(format!("--config=target.{WASM_TARGET}.rustflags=['-Ctarget-feature=+simd128']"));
         cargo
     }
 
