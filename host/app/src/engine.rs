@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use temblor_abi::ConnectionState;
 use temblor_audio::{Audio, Mixer, Tape};
 use temblor_client::{Client, ClientError, Media};
@@ -87,7 +87,8 @@ impl Engine {
     pub fn new(launch: Launch, output: Box<dyn Output>) -> Result<(Self, Option<Mixer>)> {
         let Launch { services, server, settings, catalog, renderer, log, purpose, sound_file, signalled } = launch;
         let threads = services.cvar(settings.threads).is_on();
-        let without = services.cvar(settings.without).text().to_string().parse().context("r_without")?;
+        let without = services.cvar(settings.without).text().to_string().parse();
+        let without = without.map_err(|error| anyhow!("r_without: {error}"))?;
         let drawing = temblor_scene::Settings { threads, without, ..<_>::default() };
         let patience = drawing.patience;
         let (renderers, scene) = Renderers::start(catalog, renderer, &services, output, drawing)?;

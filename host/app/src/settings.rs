@@ -40,7 +40,7 @@ cvar_table! {
         vsync: "r_swapInterval" = "0", ARCHIVE;
         /// Whether visibility and drawing have threads of their own; read at start-up.
         threads: "r_threads" = "1", ARCHIVE;
-        /// Techniques to switch off, to measure them: buffers, grouping, collapsing, reuse, worker, thread; read at start-up.
+        /// What to switch off and measure: buffers, grouping, collapsing, reuse, worker, thread; read at start-up.
         without: "r_without" = "";
         /// The most frames a second; 0 allows 1000.
         max_fps: "com_maxfps" = "125", ARCHIVE;

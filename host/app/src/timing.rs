@@ -17,10 +17,11 @@ pub struct Timing {
     frames: usize,
     elapsed: Duration,
     median: Duration,
-    /// The quickest of the slowest 1% of the frames, and their mean.
-    slowest: [Duration; 2],
-    /// The renderer's calls in a frame: the mean and the most.
-    calls: [u32; 2],
+    quickest_of_slowest: Duration,
+    mean_of_slowest: Duration,
+    mean_calls: u32,
+    /// The 99th percentile. The few above it load images and programs.
+    many_calls: u32,
 }
 
 impl Stopwatch {
@@ -39,15 +40,19 @@ impl Stopwatch {
     pub(crate) fn stop(mut self, now: Instant, calls: u32) -> Timing {
         self.lap(now, calls);
         self.times.sort_unstable();
+        self.calls.sort_unstable();
         let frames = self.times.len();
-        let slowest = &self.times[frames - frames.div_ceil(100)..];
+        let top_percent = frames - frames.div_ceil(100);
+        let slowest = &self.times[top_percent..];
         let all_calls: u64 = self.calls.iter().copied().map(u64::from).sum();
         Timing {
             frames,
             elapsed: now - self.started,
             median: self.times[frames / 2],
-            slowest: [slowest[0], slowest.iter().sum::<Duration>() / slowest.len() as u32],
-            calls: [(all_calls / frames as u64) as u32, self.calls.into_iter().fold(0, u32::max)],
+            quickest_of_slowest: slowest[0],
+            mean_of_slowest: slowest.iter().sum::<Duration>() / slowest.len() as u32,
+            mean_calls: (all_calls / frames as u64) as u32,
+            many_calls: self.calls[top_percent],
         }
     }
 }
@@ -56,12 +61,12 @@ impl Timing {
     /// A line on the single frames.
     pub fn details(&self) -> String {
         let [median, least, mean] =
-            [self.median, self.slowest[0], self.slowest[1]].map(|time| time.as_secs_f64() * 1e3);
-        let [calls, most] = self.calls;
-        format!(
-            "ms a frame: median {median:.3}, slowest 1% from {least:.3} averaging {mean:.3}; \
-             GL calls: mean {calls}, most {most}"
-        )
+            [self.median, self.quickest_of_slowest, self.mean_of_slowest].map(|time| time.as_secs_f64() * 1e3);
+        let times = format!("ms a frame: median {median:.3}, slowest 1% from {least:.3} averaging {mean:.3}");
+        match self.mean_calls {
+            0 => times,
+            calls => format!("{times}; GL calls: mean {calls}, busiest 1% from {}", self.many_calls),
+        }
     }
 }
 
@@ -86,7 +91,7 @@ mod tests {
         }
         let timing = stopwatch.stop(now + Duration::from_millis(6), 300);
         assert_eq!(timing.to_string(), "200 frames 0.44 seconds 454.5 fps");
-        let details = "ms a frame: median 2.000, slowest 1% from 10.000 averaging 20.000; GL calls: mean 101, most 300";
+        let details = "ms a frame: median 2.000, slowest 1% from 10.000 averaging 20.000; GL calls: mean 101, busiest 1% from 100";
         assert_eq!(timing.details(), details);
     }
 }

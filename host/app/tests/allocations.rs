@@ -1,4 +1,5 @@
-//! What a frame asks of the heap. This counts for the whole program, so it is the only test in it.
+//! What a frame asks of the host's heap; modules and renderers have their own. This counts for the whole program, so
+//! it is the only test in it.
 
 mod common;
 
@@ -9,8 +10,8 @@ use common::Game;
 #[global_allocator]
 static COUNTED: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
 
-/// The median of 500 frames, once as many have filled the buffers.
-fn allocations_in_a_frame(commands: &str) -> usize {
+/// The median and the mean of 2,000 frames, once 1,500 have filled the buffers.
+fn allocations_in_a_frame(commands: &str) -> (usize, usize) {
     let mut game = Game::new(commands);
     let mut count = |_| {
         let region = Region::new(COUNTED);
@@ -18,16 +19,18 @@ fn allocations_in_a_frame(commands: &str) -> usize {
         game.headless.engine.client().scene().finish().unwrap();
         region.change().allocations + region.change().reallocations
     };
-    let mut counts: Vec<usize> = (0..1000).map(&mut count).skip(500).collect();
+    let mut counts: Vec<usize> = (0..3500).map(&mut count).skip(1500).collect();
     assert!(game.headless.engine.client().scene().speeds().surfaces > 0);
     counts.sort_unstable();
-    println!("{commands}: a median of {} allocations, and at most {}", counts[250], counts[499]);
-    counts[250]
+    let (median, mean) = (counts[counts.len() / 2], counts.iter().sum::<usize>().div_ceil(counts.len()));
+    println!("{commands}: a median of {median} allocations, and a mean of {mean}");
+    (median, mean)
 }
 
 #[test]
-fn a_frame_allocates_only_for_the_messages_that_it_handles() {
-    let counts = ["+demo demo088-test1", "+set timedemo 1 +demo demo088-test1", "+set bot_minplayers 4 +map oa_dm1"]
-        .map(allocations_in_a_frame);
-    assert!(counts[0] == 0 && counts[1] <= 2 && counts[2] <= 10, "{counts:?}");
+fn a_frame_allocates_only_for_its_messages_and_for_what_is_new() {
+    let (median, mean) = allocations_in_a_frame("+demo demo088-test1");
+    assert!(median == 0 && mean <= 5);
+    let (median, mean) = allocations_in_a_frame("+set bot_minplayers 4 +map oa_dm1");
+    assert!(median <= 10 && mean <= 20);
 }

@@ -58,6 +58,7 @@ fn bad_input_is_named_and_writes_nothing() {
         ("demo digest HOME/none.dm_71", ["none.dm_71", "No such file"]),
         ("--headless +renderer null +map nosuch", ["maps/nosuch.bsp", "no such file"]),
         ("--headless +renderer null +screenshot ../x", ["../x", "not a game path"]),
+        ("--headless +set r_without magic", ["r_without: magic", "grouping"]),
         ("+map oa_dm1", ["no display", "--headless"]),
     ] {
         temblor(&home, arguments).assert_fails_with(&parts);
@@ -75,6 +76,32 @@ fn a_script_plays_and_takes_a_screenshot_with_and_without_threads() {
     }
     let [inline, threaded] = ["screenshots/0.png", "screenshots/1.png"].map(|name| picture(&home, name));
     assert!(inline.dimensions() == (320, 240) && colours(&inline) > 1000 && inline == threaded);
+}
+
+/// Mesa can pass for a GPU, which gets no first pass for depths, and for a driver that has nothing past OpenGL 3.3.
+#[test]
+fn other_drivers_get_the_same_picture() {
+    let home = TempDir::new().unwrap();
+    let moment = |driver: &[(&str, &str)]| {
+        let script = "+set r_mode 0 +demo demo088-test1 +seek 20 +wait 20 +screenshot now +renderer reload +quit";
+        let run = Run::with_environment(env!("CARGO_BIN_EXE_temblor"), home.path(), script, driver);
+        assert!(run.success, "{}", run.stderr);
+        (picture(&home, "screenshots/now.png"), run.stderr)
+    };
+    let (usual, _) = moment(&[]);
+    let older = ("MESA_EXTENSION_OVERRIDE", "-GL_ARB_buffer_storage -GL_ARB_multi_bind");
+    let (other, log) = moment(&[("force_gl_renderer", "Plain GPU"), older]);
+    assert!(log.contains("Plain GPU"), "{log}");
+    assert!(colours(&usual) > 1000 && other == usual);
+}
+
+#[test]
+fn a_demo_is_timed_with_its_drawing_dropped() {
+    let (home, arguments) = (TempDir::new().unwrap(), "timedemo demo088-test1 --size=320x240");
+    let run = Run::with_environment(env!("CARGO_BIN_EXE_temblor"), home.path(), arguments, &[("GALLIUM_NOOP", "1")]);
+    let (_, calls) = run.stdout.split_once("GL calls: mean ").expect(&run.stderr);
+    println!("GL calls: mean {calls}");
+    assert!((100..=700).contains(&temblor_text::number::int(calls)));
 }
 
 #[test]

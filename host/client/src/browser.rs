@@ -185,8 +185,9 @@ impl Browser {
             }
         }
         self.pings.take_due(services).into_iter().for_each(|server| self.ask_for_info(server));
-        let request = text!("getstatus ", self.token.to_string());
-        self.statuses.take_due(services).into_iter().for_each(|server| self.say(server, &request));
+        for server in self.statuses.take_due(services) {
+            self.say(server, text!("getstatus ", self.token.to_string()));
+        }
         outbox.append(&mut self.outbox);
     }
 

@@ -252,7 +252,12 @@ impl Cvars {
     }
 
     fn find(&self, name: &[u8]) -> Option<CvarId> {
-        self.by_name.get(&name.to_ascii_lowercase()).copied()
+        // Modules look some up by name in every frame, so this does not allocate.
+        let mut buffer = [0; MAX_NAME];
+        let lower = buffer.get_mut(..name.len())?;
+        lower.copy_from_slice(name);
+        lower.make_ascii_lowercase();
+        self.by_name.get(&*lower).copied()
     }
 
     fn check_storable(&self, name: &[u8], value: &[u8], added: CvarFlags) -> Result<(), CvarError> {

@@ -109,7 +109,9 @@ impl Transport for Udp {
             match self.sockets[live - 1].1.recv_from(&mut self.buffer) {
                 Ok((length, from)) => {
                     self.taken += 1;
-                    self.drained *= usize::from(!self.taken.is_multiple_of(RECHECK_AFTER));
+                    if self.taken.is_multiple_of(RECHECK_AFTER) {
+                        self.drained = 0;
+                    }
                     return Some(Datagram { peer: Address::Udp(from), bytes: self.buffer[..length].to_vec() });
                 }
                 // Windows reports here that an earlier datagram found its port closed.

@@ -80,7 +80,7 @@ impl Change<'_> {
 }
 
 impl Coder {
-    /// The baselines must not change until the next.
+    /// Makes the next tableau, and forgets the codes of the last. The baselines must not change until the next.
     pub fn begin(&mut self, entities: Vec<EntityState>) -> Rc<Tableau> {
         self.newest += 1;
         self.codes.clear();

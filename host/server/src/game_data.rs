@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use temblor_abi::limits::MAX_ENTITIES;
-use temblor_abi::{ClientId, Contents, EntityId, PlayerState, SharedEntity};
+use temblor_abi::{Bounds, ClientId, Contents, EntityId, PlayerState, SharedEntity};
 use temblor_vm::{Address, Call, Fault, Ptr};
 
 /// Offsets only, since the memory may move. Until the game has located them, every access fails its check.
@@ -35,6 +35,10 @@ impl GameData {
 
     pub(crate) fn entity(&self, id: EntityId) -> Ptr<SharedEntity> {
         self.entity_field(id, 0)
+    }
+
+    pub(crate) fn world_bounds(&self, id: EntityId) -> Ptr<Bounds> {
+        self.entity_field(id, offset_of!(SharedEntity, shared.world_bounds))
     }
 
     pub(crate) fn contents(&self, id: EntityId) -> Ptr<Contents> {

@@ -2,12 +2,11 @@
 
 use std::cell::OnceCell;
 
-use glam::Vec3A;
 use temblor_abi::limits::MAX_ENTITIES;
 use temblor_abi::{Bounds, EntityId};
 use temblor_world::{Area, Cluster, World};
 
-/// Halvings of the world. With the order of [`Links::within`] it is Quake III's, which decides ties between traces.
+/// Halvings of the world. With the order of [`Links::near`] it is Quake III's, which decides ties between traces.
 const DEPTH: u32 = 4;
 const SPLITS: usize = (1 << DEPTH) - 1;
 
@@ -26,12 +25,6 @@ pub(crate) struct Link {
 pub(crate) struct Whereabouts {
     pub(crate) clusters: Vec<Cluster>,
     pub(crate) areas: [Option<Area>; 2],
-}
-
-struct Member {
-    min: Vec3A,
-    max: Vec3A,
-    id: EntityId,
 }
 
 impl Link {
@@ -60,7 +53,7 @@ pub(crate) struct Links {
     /// The axis and the position of each inner sector's split.
     splits: [(usize, f32); SPLITS],
     /// The entities that fit no smaller sector, most recently linked last.
-    members: [Vec<Member>; 2 * SPLITS + 1],
+    members: [Vec<EntityId>; 2 * SPLITS + 1],
     links: Vec<Link>,
 }
 
@@ -89,11 +82,7 @@ impl Links {
                 _ => break,
             };
         }
-        self.members[sector].push(Member {
-            min: bounds.min.into(),
-            max: bounds.max.into(),
-            id: EntityId(index as i32),
-        });
+        self.members[sector].push(EntityId(index as i32));
         let link = &mut self.links[index];
         link.sector = Some(sector);
         if link.bounds.replace(bounds) != Some(bounds) {
@@ -104,7 +93,9 @@ impl Links {
     pub(crate) fn unlink(&mut self, index: usize) {
         if let Some(sector) = self.links[index].sector.take() {
             let members = &mut self.members[sector];
-            members.iter().rposition(|member| member.id.0 == index as i32).map(|place| members.remove(place));
+            if let Some(place) = members.iter().rposition(|member| member.0 == index as i32) {
+                members.remove(place);
+            }
         }
     }
 
@@ -117,9 +108,8 @@ impl Links {
         (0..).map(EntityId).zip(&self.links).filter(|(_, link)| link.sector.is_some())
     }
 
-    /// The entities that were linked with bounds that meet a box: a sector's own, then its high side's, then its low side's.
-    pub(crate) fn within(&self, bounds: Bounds) -> impl Iterator<Item = EntityId> {
-        let (min, max) = (Vec3A::from(bounds.min), Vec3A::from(bounds.max));
+    /// Every entity in a sector that the box reaches: a sector's own, then its high side's, then its low side's.
+    pub(crate) fn near(&self, bounds: Bounds) -> impl Iterator<Item = EntityId> {
         let (mut stack, mut height) = ([0; DEPTH as usize + 1], 1_usize);
         let sectors = std::iter::from_fn(move || {
             height = height.checked_sub(1)?;
@@ -132,7 +122,6 @@ impl Links {
             }
             Some(sector)
         });
-        let meets = move |member: &&Member| (member.min.cmple(max) & member.max.cmpge(min)).all();
-        sectors.flat_map(move |sector| self.members[sector].iter().rev().filter(meets)).map(|member| member.id)
+        sectors.flat_map(|sector| self.members[sector].iter().rev().copied())
     }
 }

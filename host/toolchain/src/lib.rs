@@ -97,7 +97,7 @@ impl WasmToolchain {
             cargo.env_remove("LD_LIBRARY_PATH").env_remove("RUSTUP_TOOLCHAIN");
         }
         cargo.env("RUSTC", &self.rustc).args([subcommand, "--target", WASM_TARGET]);
-        // RUSTFLAGS would replace the flags that a caller or a mod gives. These are joined with them.
+        // RUSTFLAGS would replace the flags that a caller or a mod gives for this target. These are joined with them.
         cargo.arg(format!("--config=target.{WASM_TARGET}.rustflags=['-Ctarget-feature=+simd128']"));
         cargo
     }

@@ -33,6 +33,8 @@ pub(crate) struct Device {
     pub(crate) multi_draw_elements: MultiDrawElements,
     /// From OpenGL 4.4, which macOS lacks.
     pub(crate) bind_textures: Option<BindTextures>,
+    /// Whether a buffer may stay mapped while it is drawn from. That too is from OpenGL 4.4.
+    pub(crate) keeps_mappings: bool,
     pub(crate) description: Description,
     /// Whether the processor shades the pixels, at far more than a GPU's cost.
     pub(crate) is_software: bool,
@@ -100,6 +102,7 @@ impl Device {
             Ok(Self {
                 bind_textures: bind_textures
                     .and_then(|address| std::mem::transmute::<*const c_void, Option<BindTextures>>(address)),
+                keeps_mappings: gl.supported_extensions().contains("GL_ARB_buffer_storage"),
                 is_software: SOFTWARE_DEVICES.iter().any(|name| description.device.contains(name)),
                 max_samples: gl.get_parameter_i32(glow::MAX_SAMPLES),
                 max_anisotropy: if slants { gl.get_parameter_f32(glow::MAX_TEXTURE_MAX_ANISOTROPY) as u32 } else { 1 },

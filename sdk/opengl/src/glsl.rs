@@ -77,14 +77,15 @@ impl Half<'_> {
         if self.for_copies { (MAX_VECTORS / self.length()).max(1) } else { 1 }
     }
 
-    fn text(&self, library: &str, direction: &str, varyings: &[(&str, String)]) -> String {
+    fn text(&self, library: &str, style: &str, direction: &str, varyings: &[(&str, String)]) -> String {
         let varyings: String =
             (0..).zip(varyings).map(|(number, (kind, _))| format!("{direction} {kind} passed{number};\n")).collect();
         let first = if self.for_copies { format!("gl_InstanceID * {}", self.length()) } else { "0".into() };
         let length = self.length() * self.copies_at_once();
         let Self { array, body, .. } = self;
-        let program =
-            format!("#define FIRST {first}\nuniform vec4 {array}[{length}];\n{varyings}void main() {{\n{body}}}\n");
+        let program = format!(
+            "{style}\n#define FIRST {first}\nuniform vec4 {array}[{length}];\n{varyings}void main() {{\n{body}}}\n"
+        );
         library::link(&[SHARED, library].concat(), &program)
     }
 }
@@ -164,8 +165,8 @@ impl<'a> Writer<'a> {
 
     fn finish(self) -> Shader {
         let text = [
-            self.vertex.text(LIBRARIES[0], "out", &self.varyings),
-            self.fragment.text(&[LIBRARIES[1], self.style.unwrap_or_default()].concat(), "in", &self.varyings),
+            self.vertex.text(LIBRARIES[0], "", "out", &self.varyings),
+            self.fragment.text(LIBRARIES[1], self.style.unwrap_or_default(), "in", &self.varyings),
         ];
         Shader {
             text,

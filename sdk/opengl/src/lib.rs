@@ -13,6 +13,7 @@ mod materials;
 mod meshes;
 mod order;
 mod programs;
+mod stream;
 mod style;
 mod targets;
 mod textures;
@@ -139,7 +140,7 @@ impl<S: Style> OpenGl<S> {
         // A mirror's own surface, and whatever else is painted before the walls, must not be hidden early.
         let starts_solid = draws().next().is_some_and(|draw| self.materials.covers(draw));
         if self.device.is_software && starts_solid && view.projection != Projection::Flat {
-            self.draw_depths(frame, view, 0..all)?;
+            self.draw_depths(frame, view)?;
         }
         if solids > 0 {
             self.draw_list(frame, view, 0..solids, |draw| Some(draw.pass.into()))?;
@@ -155,9 +156,9 @@ impl<S: Style> OpenGl<S> {
         Ok(())
     }
 
-    /// Settles the depths of the plain walls that come next in one call, so that hidden pixels are never shaded.
-    fn draw_depths(&mut self, frame: &Frame, view: &View, turns: Range<usize>) -> Result {
-        let solids = self.order.draws(frame, turns).take_while(|draw| self.materials.covers(draw));
+    /// Settles the depths of the plain walls that a view starts with in one call, so that no hidden pixel is shaded.
+    fn draw_depths(&mut self, frame: &Frame, view: &View) -> Result {
+        let solids = self.order.draws(frame, self.order.all()).take_while(|draw| self.materials.covers(draw));
         let mut walls = solids.filter(|draw| self.materials.is_plain_wall(draw)).peekable();
         let Some(&first) = walls.peek() else { return Ok(()) };
         let mut spans = std::mem::take(&mut self.walls);

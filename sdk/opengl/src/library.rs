@@ -2,7 +2,8 @@
 
 /// `library` with only the functions that `program` needs, and then `program`.
 ///
-/// A function must start at the left margin, and end there or on its first line. All else is kept.
+/// A function must start at the left margin, and end there or on its first line. All else is kept. So this is no parser
+/// for GLSL from elsewhere, such as a style's, which belongs in `program`.
 pub(crate) fn link(library: &str, program: &str) -> String {
     let mut needed = vec![program];
     // A function comes before its callers.

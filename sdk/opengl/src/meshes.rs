@@ -11,6 +11,7 @@ use temblor_renderer::{Frame, Mesh, MeshId, Result, Span, Vertex};
 
 use crate::calls::Calls;
 use crate::device::{Device, changes};
+use crate::stream::Stream;
 use crate::textures::{self, POSE_UNIT};
 
 /// By location in `vertex.glsl`: each attribute's components, their type, whether 255 reads as 1, and its offset.
@@ -25,7 +26,7 @@ const ATTRIBUTES: [(i32, u32, bool, usize); 7] = [
 ];
 const EXCESS_LOCATION: u32 = ATTRIBUTES.len() as u32;
 
-/// A buffer is not written again until the frames that read it have been drawn, so no driver has to wait or to copy.
+/// Frames take turns with so many buffers, so that the one to be filled has long been drawn.
 const STREAMS: usize = 3;
 
 /// Where a mesh lies in the static buffers, in elements.
@@ -53,7 +54,8 @@ pub(crate) struct Meshes {
     excess: Arena,
     static_array: glow::VertexArray,
     /// The first holds this frame's mesh.
-    streams: [Stream; STREAMS],
+    streams: [(glow::VertexArray, Stream); STREAMS],
+    frame_place: MeshPlace,
     bound: Option<glow::VertexArray>,
     /// The selected spans: how many indexes each has, and at which byte it starts.
     counts: Vec<i32>,
@@ -66,6 +68,7 @@ impl Meshes {
         let gl = &device.gl;
         // SAFETY: the context is current.
         unsafe {
+            let stream = || gl.create_vertex_array().map(|array| (array, Stream::default()));
             Ok(Self {
                 places: Vec::new(),
                 vertices: Arena::new(gl)?,
@@ -73,7 +76,8 @@ impl Meshes {
                 poses: Arena::new(gl)?,
                 excess: Arena::new(gl)?,
                 static_array: gl.create_vertex_array()?,
-                streams: [Stream::new(gl)?, Stream::new(gl)?, Stream::new(gl)?],
+                streams: [stream()?, stream()?, stream()?],
+                frame_place: MeshPlace::default(),
                 bound: None,
                 counts: Vec::new(),
                 offsets: Vec::new(),
@@ -83,7 +87,10 @@ impl Meshes {
 
     pub(crate) fn clear(&mut self) {
         self.places.clear();
-        (self.vertices.used, self.indexes.used, self.poses.used, self.excess.used) = (0, 0, 0, 0);
+        // New buffers follow, as writing over what a frame may still read makes a driver wait or copy.
+        for arena in [&mut self.vertices, &mut self.indexes, &mut self.poses, &mut self.excess] {
+            (arena.used, arena.capacity) = (0, 0);
+        }
     }
 
     pub(crate) fn add(&mut self, device: &mut Device, mesh: &Mesh) -> Result {
@@ -116,15 +123,12 @@ impl Meshes {
     }
 
     pub(crate) fn set_frame_mesh(&mut self, device: &mut Device, frame: &Frame) -> Result {
+        self.streams[0].1.retire(device)?;
         self.streams.rotate_left(1);
-        let Stream { array, vertices, indexes } = &mut self.streams[0];
-        let before = [vertices.buffer, indexes.buffer];
-        (vertices.used, indexes.used) = (0, 0);
-        vertices.append(&device.gl, &frame.vertices)?;
-        indexes.append(&device.gl, &frame.indexes)?;
-        let (array, buffers) = (*array, [vertices.buffer, indexes.buffer]);
-        if buffers != before {
-            self.attach(device, array, buffers);
+        let parts = [bytemuck::cast_slice(&frame.vertices), bytemuck::cast_slice(&frame.indexes)];
+        self.frame_place.first_index = parts[0].len() / size_of::<u32>();
+        if let Some(buffer) = self.streams[0].1.fill(device, parts)? {
+            self.attach(device, self.streams[0].0, [buffer; 2]);
         }
         Ok(())
     }
@@ -136,7 +140,7 @@ impl Meshes {
     /// Chooses what [`Self::draw_selection`] draws.
     pub(crate) fn select(&mut self, device: &Device, mesh: MeshId, spans: &[Span]) -> MeshPlace {
         let (array, place) = match mesh {
-            MeshId::FRAME => (self.streams[0].array, MeshPlace::default()),
+            MeshId::FRAME => (self.streams[0].0, self.frame_place),
             _ => (self.static_array, self.places[mesh.index()]),
         };
         self.bind(device, array);
@@ -192,25 +196,9 @@ impl Meshes {
     }
 }
 
-/// The buffers of one frame's mesh. They are kept, since fresh memory costs more than the copy into it.
-struct Stream {
-    array: glow::VertexArray,
-    vertices: Arena,
-    indexes: Arena,
-}
-
-impl Stream {
-    fn new(gl: &Calls) -> Result<Self> {
-        let arena = || Arena::new(gl).map(|arena| Arena { usage: glow::STREAM_DRAW, ..arena });
-        // SAFETY: the context is current.
-        Ok(Self { array: unsafe { gl.create_vertex_array()? }, vertices: arena()?, indexes: arena()? })
-    }
-}
-
-/// A buffer that is only appended to, until a level or a frame ends.
+/// A buffer that is only appended to, until a level ends.
 struct Arena {
     buffer: glow::Buffer,
-    usage: u32,
     /// In bytes.
     used: i32,
     capacity: i32,
@@ -221,7 +209,7 @@ impl Arena {
 
     fn new(gl: &Calls) -> Result<Self> {
         // SAFETY: the context is current.
-        Ok(Self { buffer: unsafe { gl.create_buffer()? }, usage: glow::STATIC_DRAW, used: 0, capacity: 0 })
+        Ok(Self { buffer: unsafe { gl.create_buffer()? }, used: 0, capacity: 0 })
     }
 
     /// Returns the number of the first new element.
@@ -233,7 +221,7 @@ impl Arena {
                 self.capacity = needed.saturating_mul(2).max(Self::LEAST_CAPACITY);
                 let old = std::mem::replace(&mut self.buffer, gl.create_buffer()?);
                 gl.bind_buffer(COPY_WRITE_BUFFER, Some(self.buffer));
-                gl.buffer_data_size(COPY_WRITE_BUFFER, self.capacity, self.usage);
+                gl.buffer_data_size(COPY_WRITE_BUFFER, self.capacity, glow::STATIC_DRAW);
                 if self.used > 0 {
                     gl.bind_buffer(COPY_READ_BUFFER, Some(old));
                     gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, self.used);

@@ -110,7 +110,9 @@ fn link(gl: &Calls, text: &Text) -> Result<Program> {
             ("depths", DEPTH_UNIT),
         ];
         for (name, unit) in images.chain(fixed.map(|(name, unit)| (name.to_owned(), unit))) {
-            gl.uniform_1_i32(gl.get_uniform_location(handle, &name).as_ref(), unit as i32);
+            if let Some(location) = gl.get_uniform_location(handle, &name) {
+                gl.uniform_1_i32(Some(&location), unit as i32);
+            }
         }
         Ok(Program { handle, arrays: ARRAY_NAMES.map(|name| (gl.get_uniform_location(handle, name), Vec::new())) })
     }

@@ -4,7 +4,7 @@ use temblor_fixtures::{Program, borrowed};
 use temblor_protocol::demo::records;
 use temblor_scene::Techniques;
 
-use crate::figures::{heading, in_turn, number_after};
+use crate::figures::{Sample, heading, in_turn, number_after};
 use crate::rig::{Drawing, Engine, Rig};
 
 const WHOLE: &str = "demo088-test1";
@@ -19,13 +19,24 @@ const PLAYERS: [(&str, Engine, &str); 3] = [
     ("Temblor with OpenArena's cgame", Engine::Temblor, "+set fs_game oa"),
 ];
 
+/// What one timedemo printed.
+struct Played {
+    frames: f64,
+    rate: f64,
+    /// Temblor's line on single frames.
+    details: String,
+}
+
 pub(crate) fn dropped(rig: &Rig) {
-    let samples = side_by_side(rig, Drawing::Dropped, WHOLE, "The whole demo, with its drawing dropped");
-    let columns =
-        ["Its frames in", "Median ms", "99th percentile, in medians", "Mean of the slowest 1%", "GL calls", "At most"];
+    let runs = side_by_side(rig, Drawing::Dropped, WHOLE, "The whole demo, with its drawing dropped");
+    let columns = ["Engine", "Median ms", "99th percentile, in medians", "Mean of the slowest 1%", "GL calls", "99th"];
     heading("Single frames of that", &columns);
-    for ((name, ..), [_, median, from, mean, calls, most]) in PLAYERS.iter().zip(samples).skip(1) {
-        println!("| {name} | {median} | {from} | {mean} | {:.0} | {:.0} |", calls.median(), most.median());
+    for ((name, ..), runs) in PLAYERS.iter().zip(&runs).skip(1) {
+        let figure = |label| Sample::of(runs.iter().map(|run| run.detail(label)));
+        let in_medians = |label| Sample::of(runs.iter().map(|run| run.detail(label) / run.detail("median")));
+        let [from, mean] = ["slowest 1% from", "averaging"].map(in_medians);
+        let [calls, many] = ["mean", "busiest 1% from"].map(|label| figure(label).median());
+        println!("| {name} | {} | {from} | {mean} | {calls:.0} | {many:.0} |", figure("median"));
     }
 }
 
@@ -36,31 +47,39 @@ pub(crate) fn drawn(rig: &Rig) {
 
 pub(crate) fn techniques(rig: &Rig) {
     cut_demo(rig);
-    let names: Vec<String> = std::iter::once(String::new()).chain(Techniques::all().names()).collect();
-    let samples = in_turn(rig.rounds, &names, |name| {
-        let settings = if name.is_empty() { String::new() } else { format!("+set r_without {name}") };
-        let [dropped, .., calls, _] = play(rig, Engine::Temblor, Drawing::Dropped, WHOLE, &settings);
-        [dropped, calls, play(rig, Engine::Temblor, Drawing::Llvmpipe, START, &settings)[0]]
+    let mut cases = vec![("nothing".to_owned(), String::new())];
+    cases.extend(Techniques::all().names().map(|name| (format!("`{name}`"), format!("+set r_without {name}"))));
+    let samples = in_turn(rig.rounds, &cases, |(_, settings)| {
+        let dropped = play(rig, Engine::Temblor, Drawing::Dropped, WHOLE, settings);
+        [dropped.rate, dropped.detail("mean"), play(rig, Engine::Temblor, Drawing::Llvmpipe, START, settings).rate]
     });
-    heading("Without each technique", &["`r_without`", "Dropped, fps", "Share", "GL calls", "Drawn, fps", "Share"]);
-    for (name, [dropped, calls, drawn]) in names.iter().zip(&samples) {
+    heading("Without each technique", &["Without", "Dropped, fps", "Share", "GL calls", "Drawn, fps", "Share"]);
+    for ((name, _), [dropped, calls, drawn]) in cases.iter().zip(&samples) {
         let shares = [dropped.over(&samples[0][0]), drawn.over(&samples[0][2])];
         println!("| {name} | {dropped} | {} | {:.0} | {drawn} | {} |", shares[0], calls.median(), shares[1]);
     }
 }
 
-fn side_by_side(rig: &Rig, drawing: Drawing, demo: &str, title: &str) -> Vec<[crate::figures::Sample; 6]> {
+/// The runs of each of the players.
+fn side_by_side(rig: &Rig, drawing: Drawing, demo: &str, title: &str) -> [Vec<Played>; PLAYERS.len()] {
     build_openarenas_cgame(rig);
-    let samples = in_turn(rig.rounds, &PLAYERS, |&(_, engine, settings)| play(rig, engine, drawing, demo, settings));
-    heading(title, &["Engine", "Frames a second", "Times ioquake3's"]);
-    for ((name, ..), [rate, ..]) in PLAYERS.iter().zip(&samples) {
-        println!("| {name} | {rate} | {} |", rate.over(&samples[0][0]));
+    let mut runs = PLAYERS.map(|_| Vec::new());
+    for _ in 0..rig.rounds {
+        for (&(_, engine, settings), runs) in PLAYERS.iter().zip(&mut runs) {
+            runs.push(play(rig, engine, drawing, demo, settings));
+        }
     }
-    samples
+    let frames = runs[0][0].frames;
+    assert!(runs.iter().flatten().all(|run| (run.frames / frames - 1.0).abs() < 0.01), "the work is not equal");
+    heading(title, &["Engine", "Frames a second", "Times ioquake3's"]);
+    let rates = runs.each_ref().map(|runs| Sample::of(runs.iter().map(|run| run.rate)));
+    for ((name, ..), rate) in PLAYERS.iter().zip(&rates) {
+        println!("| {name} | {rate} | {} |", rate.over(&rates[0]));
+    }
+    runs
 }
 
-/// The frame rate. For Temblor also the median time, the slowest times over that, and the mean and most GL calls.
-fn play(rig: &Rig, engine: Engine, drawing: Drawing, demo: &str, settings: &str) -> [f64; 6] {
+fn play(rig: &Rig, engine: Engine, drawing: Drawing, demo: &str, settings: &str) -> Played {
     let arguments = match engine {
         Engine::Temblor => format!("timedemo {demo} --size=1280x720 --renderer=gl {settings}"),
         Engine::Ioquake3 => format!("{settings} +set timedemo 1 +set nextdemo quit +demo {demo}"),
@@ -68,10 +87,15 @@ fn play(rig: &Rig, engine: Engine, drawing: Drawing, demo: &str, settings: &str)
     let mut program = Program::start(&mut rig.client(engine, drawing, &arguments));
     assert!(program.finish(), "{arguments} has failed");
     let line = |part: &str| program.log.iter().rfind(|line| line.contains(part));
-    let rate = number_after("seconds", line(" fps").expect("a result"));
-    let [median, from, mean, calls, most] = ["median", "from", "averaging", "mean", "most"]
-        .map(|label| line("ms a frame").map_or(f64::NAN, |details| number_after(label, details)));
-    [rate, median, from / median, mean / median, calls, most]
+    let result = line(" fps").expect("a result");
+    let details = line("ms a frame").cloned().unwrap_or_default();
+    Played { frames: number_after("", result), rate: number_after("seconds", result), details }
+}
+
+impl Played {
+    fn detail(&self, label: &str) -> f64 {
+        number_after(label, &self.details)
+    }
 }
 
 fn cut_demo(rig: &Rig) {

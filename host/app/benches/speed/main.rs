@@ -1,4 +1,4 @@
-//! The figures of `docs/performance.md`: `cargo xtask bench [speed PART...]`. It needs Linux, Xvfb and Debian's ioquake3.
+//! The figures of `docs/performance.md`. It needs Linux, Xvfb and Debian's ioquake3.
 
 mod demo;
 mod figures;

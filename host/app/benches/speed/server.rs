@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use temblor_fixtures::{Program, ask, free_port};
 
-use crate::figures::{heading, in_turn};
+use crate::figures::{Sample, heading, in_turn};
 use crate::rig::{Engine, Rig};
 
 /// ioquake3 answers ten challenges a second.
@@ -50,6 +50,9 @@ fn serve(rig: &Rig, engine: Engine, players: u8) -> [f64; 2] {
     let share = (processor_time(&server) - before).div_duration_f64(started.elapsed());
     let mebibytes = server.status("VmRSS") as f64 / 1024.0;
     assert!(swarm.finish(), "not all played to the end");
+    let rates = swarm.log.iter().filter(|line| line.ends_with("played to the end"));
+    let snapshots = Sample::of(rates.filter_map(|line| line.split_whitespace().nth(2)?.parse().ok())).median();
+    assert!((19.0..21.0).contains(&snapshots), "the work is not equal: {snapshots} snapshots a second");
     [100.0 * share, mebibytes]
 }
 

@@ -1,6 +1,6 @@
 //! The syscalls that neither the stock modules nor OpenArena's make.
 
-use temblor_abi::syscall::{Render, Script, Syscall, System};
+use temblor_abi::syscall::{Render, Script, Space, Syscall, System};
 use temblor_abi::{BakedFont, Key, ModuleKind};
 use temblor_fixtures::write;
 
@@ -22,6 +22,22 @@ fn a_script_is_read_with_its_includes_and_macros_and_a_font_from_its_file() {
     write(home.path().join("evil/ui/b.h"), "#define PAIR(x) x x");
     write(home.path().join("evil/fonts/fontImage_16.dat"), [0; size_of::<BakedFont>()]);
     assert!(Game::in_home(home, "+set fs_game evil").has_printed("rect77two wordsfonts/fontImage_16.dat"));
+}
+
+#[test]
+fn a_query_sees_bounds_that_were_changed_without_linking_again() {
+    const ENTITY: i32 = 4096;
+    let greatest_x = ENTITY + std::mem::offset_of!(temblor_abi::SharedEntity, shared.world_bounds.max) as i32;
+    let (corner, list) = (BUFFER + 16, BUFFER + 32);
+    let count = |plot: Plot| {
+        let plot = plot.call(Syscall::Space(Space::EntitiesInBox), &[Int(corner), Int(corner), Int(list), Int(9)]);
+        let digit = format!("(i32.store (i32.const {BUFFER}) (i32.add (local.get $a) (i32.const 48)))");
+        plot.code(&digit).system(System::Print, &[Text("found ")]).print_buffer()
+    };
+    let plot = Plot::new(ModuleKind::Game).code(&format!("(f32.store (i32.const {corner}) (f32.const 3))"));
+    let plot = count(plot.call(Syscall::Space(Space::LinkEntity), &[Int(ENTITY)]));
+    let plot = count(plot.code(&format!("(f32.store (i32.const {greatest_x}) (f32.const 4))")));
+    assert!(plot.system(System::Print, &[Text("\n")]).run().has_printed("found 0found 1"));
 }
 
 #[test]

@@ -40,8 +40,12 @@ impl State {
     /// Tells the menus.
     pub(crate) fn show_demo_position(&mut self) {
         if let Some((time, length)) = self.demo_position() {
-            self.services.set_cvar(self.settings.demo_time, (time / 1000).to_string());
-            self.services.set_cvar(self.settings.demo_length, (length / 1000).to_string());
+            for (cvar, seconds) in [(self.settings.demo_time, time / 1000), (self.settings.demo_length, length / 1000)]
+            {
+                if self.services.cvar(cvar).int() != seconds {
+                    self.services.set_cvar(cvar, seconds.to_string());
+                }
+            }
         }
     }
 

@@ -49,10 +49,10 @@ impl Level {
                 return Ok(self.point_contents(&call.memory, point, pass)?.bits().cast_signed());
             }
             Space::EntitiesInBox => {
-                let (bounds, to, room) = (read_box(call)?, call.address()?, call.length()?);
-                return self.links.within(bounds).take(room).try_fold(0, |found, id| {
-                    call.memory.write(to.field(found as usize * size_of_val(&id)), &id).map(|()| found + 1)
-                });
+                let (bounds, to, room) = (read_box(call)?, call.ptr()?, call.length()?);
+                let found = self.entities_in(&call.memory, bounds).take(room).collect::<Result<Vec<_>, _>>()?;
+                call.memory.write_all(to, &found)?;
+                return Ok(found.len() as i32);
             }
             Space::InPvs | Space::InPvsIgnorePortals => {
                 return Ok(self.in_pvs(call.value()?, call.value()?, which == Space::InPvs).into());
