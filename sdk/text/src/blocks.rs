@@ -6,7 +6,7 @@ use crate::{Info, Tokens};
 ///
 /// Whatever lies between blocks is skipped, and so is a pair that an info string cannot carry.
 pub fn info_blocks(text: &[u8]) -> Vec<Info> {
-    let (mut tokens, mut blocks) = (Tokens::new(text), Vec::new());
+    let (mut tokens, mut blocks) = (Tokens::with_any_letters(text), Vec::new());
     while tokens.any(|token| token == "{") {
         let mut block = Info::default();
         while let Some(key) = tokens.next().filter(|&key| key != "}") {

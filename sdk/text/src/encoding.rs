@@ -4,8 +4,16 @@ use std::borrow::Cow;
 
 use bstr::{BStr, ByteSlice};
 
-/// A text file's content without its byte-order mark, and as UTF-8 if it was saved as UTF-16.
+/// A text file's content with no byte-order mark, with a line feed for every kind of line end, and as UTF-8 if it was
+/// saved as UTF-16. Other bytes stay as they are, so Latin-1 does too.
 pub fn plain_text(file: &[u8]) -> Cow<'_, [u8]> {
+    match decoded(file) {
+        text if text.contains(&b'\r') => Cow::Owned(text.replace("\r\n", "\n").replace("\r", "\n")),
+        text => text,
+    }
+}
+
+fn decoded(file: &[u8]) -> Cow<'_, [u8]> {
     let from_utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
         Cow::Owned(String::from_utf16_lossy(&units).into_bytes())
@@ -40,12 +48,14 @@ mod tests {
 
     #[test]
     fn every_encoding_reads_as_the_clean_file() {
-        let clean = "set name \"Zoë\"\r\n";
+        let clean = "set name \"Zoë\"\n\nquit";
+        let windows = clean.replace('\n', "\r\n");
         let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-            format!("{mark}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+            format!("{mark}{windows}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
         };
         for saved in [
             clean.into(),
+            clean.replace('\n', "\r").into_bytes(),
             format!("\u{feff}{clean}").into_bytes(),
             utf16("\u{feff}", u16::to_le_bytes),
             utf16("\u{feff}", u16::to_be_bytes),

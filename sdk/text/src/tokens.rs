@@ -12,6 +12,8 @@ use crate::until_nul;
 pub struct Tokens<'a> {
     text: &'a [u8],
     offset: usize,
+    /// The highest byte that a bare word may go on with.
+    last_letter: u8,
 }
 
 fn separates(byte: u8) -> bool {
@@ -21,7 +23,12 @@ fn separates(byte: u8) -> bool {
 impl<'a> Tokens<'a> {
     /// Starts at the beginning of `text`, which ends at its first NUL.
     pub fn new(text: &'a [u8]) -> Self {
-        Self { text: until_nul(text), offset: 0 }
+        Self { text: until_nul(text), offset: 0, last_letter: 127 }
+    }
+
+    /// The same, but a byte above 127 that follows a word's first byte is a letter of it, as in the name of a file.
+    pub fn with_any_letters(text: &'a [u8]) -> Self {
+        Self { last_letter: u8::MAX, ..Self::new(text) }
     }
 
     /// The next token if it is on the current line. Otherwise the line's end is consumed.
@@ -73,7 +80,7 @@ impl<'a> Iterator for Tokens<'a> {
             [] => return None,
             [b'"', body @ ..] => body.find_byte(b'"').map_or((body, body.len() + 1), |end| (&body[..end], end + 2)),
             rest => {
-                let end = rest.iter().position(|&byte| separates(byte)).unwrap_or(rest.len());
+                let end = rest.iter().position(|&byte| byte <= b' ' || byte > self.last_letter).unwrap_or(rest.len());
                 (&rest[..end], end)
             }
         };
@@ -91,6 +98,12 @@ mod tests {
         let text = b"\xef\xbb\xbf{map a//b // gone\r/* gone\n */ \"two\nlines\" \"\" (1 \"open\0 never";
         let tokens: Vec<_> = Tokens::new(text).collect();
         assert_eq!(tokens, ["{map", "a//b", "two\nlines", "", "(1", "open"]);
+    }
+
+    #[test]
+    fn a_high_byte_ends_a_word_unless_it_is_taken_for_a_letter() {
+        assert_eq!(Tokens::new("jürgen x".as_bytes()).collect::<Vec<_>>(), ["j", "rgen", "x"]);
+        assert_eq!(Tokens::with_any_letters("jürgen x".as_bytes()).collect::<Vec<_>>(), ["jürgen", "x"]);
     }
 
     #[test]
