@@ -5,13 +5,18 @@ use std::rc::Rc;
 
 use temblor_abi::Key;
 use temblor_text::BString;
+use temblor_text::command::Args;
 
 use crate::command::Place;
-use crate::{CommandError, Origin, script};
+use crate::{Command, CommandError, Origin, script};
 
-const MAX_WAITING: usize = 1 << 16;
+pub(crate) const MAX_WAITING: usize = 1 << 16;
+/// Bytes that may wait in a queue, and that `exec`, `vstr` and aliases may bring to it in one frame.
+pub(crate) const MAX_TEXT: usize = 16 << 20;
 /// Uses of `exec`, `vstr` and aliases in one frame, beyond which a script is taken to be an endless loop.
 const MAX_EXPANSIONS: usize = 2000;
+/// Loops that are cut in one frame before the queue is emptied, since each costs a whole allowance.
+const MAX_CUTS: usize = 2;
 
 /// Which queue a command joins. A `wait` holds only its own, so a script that waits stops no key and no module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,16 +32,27 @@ pub enum Lane {
     Typed,
 }
 
-pub(crate) struct Waiting {
-    pub(crate) line: BString,
-    pub(crate) origin: Origin,
-    pub(crate) place: Option<Place>,
+pub(crate) enum Waiting {
+    /// Still to be split and expanded.
+    Text { line: BString, origin: Origin, place: Option<Place> },
+    /// Its words are final, whatever bytes they hold.
+    Ready(Command),
 }
 
-/// The commands of `text`, which know their lines if it has a `file`.
+impl Waiting {
+    fn size(&self) -> usize {
+        match self {
+            Self::Text { line, .. } => line.len(),
+            Self::Ready(command) => command.args.words().iter().map(|word| word.len()).sum(),
+        }
+    }
+}
+
+/// The commands of `text`, which know their lines if it has a `file`. It stops at one more than a queue takes.
 pub(crate) fn parse(text: &[u8], origin: Origin, file: Option<Rc<str>>) -> Vec<Waiting> {
     let place = |line| file.clone().map(|file| (file, line));
-    script::commands(text).map(|(line, text)| Waiting { line: text.into(), origin, place: place(line) }).collect()
+    let commands = script::commands(text).take(MAX_WAITING + 1);
+    commands.map(|(line, text)| Waiting::Text { line: text.into(), origin, place: place(line) }).collect()
 }
 
 /// Every queue, oldest first.
@@ -50,14 +66,23 @@ pub(crate) struct Buffer {
 pub(crate) struct Queue {
     lane: Lane,
     commands: VecDeque<Waiting>,
+    /// The size of those together.
+    bytes: usize,
     /// Frames still to pass before the next command.
     pub(crate) wait: u32,
     /// Stopped for the rest of this frame.
     stopped: bool,
-    /// This frame's uses of `exec`, `vstr` and aliases.
-    expansions: usize,
+    spent: Spent,
     /// The fewest commands that it has held in this frame. A loop lies in front of those.
     untouched: usize,
+}
+
+/// What `exec`, `vstr` and aliases have cost a queue in this frame.
+#[derive(Default)]
+struct Spent {
+    expansions: usize,
+    bytes: usize,
+    cuts: usize,
 }
 
 impl Buffer {
@@ -89,15 +114,13 @@ impl Buffer {
     pub(crate) fn pop(&mut self) -> Option<Waiting> {
         self.running =
             self.queues.iter().position(|queue| !queue.stopped && queue.wait == 0 && !queue.commands.is_empty())?;
-        let command = self.running().commands.pop_front();
-        self.running().note_length();
-        command
+        self.running().pop()
     }
 
     pub(crate) fn end_frame(&mut self) {
         for queue in &mut self.queues {
             (queue.wait, queue.stopped) = (queue.wait.saturating_sub(1), false);
-            (queue.expansions, queue.untouched) = (0, usize::MAX);
+            (queue.spent, queue.untouched) = (Spent::default(), usize::MAX);
         }
         self.queues.retain(|queue| queue.wait > 0 || !queue.commands.is_empty());
     }
@@ -107,9 +130,10 @@ impl Buffer {
             self.queues.push(Queue {
                 lane,
                 commands: VecDeque::new(),
+                bytes: 0,
                 wait: 0,
                 stopped: false,
-                expansions: 0,
+                spent: Spent::default(),
                 untouched: usize::MAX,
             });
             self.queues.len() - 1
@@ -119,9 +143,11 @@ impl Buffer {
 
 impl Queue {
     pub(crate) fn append(&mut self, commands: Vec<Waiting>) -> Result<(), CommandError> {
-        if self.commands.len() + commands.len() > MAX_WAITING {
-            return Err(CommandError::BufferFull(MAX_WAITING));
+        let bytes = self.bytes + commands.iter().map(Waiting::size).sum::<usize>();
+        if self.commands.len() + commands.len() > MAX_WAITING || bytes > MAX_TEXT {
+            return Err(CommandError::BufferFull);
         }
+        self.bytes = bytes;
         self.commands.extend(commands);
         Ok(())
     }
@@ -131,19 +157,36 @@ impl Queue {
         self.append(commands).map(|()| self.commands.rotate_right(count))
     }
 
-    /// Inserts what `caller` stands for. If that has become a loop, it is dropped and what follows it stays.
+    /// Inserts the text that `caller` stands for. If that has become a loop, it is dropped and what follows it stays.
     pub(crate) fn expand(
         &mut self,
-        caller: impl FnOnce() -> BString,
-        commands: Vec<Waiting>,
+        caller: &Args,
+        text: &[u8],
+        origin: Origin,
+        file: Option<Rc<str>>,
     ) -> Result<(), CommandError> {
-        self.expansions += 1;
-        let inserted =
-            if self.expansions > MAX_EXPANSIONS { Err(CommandError::Runaway(caller())) } else { self.insert(commands) };
-        inserted.inspect_err(|_| {
-            self.commands.drain(..self.commands.len().saturating_sub(self.untouched));
-            self.expansions = 0;
-        })
+        self.spent.expansions += 1;
+        self.spent.bytes += text.len();
+        let inserted = if self.spent.expansions > MAX_EXPANSIONS || self.spent.bytes > MAX_TEXT {
+            Err(CommandError::Runaway(caller.to_line()))
+        } else {
+            self.insert(parse(text, origin, file))
+        };
+        inserted.inspect_err(|_| self.cut_loop())
+    }
+
+    fn cut_loop(&mut self) {
+        self.spent = Spent { cuts: self.spent.cuts + 1, ..Spent::default() };
+        let kept = if self.spent.cuts > MAX_CUTS { 0 } else { self.untouched };
+        let dropped = self.commands.drain(..self.commands.len().saturating_sub(kept));
+        self.bytes -= dropped.map(|command| command.size()).sum::<usize>();
+    }
+
+    fn pop(&mut self) -> Option<Waiting> {
+        let command = self.commands.pop_front()?;
+        self.bytes -= command.size();
+        self.note_length();
+        Some(command)
     }
 
     /// Stops it for the rest of this frame, which then does not count towards its `wait`.

@@ -1,12 +1,15 @@
 //! The console's own commands.
 
+use temblor_abi::limits::MAX_BIG_STRING;
 use temblor_abi::{CvarFlags, Key};
-use temblor_text::command::{Args, quoted};
+use temblor_text::command::quoted;
 use temblor_text::{BStr, BString, ByteSlice, number, plain_text, text};
 
+use crate::buffer::Waiting;
 use crate::command::Stored;
+use crate::cvars::MAX_NAME;
 use crate::help::FLAG_LETTERS;
-use crate::{Command, CommandDef, CommandError, Console, Cvar, Origin, Scripts, buffer};
+use crate::{Command, CommandDef, CommandError, Console, Cvar, Origin, Scripts};
 
 const MAX_ALIASES: usize = 4096;
 
@@ -122,7 +125,8 @@ fn toggle(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome 
 
 fn vstr(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
     let cvar = cvar(console, command, command.args.word(1))?;
-    console.run_next(command, buffer::parse(cvar.text(), command.origin.and(cvar.origin), None))
+    let (text, origin) = (cvar.text().to_owned(), command.origin.and(cvar.origin));
+    console.buffer.running().expand(&command.args, &text, origin, None)
 }
 
 fn exec(console: &mut Console, command: &Command, scripts: &dyn Scripts) -> Outcome {
@@ -130,10 +134,8 @@ fn exec(console: &mut Console, command: &Command, scripts: &dyn Scripts) -> Outc
     let has_extension = name.rsplit_str("/").next().is_some_and(|file| file.contains(&b'.'));
     let name = text!(name, if has_extension { "" } else { ".cfg" });
     let (script, author) = scripts.read(&name, command.origin).map_err(CommandError::Script)?;
-    console.run_next(
-        command,
-        buffer::parse(&plain_text(&script), command.origin.and(author), Some(name.to_string().into())),
-    )
+    let (origin, file) = (command.origin.and(author), name.to_string().into());
+    console.buffer.running().expand(&command.args, &plain_text(&script), origin, Some(file))
 }
 
 fn alias(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
@@ -147,14 +149,18 @@ fn alias(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
         console.print(lines);
         return Ok(());
     }
-    let plain = !name.is_empty() && name.iter().all(|&byte| byte > b' ' && byte != b';');
+    let plain = (1..=MAX_NAME).contains(&name.len()) && name.iter().all(|&byte| byte > b' ' && byte != b';');
     if !plain || console.is_engine_command(&name) || console.cvars.get(&name).is_some() {
         return Err(CommandError::AliasName(name.into()));
     }
     if console.aliases.len() >= MAX_ALIASES && !console.aliases.contains_key(&name) {
         return Err(CommandError::TooManyAliases(MAX_ALIASES));
     }
-    console.aliases.insert(name, Stored { text: command.args.joined_from(2), origin: command.origin });
+    let text = command.args.joined_from(2);
+    if text.len() >= MAX_BIG_STRING {
+        return Err(CommandError::TooLong { what: "an alias", most: MAX_BIG_STRING - 1 });
+    }
+    console.aliases.insert(name, Stored { text, origin: command.origin });
     console.aliases_changed = true;
     Ok(())
 }
@@ -173,10 +179,10 @@ fn wait(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
 
 fn run_as(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {
     let name = command.args.word(1);
-    let named = Origin::ALL.into_iter().find(|origin| origin.name() == name);
+    let named = Origin::ALL.into_iter().find(|origin| name.eq_ignore_ascii_case(origin.name().as_bytes()));
     let origin = named.ok_or_else(|| CommandError::Unknown { kind: "origin", name: name.into() })?.and(command.origin);
-    let line = command.args.words()[2..].iter().collect::<Args>().to_line();
-    console.buffer.running().insert(vec![buffer::Waiting { line, origin, place: command.place.clone() }])
+    let args = command.args.words()[2..].iter().collect();
+    console.buffer.running().insert(vec![Waiting::Ready(Command { args, origin, place: command.place.clone() })])
 }
 
 fn echo(console: &mut Console, command: &Command, _: &dyn Scripts) -> Outcome {

@@ -7,6 +7,7 @@ use temblor_text::BString;
 use temblor_text::command::Args;
 
 use crate::CvarError;
+use crate::buffer::{MAX_TEXT, MAX_WAITING};
 
 /// Who wrote a command or a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +85,15 @@ impl Command {
         }
     }
 
+    /// Whether it is a script's line such as `r_picmip 3`, which sets a cvar in an engine that has one of that name.
+    pub(crate) fn looks_like_setting(&self) -> bool {
+        const FAMILIES: [&str; 15] =
+            ["bot_", "cg_", "cl_", "com_", "con_", "fs_", "g_", "in_", "j_", "m_", "net_", "r_", "s_", "sv_", "vm_"];
+        let name = self.args.name().to_ascii_lowercase();
+        let is_in_family = FAMILIES.iter().any(|family| name.starts_with(family.as_bytes()));
+        self.place.is_some() && self.args.get(1).is_some() && is_in_family
+    }
+
     /// What to say when nobody takes it.
     pub fn unknown(&self) -> String {
         format!("unknown command {:?}", self.args.name())
@@ -141,8 +151,10 @@ pub enum CommandError {
     Script(String),
     #[error("{0} keeps calling itself with no wait, so the commands that were waiting are dropped")]
     Runaway(BString),
-    #[error("more than {0} commands are waiting, so these are dropped")]
-    BufferFull(usize),
+    #[error("more than {} commands or {} MiB would be waiting, so these are dropped", MAX_WAITING, MAX_TEXT >> 20)]
+    BufferFull,
+    #[error("{what} cannot have more than {most} bytes")]
+    TooLong { what: &'static str, most: usize },
     #[error("{name} is not open to {origin}")]
     Forbidden { name: BString, origin: Origin },
 }

@@ -1,9 +1,10 @@
 //! The script that restores the settings.
 
 use temblor_abi::CvarFlags;
-use temblor_text::command::{Args, quoted};
+use temblor_text::command::Args;
 use temblor_text::{BString, text};
 
+use crate::expand::spell;
 use crate::{Console, Cvar, Origin};
 
 impl Console {
@@ -42,5 +43,6 @@ impl Console {
 
 fn line(origin: Origin, command: &str, name: &[u8], value: &[u8]) -> BString {
     let lowered = if origin == Origin::User { String::new() } else { format!("as {} ", origin.name()) };
-    text!(lowered, command, " ", Args::from_iter([name]).to_line(), " ", quoted(value), "\n")
+    let name = if name.contains(&b'"') { spell(name) } else { Args::from_iter([name]).to_line() };
+    text!(lowered, command, " ", name, " ", spell(value), "\n")
 }

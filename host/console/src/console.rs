@@ -100,6 +100,16 @@ impl Console {
         self.print_line(text!("^3", command.locate(error)));
     }
 
+    /// Takes a command that nobody else has. A script may set a cvar that a module has yet to register, or that only
+    /// another engine has, with no `set`. Anything else is reported.
+    pub fn take_unclaimed(&mut self, command: &Command) {
+        if !command.looks_like_setting() {
+            self.report(command, command.unknown());
+        } else if let Err(error) = builtins::show_or_set(self, command) {
+            self.report(command, error);
+        }
+    }
+
     /// Queues text after what is waiting.
     pub fn append(&mut self, lane: Lane, origin: Origin, text: impl AsRef<[u8]>) {
         if let Err(error) = self.buffer.queue(lane).append(buffer::parse(text.as_ref(), origin, None)) {
@@ -127,8 +137,8 @@ impl Console {
     }
 
     /// Makes a command that was handed out the next to run again.
-    pub fn put_back(&mut self, lane: Lane, Command { args, origin, place }: Command) {
-        self.insert_parsed(lane, vec![Waiting { line: args.to_line(), origin, place }]);
+    pub fn put_back(&mut self, lane: Lane, command: Command) {
+        self.insert_parsed(lane, vec![Waiting::Ready(command)]);
     }
 
     fn insert_parsed(&mut self, lane: Lane, commands: Vec<Waiting>) {
@@ -166,7 +176,7 @@ impl Console {
     /// Runs one line of a module's at once, and hands it back if it is not the console's own.
     pub fn run_now(&mut self, origin: Origin, line: &[u8], scripts: &dyn Scripts) -> Option<Command> {
         self.buffer.enter(Lane::Modules);
-        self.run(Waiting { line: line.into(), origin, place: None }, scripts)
+        self.run(Waiting::Text { line: line.into(), origin, place: None }, scripts)
     }
 
     /// Counts a frame for `wait`.
@@ -174,14 +184,17 @@ impl Console {
         self.buffer.end_frame();
     }
 
-    /// Runs `commands` next, in place of `caller`.
-    pub(crate) fn run_next(&mut self, caller: &Command, commands: Vec<Waiting>) -> Result<(), CommandError> {
-        self.buffer.running().expand(|| caller.args.to_line(), commands)
-    }
-
-    fn run(&mut self, Waiting { line, origin, place }: Waiting, scripts: &dyn Scripts) -> Option<Command> {
-        let (args, origin) = expand(&line, origin, &self.cvars);
-        let command = Command { args, origin, place };
+    fn run(&mut self, waiting: Waiting, scripts: &dyn Scripts) -> Option<Command> {
+        let command = match waiting {
+            Waiting::Ready(command) => command,
+            Waiting::Text { line, origin, place } => match expand(&line, origin, &self.cvars) {
+                Ok((args, origin)) => Command { args, origin, place },
+                Err(error) => {
+                    self.report(&Command { place, ..Command::default() }, error);
+                    return None;
+                }
+            },
+        };
         match self.take(&command, scripts) {
             Ok(false) => return Some(command),
             Ok(true) => {}
@@ -201,7 +214,7 @@ impl Console {
             let Some(builtin) = CommandDef::find(BUILTINS, command) else { return Ok(false) };
             (builtin.run)(self, command, scripts)?;
         } else if let Some(alias) = self.aliases.get(&name) {
-            self.run_next(command, buffer::parse(&alias.text, alias.origin.and(command.origin), None))?;
+            self.buffer.running().expand(&command.args, &alias.text, alias.origin.and(command.origin), None)?;
         } else if self.cvars.get(&name).is_some() {
             builtins::show_or_set(self, command)?;
         } else {

@@ -95,7 +95,8 @@ impl Cvar {
     }
 }
 
-/// Declares a struct of [`CvarId`]s from a table. A row's doc comment is its help text.
+/// Declares a struct of [`CvarId`]s from a table. A row's doc comment is its help text. One that only modules or the
+/// other end of the network read has a field whose name starts with `_`.
 ///
 /// ```
 /// temblor_console::cvar_table! {
@@ -116,7 +117,6 @@ macro_rules! cvar_table {
     }) => {
         $(#[$doc])*
         #[derive(Clone, Copy)]
-        #[allow(dead_code, reason = "some cvars are there for modules to read")]
         $visibility struct $table {
             $(#[doc = $help] $visibility $field: $crate::CvarId,)*
         }

@@ -9,8 +9,12 @@ use temblor_text::{BString, ByteSlice, Info};
 use crate::help::Help;
 use crate::{Cvar, CvarId, Origin};
 
-const MAX_CVARS: usize = 8192;
-const MAX_NAME: usize = 255;
+/// How many cvars there may be when one more is registered, set, or sent by a server. So neither a script nor a server
+/// can take the room that the modules need, and a server not the user's.
+const ROOM_TO_REGISTER: usize = 8192;
+const ROOM_TO_SET: usize = 7168;
+const ROOM_FOR_SERVER: usize = 4096;
+pub(crate) const MAX_NAME: usize = 255;
 const IN_INFO: CvarFlags = CvarFlags::USER_INFO.union(CvarFlags::SERVER_INFO).union(CvarFlags::SYSTEM_INFO);
 /// No code has registered the cvar, so its default and its flags are provisional.
 const UNCLAIMED: CvarFlags = CvarFlags::USER_CREATED.union(CvarFlags::SERVER_CREATED);
@@ -76,8 +80,13 @@ impl Cvars {
         let (mut text, mut left_out) = (Vec::new(), Vec::new());
         let shared = |cvar: &&Cvar| cvar.flags.intersects(flags) && !cvar.flags.contains(CvarFlags::PROTECTED);
         let mut cvars: Vec<&Cvar> = self.iter().filter(shared).collect();
-        // The engine's own keys go first, so that a wordy mod cannot push out the map's name.
-        cvars.sort_by_key(|cvar| (!cvar.help.is_the_engines(), cvar.text().len() > 64));
+        // A huge value is the first to be left out, then the user's notes, then a mod's keys, and the engine's last.
+        // The lists of paks are meant to be long.
+        let is_huge = |cvar: &Cvar| cvar.text().len() > 255 && flags != CvarFlags::SYSTEM_INFO;
+        cvars.sort_by_key(|cvar| {
+            let is_note = cvar.flags.contains(CvarFlags::USER_CREATED);
+            (is_huge(cvar), !cvar.help.is_the_engines(), is_note, cvar.text().len() > 64)
+        });
         for cvar in cvars.into_iter().filter(|cvar| !cvar.text().is_empty() || flags == CvarFlags::SYSTEM_INFO) {
             let pair = temblor_text::text!("\\", cvar.name, "\\", cvar.text());
             if text.len() + pair.len() < limit && Info::check(cvar.text()).is_ok() {
@@ -116,7 +125,7 @@ impl Cvars {
             return Ok(None);
         }
         let is_new = known.is_none();
-        self.check_storable(name, default, CvarFlags::empty())?;
+        self.check_storable(name, default, CvarFlags::empty(), ROOM_TO_REGISTER)?;
         flags &= CvarFlags::all() - UNCLAIMED - CvarFlags::PROTECTED - CvarFlags::GUARDED;
         if flags.contains(CvarFlags::ARCHIVE) {
             flags.remove(CvarFlags::ROM);
@@ -164,7 +173,7 @@ impl Cvars {
 
     /// A change from the console, which creates the cvar if need be, adds `flags`, and heeds every guard.
     pub fn set(&mut self, origin: Origin, name: &[u8], value: &[u8], flags: CvarFlags) -> Result<(), CvarError> {
-        self.check_storable(name, value, flags)?;
+        self.check_storable(name, value, flags, ROOM_TO_SET)?;
         if let Some(cvar) = self.get(name) {
             let guarded = |flag| cvar.flags.contains(flag) && cvar.text() != value;
             let cheats = self.get("sv_cheats").is_some_and(Cvar::is_on);
@@ -205,7 +214,7 @@ impl Cvars {
         let Some(value) = value.map(BString::from).or(self.get(name).map(|cvar| cvar.default.clone())) else {
             return Ok(());
         };
-        self.check_storable(name, &value, CvarFlags::empty())?;
+        self.check_storable(name, &value, CvarFlags::empty(), ROOM_TO_SET)?;
         let id = self.find_or_create(name, &value, CvarFlags::USER_CREATED);
         self.slots[id.0].origin = origin;
         self.assign(id, &value);
@@ -219,7 +228,7 @@ impl Cvars {
 
     /// A key of a server's system info. It may create a cvar, or change one that is meant to come from there.
     pub fn set_from_server(&mut self, name: &[u8], value: &[u8]) -> Result<(), CvarError> {
-        self.check_storable(name, value, CvarFlags::empty())?;
+        self.check_storable(name, value, CvarFlags::empty(), ROOM_FOR_SERVER)?;
         let id = self.find_or_create(name, value, CvarFlags::SERVER_CREATED | CvarFlags::ROM);
         let open = self[id].flags.intersects(UNCLAIMED | CvarFlags::SYSTEM_INFO)
             || ALWAYS_FROM_SERVER.iter().any(|open| name.eq_ignore_ascii_case(open.as_bytes()));
@@ -260,7 +269,7 @@ impl Cvars {
         self.by_name.get(&*lower).copied()
     }
 
-    fn check_storable(&self, name: &[u8], value: &[u8], added: CvarFlags) -> Result<(), CvarError> {
+    fn check_storable(&self, name: &[u8], value: &[u8], added: CvarFlags, room: usize) -> Result<(), CvarError> {
         let known = self.get(name);
         let in_info = (added | known.map(Cvar::flags).unwrap_or_default()).intersects(IN_INFO);
         let plain = name.iter().all(|&byte| byte > b' ') && Info::check(name).is_ok();
@@ -268,7 +277,7 @@ impl Cvars {
             name,
             [
                 (name.is_empty() || name.len() > MAX_NAME || !plain, "cannot be the name of a cvar"),
-                (known.is_none() && self.by_name.len() >= MAX_CVARS, "is one cvar more than the limit of 8192"),
+                (known.is_none() && self.by_name.len() >= room, "cannot be created: there are too many cvars"),
                 (value.len() >= MAX_BIG_STRING, "cannot hold more than 8191 bytes"),
                 (in_info && Info::check(value).is_err(), "is sent in an info string, so it cannot hold \\, ; or \""),
             ],

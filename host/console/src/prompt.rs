@@ -2,7 +2,7 @@
 
 use temblor_abi::Key;
 use temblor_abi::limits::MAX_STRING;
-use temblor_text::{BStr, BString, ByteSlice, text};
+use temblor_text::{BStr, BString, ByteSlice, plain_text, text};
 
 use crate::{Console, Scripts};
 
@@ -23,7 +23,7 @@ impl Prompt {
     /// An empty line, with the history that [`Prompt::history`] gave.
     pub fn with_history(saved: &[u8]) -> Self {
         let mut prompt = Self::default();
-        saved.lines().for_each(|line| prompt.remember(line));
+        plain_text(saved).lines().for_each(|line| prompt.remember(line));
         prompt
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use temblor_abi::{Key, ModuleKind};
 use temblor_console::{CommandDef, Console, CvarFlags, Lane, Origin, Scripts};
-use temblor_text::{BString, color};
+use temblor_text::{BString, color, plain_text};
 
 const UI: Origin = Origin::Module(ModuleKind::Ui);
 
@@ -16,6 +16,8 @@ impl Scripts for Shelf {
         match name {
             b"windows.cfg" => Ok(("\u{feff}ECHO\tone\r\nbind nokey x\r\necho two".into(), Origin::User)),
             b"loop.cfg" => Ok(("exec loop; exec loop".into(), Origin::User)),
+            b"heavy.cfg" => Ok((format!("//{}\nexec heavy; echo never", " ".repeat(4 << 20)).into(), Origin::User)),
+            b"wide.cfg" => Ok(("echo never;".repeat(70_000).into(), Origin::User)),
             _ => Err("no such script".into()),
         }
     }
@@ -80,6 +82,7 @@ fn scripts_give_their_output() {
         ("set a 1; unset a; a; unset name", "> a | name belongs to the engine or a module: use reset"),
         ("name x; reset name; echo $name", "1"),
         ("exec windows; echo three", "one | windows.cfg:2: \"nokey\" is not the name of a key | two | three"),
+        ("echo a${#22}${#3b}b ${#00} ${#zz} \"${#22}\"", "a\";b ${#00} ${#zz} ${#22}"),
         ("map", "usage: map MAP"),
         ("version 2; timescale 2", "version is read only | timescale needs cheats, which devmap turns on"),
         ("slots 4; echo $slots", "slots changes at the next level | 1"),
@@ -95,6 +98,49 @@ fn an_endless_loop_is_cut_and_the_rest_runs() {
         let output = Rig::new().run(format!("{script}; echo alive"));
         assert!(output.contains("keeps calling itself") && output.ends_with("dropped | alive"), "{output}");
     }
+}
+
+#[test]
+fn a_script_that_grows_without_looping_is_cut_too() {
+    let doubling: String = (1..40).map(|level| format!("alias a{level} \"a{0}; a{0}\"\n", level - 1)).collect();
+    let (long, wide) = ("x".repeat(8000), "$v".repeat(9));
+    for (script, refusal) in [
+        (format!("alias a0 \"set x 1\"\n{doubling}a39"), "keeps calling itself"),
+        ("exec heavy".into(), "keeps calling itself"),
+        ("exec wide".into(), "more than 65536 commands"),
+        (format!("set v {long}; echo {wide}"), "a command cannot have more than 65536 bytes"),
+        (format!("set v {long}; set v $v$v"), "cannot hold more than 8191 bytes"),
+        (format!("set v {long}; alias a $v$v"), "an alias cannot have more than 8191 bytes"),
+        ((0..=4096).map(|number| format!("alias a{number} x\n")).collect(), "more than 4096 aliases"),
+    ] {
+        let output = Rig::new().run(format!("{script}; echo alive"));
+        assert!(output.contains(refusal) && output.ends_with(" | alive") && !output.contains("never"), "{output}");
+    }
+}
+
+#[test]
+fn a_queue_takes_only_so_many_loops_and_so_much_text() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.run(format!("alias a a\n{}", "a\n".repeat(60_000))).matches("keeps calling itself").count(), 3);
+    assert!(rig.console.is_idle());
+
+    let megabyte = format!("set a {}\n", "x".repeat(1017)).repeat(1025);
+    rig.run("wait 3");
+    (0..17).for_each(|_| rig.console.append(Lane::Startup, Origin::User, &megabyte));
+    assert!(rig.frame().contains("16 MiB would be waiting"));
+    (0..3).for_each(|_| drop(rig.frame()));
+    assert_eq!(rig.run(format!("{megabyte}echo room again")), "room again");
+}
+
+#[test]
+fn a_server_cannot_use_up_the_cvars_and_a_script_leaves_some_for_modules() {
+    let mut cvars = Rig::new().console.cvars;
+    let names = |family: &'static str| (0..9000).map(move |number| format!("{family}{number}").into_bytes());
+    let none = CvarFlags::empty();
+    let sent = names("sent").filter(|name| cvars.set_from_server(name, b"1").is_ok()).count();
+    let set = names("set").filter(|name| cvars.set(UI, name, b"1", none).is_ok()).count();
+    let registered = names("own").filter(|name| cvars.register(ModuleKind::Ui, name, b"1", none).is_ok()).count();
+    assert_eq!([sent, set, registered], [4096 - 5, 3072, 1024]);
 }
 
 #[test]
@@ -162,13 +208,37 @@ fn a_saved_config_restores_itself() {
     rig.run(
         b"seta mine \"a; $b //c\"; set lost 1; name J\xfcrgen; bind ; \"\"; bind \";\" \"say x; y\"; alias +a \"b; c\"",
     );
-    rig.console.cvars.set_now(UI, b"mine", Some(b"\"; quit\n")).unwrap();
     let (saved, mut fresh) = (rig.console.config(), Rig::new());
     assert_eq!(fresh.run(&saved), "");
     assert_eq!(fresh.console.config(), saved);
     assert_eq!(fresh.console.cvars.get("name").unwrap().text(), b"J\xfcrgen".as_slice());
     assert_eq!(fresh.console.bindings.get(Key::SEMICOLON), "say x; y");
     assert!(fresh.console.cvars.get("lost").is_none());
+}
+
+#[test]
+fn any_text_survives_a_saved_config_and_stays_text() {
+    let awkward = ["\"; map x\n", "a\rmap x", "\" // /* */", "$secret ${#22} $$", "100%s ^1red^", " \t ", "\"\"", "\\"];
+    let each_byte = (1..=255).flat_map(|byte| [vec![byte], vec![b'"', byte, b'$', byte]]);
+    for value in awkward.map(Vec::from).into_iter().chain(each_byte).chain([vec![b'"'; 8191]]) {
+        for origin in [Origin::User, UI] {
+            let (mut rig, mut fresh) = (Rig::new(), Rig::new());
+            rig.console.cvars.set(origin, b"mine", &value, CvarFlags::ARCHIVE).unwrap();
+            rig.console.bindings.set(Key::ascii(b'"'), &value, origin);
+            rig.run("alias +a${#22}$$ $mine");
+            let saved = rig.console.config();
+            assert_eq!(fresh.run(plain_text(&saved)), "", "{saved}");
+            assert_eq!(fresh.console.cvars.get("mine").unwrap().text(), value.as_slice(), "{saved}");
+            assert_eq!(fresh.console.bindings.get(Key::ascii(b'"')), value.as_slice(), "{saved}");
+            assert_eq!(fresh.console.config(), saved);
+        }
+    }
+}
+
+#[test]
+fn only_the_user_can_spell_a_semicolon() {
+    let mut rig = Rig::new();
+    assert_eq!(rig.run_as(UI, "set next echo a${#3b}map x; vstr next"), "a${#3b}map x");
 }
 
 #[test]
