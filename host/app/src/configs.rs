@@ -24,6 +24,7 @@ const OLD_DEFAULTS: &[(&str, &str)] = &[
 
 /// The script that sets up the current game. `elsewhere` holds the folders in which OpenArena may have kept its config.
 pub(crate) fn startup(services: &Services, elsewhere: &[PathBuf]) -> BString {
+    services.set_aside_unreadable_config();
     let saved = services.exec_those_present(&[CONFIG_FILE]);
     let settings = if saved.is_empty() { first_settings(services, elsewhere) } else { saved };
     text!(services.exec_those_present(&["default.cfg"]), settings, services.exec_those_present(&["autoexec.cfg"]))
@@ -67,12 +68,11 @@ fn first_settings(services: &Services, elsewhere: &[PathBuf]) -> BString {
 }
 
 fn imported(old: &[u8]) -> BString {
-    let lines = || old.split(|byte| b"\r\n".contains(byte));
     let says = |command: &Args, (name, value): (&str, &str)| {
         command.word(1).eq_ignore_ascii_case(name.as_bytes())
             && command.joined_from(2).eq_ignore_ascii_case(value.as_bytes())
     };
-    let has_custom_size = lines().any(|line| says(&Args::parse(line), ("r_mode", "-1")));
+    let has_custom_size = old.lines().any(|line| says(&Args::parse(line), ("r_mode", "-1")));
     let carry_over = |line: &[u8]| {
         let command = Args::parse(line);
         let is_idle_size = !has_custom_size && command.word(1).to_ascii_lowercase().starts_with(b"r_custom");
@@ -88,5 +88,5 @@ fn imported(old: &[u8]) -> BString {
             )
         }
     };
-    lines().map(carry_over).collect()
+    old.lines().map(carry_over).collect()
 }

@@ -50,6 +50,8 @@ pub struct Engine {
     pub(crate) is_hosting: bool,
     log: Option<Receiver<String>>,
     next_save: Duration,
+    /// Whether the last save failed, and so is to be tried again.
+    is_unsaved: bool,
     signalled: Arc<AtomicBool>,
 }
 
@@ -97,7 +99,10 @@ impl Engine {
         let client = Client::new(services.clone(), Media { scene, audio });
 
         let (tape, mixer) = match sound_file {
-            Some(file) => (Some(Tape::create(&file, mixer)?), None),
+            Some(file) => {
+                temblor_files::set_aside(&file)?;
+                (Some(Tape::create(&file, mixer)?), None)
+            }
             None => (None, Some(mixer)),
         };
         let engine = Self {
@@ -115,9 +120,9 @@ impl Engine {
             patience,
             purpose,
             tape,
-
             log,
             next_save: Duration::ZERO,
+            is_unsaved: false,
             signalled,
         };
         engine.report_damaged_files();
@@ -236,9 +241,15 @@ impl Engine {
         self.services.console().fail(command.locate(error));
     }
 
-    pub(crate) fn save_config(&self) {
-        if self.purpose == Purpose::Play && self.services.console().take_config_changed() {
-            self.services.save_config(CONFIG_FILE.as_bytes()).map_or_else(|error| log::warn!("{error}"), drop);
+    pub(crate) fn save_config(&mut self) {
+        let has_changed = self.services.console().take_config_changed();
+        if self.purpose != Purpose::Play || !(has_changed || self.is_unsaved) {
+            return;
+        }
+        let failure = self.services.save_config(CONFIG_FILE.as_bytes()).err();
+        self.is_unsaved = failure.is_some();
+        if let Some(error) = failure.filter(|_| has_changed) {
+            log::warn!("{error}");
         }
     }
 
@@ -286,7 +297,7 @@ impl Engine {
             || self.client.offer_to_ui(command)?
             || self.client.forward(command)?;
         if !taken && !command.args.name().starts_with(b"-") {
-            self.services.console().report(command, command.unknown());
+            self.services.console().take_unclaimed(command);
         }
         Ok(())
     }
@@ -298,7 +309,7 @@ impl Engine {
             (Ok(true), true) if !was_running => self.client.connect_locally()?,
             (Ok(true), false) if was_running => self.client.disconnect()?,
             (Ok(taken), _) => return Ok(taken),
-            (Err(error @ (ServerError::Load(_) | ServerError::Game(_) | ServerError::Settings(_))), false) => {
+            (Err(error @ (ServerError::Load(_) | ServerError::Game(_))), false) => {
                 return Err(error.into());
             }
             (Err(error), _) => self.services.console().fail(command.locate(error)),

@@ -26,7 +26,6 @@ pub struct Launch {
     /// The name or the path of the first renderer.
     pub(crate) renderer: String,
     pub(crate) log: Option<Receiver<String>>,
-
     pub(crate) purpose: Purpose,
     pub(crate) sound_file: Option<PathBuf>,
     pub(crate) signalled: Arc<AtomicBool>,

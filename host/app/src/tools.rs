@@ -63,6 +63,7 @@ impl Tool {
     pub fn leads_to_play(&self, folders: &Folders, command_line: &mut CommandLine) -> Result<bool> {
         if let Self::Mod(modding) = self { modding.lead_to_play(folders, command_line) } else { Ok(false) }
     }
+
     /// Does the job. Of the `+commands`, only `+set fs_game` has a meaning for those that run no game.
     pub fn run(self, folders: &Folders, command_line: &CommandLine) -> Result<()> {
         let idle = command_line.commands().iter().find(|command| !Args::parse(command).is("set"));

@@ -14,6 +14,9 @@ use crate::{FileError, Pak, pack, pak};
 /// The largest file that is read into memory. It stops a zip bomb; the largest real map has 11 MB.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
+/// Room for some 100,000 files. The largest real archive has under 4,000.
+const MAX_DIRECTORY_BYTES: u64 = 16 << 20;
+
 /// Checking a download unpacks it, and must end even if that would give terabytes.
 const MAX_UNPACKED: u64 = 8 << 30;
 
@@ -40,7 +43,8 @@ impl Archive {
                 let (names, ranges) = pack::directory(&path)?;
                 return Ok((names, Vec::new(), Content::Pack(ranges)));
             }
-            let zip = ZipArchive::new(Reopened { path: path.as_path().into(), file: None })?;
+            let reader = Reopened { path: path.as_path().into(), file: None, directory_bytes: Some(0) };
+            let zip = ZipArchive::new(reader)?;
             let crcs = read_crcs(&path, zip.central_directory_start())?;
             // The clone has no file open.
             Ok((zip.file_names_raw().map(fold).collect(), crcs, Content::Zip(zip.clone())))
@@ -59,13 +63,14 @@ impl Archive {
     /// Reads every entry, which checks it against its CRC.
     pub(crate) fn verify(&self) -> io::Result<()> {
         let Content::Zip(zip) = &self.content else { return Ok(()) };
-        let (mut zip, mut room) = (zip.clone(), MAX_UNPACKED);
+        // The zip library refuses an entry as soon as it outgrows its declared size.
+        if (0..self.names.len()).map(|entry| self.size(entry)).fold(0, u64::saturating_add) > MAX_UNPACKED {
+            return Err(io::Error::other(format!("it unpacks to more than {} GiB", MAX_UNPACKED >> 30)));
+        }
+        let mut zip = zip.clone();
         for (entry, name) in self.names.iter().enumerate() {
-            let mut read = || io::copy(&mut zip.by_index(entry)?.take(room), &mut io::sink());
-            room -= read().map_err(|cause| io::Error::other(format!("its file {name} is damaged: {cause}")))?;
-            if room == 0 {
-                return Err(io::Error::other(format!("it unpacks to more than {} GiB", MAX_UNPACKED >> 30)));
-            }
+            let mut read = || io::copy(&mut zip.by_index(entry)?, &mut io::sink());
+            read().map_err(|cause| io::Error::other(format!("its file {name} is damaged: {cause}")))?;
         }
         Ok(())
     }
@@ -98,12 +103,21 @@ pub(crate) fn read_bounded(reader: impl Read, size: u64) -> io::Result<Vec<u8>> 
     if length as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
+/// Refuses a directory of this size if it is over the limit.
+pub(crate) fn check_directory(bytes: u64) -> io::Result<()> {
+    let refusal = || format!("its directory is larger than the limit of {} MiB", MAX_DIRECTORY_BYTES >> 20);
+    if bytes > MAX_DIRECTORY_BYTES { Err(io::Error::other(refusal())) } else { Ok(()) }
+}
+
 /// The zip library merges entries of one name, and a checksum counts each.
 fn read_crcs(path: &Path, directory: u64) -> io::Result<Vec<u8>> {
     let (mut file, mut header, mut crcs) = (BufReader::new(File::open(path)?), [0; 46], Vec::new());
     file.seek(SeekFrom::Start(directory))?;
+    let mut bytes = 0;
     while file.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
         let (crc, size, lengths) = (&header[16..20], &header[24..28], header[28..34].as_chunks().0);
+        bytes += header.len() as u64;
+        check_directory(bytes)?;
         crcs.extend(crc.iter().filter(|_| size != [0; 4]));
         file.seek_relative(lengths.iter().map(|&length| i64::from(u16::from_le_bytes(length))).sum())?;
     }
@@ -115,6 +129,8 @@ fn read_crcs(path: &Path, directory: u64) -> io::Result<Vec<u8>> {
 struct Reopened {
     path: Arc<Path>,
     file: Option<BufReader<File>>,
+    /// How much has been read, in the original, which reads nothing but the directory. The zip library sets no limit.
+    directory_bytes: Option<u64>,
 }
 
 impl Reopened {
@@ -128,13 +144,18 @@ impl Reopened {
 
 impl Clone for Reopened {
     fn clone(&self) -> Self {
-        Self { path: self.path.clone(), file: None }
+        Self { path: self.path.clone(), file: None, directory_bytes: None }
     }
 }
 
 impl Read for Reopened {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file()?.read(buffer)
+        let count = self.file()?.read(buffer)?;
+        if let Some(bytes) = &mut self.directory_bytes {
+            *bytes += count as u64;
+            check_directory(*bytes)?;
+        }
+        Ok(count)
     }
 }
 

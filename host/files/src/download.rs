@@ -45,6 +45,7 @@ impl Draft {
             return Err(io::Error::other("what arrived is not the pak that the server uses: its checksum differs"));
         }
         archive.verify()?;
+        self.file.as_file().sync_data()?;
         let [usual, spare] = self.places;
         let place = if usual.exists() { spare } else { usual };
         self.file.persist_noclobber(&place).map(|_| place).map_err(io::Error::from)

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use temblor_text::BString;
 
-use crate::archive::read_bounded;
+use crate::archive::{check_directory, read_bounded};
 use crate::path::fold;
 
 const ENTRY_SIZE: usize = 64;
@@ -28,8 +28,10 @@ pub(crate) fn directory(path: &Path) -> io::Result<(Vec<BString>, Vec<Range<u64>
         let name = fold(entry[..NAME_SIZE].split(|&byte| byte == 0).next().unwrap_or_default());
         within(&name, &entry[NAME_SIZE..]).map(|range| (name, range))
     };
+    let directory = within(&"its directory", &header[4..])?;
+    check_directory(directory.end - directory.start)?;
     // The first of two equal names wins here, and the last in a pk3.
-    read(path, &within(&"its directory", &header[4..])?)?.as_chunks().0.iter().rev().map(entry).collect()
+    read(path, &directory)?.as_chunks().0.iter().rev().map(entry).collect()
 }
 
 pub(crate) fn read(path: &Path, range: &Range<u64>) -> io::Result<Vec<u8>> {

@@ -195,6 +195,7 @@ impl Tape {
             log::warn!("{} is cut off: it was replayed as far as it goes", reader.path().display());
         }
     }
+
     fn write(&mut self, entry: &Entry) {
         if let (Mode::Recording(writer), None) = (&mut self.mode, &self.failure) {
             self.failure = writer.write(entry).inspect_err(|error| log::warn!("{error}")).err();

@@ -19,7 +19,7 @@ pub enum LoadError {
     Module(#[from] VmError),
     #[error("the server plays with a vm/{0} module that is not installed here, or with another version of it")]
     OtherModule(&'static str),
-    #[error("{0}: the network protocol carries only ASCII names with no %, so rename this map")]
+    #[error("{0}: the network protocol carries only ASCII names with no %, ; or \", so rename this map")]
     MapName(temblor_text::BString),
     #[error("there is no home folder on this system: name one with --home")]
     NoHome,

@@ -16,6 +16,7 @@ mod map;
 mod modules;
 mod outside;
 mod recording;
+mod scripts;
 mod secrets;
 mod services;
 mod startup;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use temblor_files::{Files, GamePath, Location};
 use temblor_formats::bsp::Bsp;
-use temblor_text::{BString, Tokens, text};
+use temblor_text::{BString, Info, Tokens, text};
 use temblor_world::World;
 
 use crate::{LoadError, Services};
@@ -33,7 +33,8 @@ impl Map {
 
     /// Refuses a name that a server could not tell its clients, even the local one.
     pub fn check_name(name: &[u8]) -> Result<(), LoadError> {
-        if temblor_protocol::is_sendable(name) { Ok(()) } else { Err(LoadError::MapName(name.into())) }
+        let can_be_told = temblor_protocol::is_sendable(name) && Info::check(name).is_ok();
+        if can_be_told { Ok(()) } else { Err(LoadError::MapName(name.into())) }
     }
 
     /// Reads and checks a map.

@@ -16,7 +16,7 @@ use crate::Services;
 pub struct Recording {
     /// Where it lies.
     pub path: PathBuf,
-    /// There is none while a journal is replayed.
+    /// There is none while a journal is replayed, or once a write has failed.
     file: Option<File>,
     encoder: Encoder,
 }
@@ -81,6 +81,10 @@ impl Recording {
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), RecordError> {
         let written = self.file.iter_mut().try_for_each(|file| file.write_all(bytes));
+        if written.is_err() {
+            // Whatever came after half a record would be taken for its rest.
+            self.file = None;
+        }
         Ok(written.map_err(|cause| FileError::Write { file: self.path.clone(), cause })?)
     }
 }

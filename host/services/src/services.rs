@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use temblor_abi::syscall::{EXTENSION_CVAR, Extension, Syscall};
 use temblor_abi::{CvarFlags, ModuleKind, RealTime};
-use temblor_console::{Command, Console, Cvar, CvarId, Origin, Scripts, cvar_table};
-use temblor_files::{Files, GameDir, GamePath};
+use temblor_console::{Command, Console, Cvar, CvarId, Origin, cvar_table};
+use temblor_files::{Files, GameDir};
 use temblor_net::{Journal, Resolver};
 use temblor_protocol::Versions;
-use temblor_text::BString;
 use temblor_text::command::Args;
 use temblor_vm::{Limits, Sandbox};
 
@@ -28,8 +27,8 @@ cvar_table! {
         /// The mod's folder; empty for the base game.
         game: "fs_game" = "", SYSTEM_INFO | INIT;
         /// Where game data was looked for and how to get it, if none was found.
-data_notice: "fs_notice" = "", ROM;
-/// 1 prints details that help to find faults.
+        data_notice: "fs_notice" = "", ROM;
+        /// 1 prints details that help to find faults.
         developer: "developer" = "0";
         /// 1 in the dedicated server, and 2 in one that reports to masters.
         dedicated: "dedicated" = "0", INIT;
@@ -60,7 +59,6 @@ pub struct Setup {
     pub circumstances: Circumstances,
     /// The modules for a game that brings none.
     pub stock: StockModules,
-
     /// A private folder for compiled modules, such as [`Folders::cache`].
     pub cache: Option<PathBuf>,
     /// Where printed text goes besides the scrollback, such as [`crate::terminal::echo`].
@@ -266,23 +264,5 @@ impl Services {
     /// Unix seconds and the local time, as of this frame.
     pub fn real_time(&self) -> (i64, RealTime) {
         self.calendar.after(self.now())
-    }
-}
-
-impl Scripts for Services {
-    fn read(&self, name: &[u8], reader: Origin) -> Result<(Vec<u8>, Origin), String> {
-        let path = GamePath::parse(name).map_err(|error| error.to_string())?;
-        let content = if reader == Origin::User { self.read_file(&path) } else { self.read_unless_private(&path) };
-        // What a mod ships may do what its menus may. A module can write any loose file but a `.cfg`.
-        let is_shipped = self.files().locate(&path).is_some_and(|location| location.packed && location.in_mod);
-        let is_users = !is_shipped && path.extension().is_some_and(|extension| extension == "cfg");
-        Ok((
-            content.map_err(|error| error.to_string())?,
-            if is_users { Origin::User } else { Origin::Module(ModuleKind::Ui) },
-        ))
-    }
-
-    fn list(&self, folder: &str, suffix: &str) -> Vec<BString> {
-        self.files().list(folder, suffix)
     }
 }

@@ -32,7 +32,7 @@ impl Services {
                 console.put_back(Lane::Startup, command);
                 break;
             }
-            console.report(&command, command.unknown());
+            console.take_unclaimed(&command);
         }
 
         let unfinished = !console.is_done(Lane::Startup);

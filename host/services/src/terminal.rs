@@ -7,10 +7,13 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 use temblor_text::color;
 
-/// Game text as a terminal can show it: no colour codes, Latin-1 where it is not UTF-8, and no control character that
-/// could move the cursor.
+/// Game text as a terminal can show it: [`harmless`], and with no colour codes.
 pub fn printable(text: &[u8]) -> String {
-    let text = color::strip(text);
+    harmless(&color::strip(text))
+}
+
+/// Text with no control character that could move the cursor. It is taken for Latin-1 where it is not UTF-8.
+pub fn harmless(text: &[u8]) -> String {
     let characters = text
         .utf8_chunks()
         .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| char::from(byte))));

@@ -55,7 +55,7 @@ impl Part {
             |name: &str| command.args.get(2).is_none_or(|wanted| wanted.eq_ignore_ascii_case(name.as_bytes()));
         let parts: Vec<_> = PARTS.into_iter().filter(|(name, _)| is_named(name)).map(|(_, part)| part).collect();
         Some(parts)
-            .filter(|parts| command.args.word(1) == "reload" && !parts.is_empty())
+            .filter(|parts| command.args.word(1).eq_ignore_ascii_case(b"reload") && !parts.is_empty())
             .ok_or("usage: mod reload [game, cgame, ui or assets]")
     }
 

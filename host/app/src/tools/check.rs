@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use temblor_files::{Files, GamePath};
+use temblor_services::terminal::harmless;
 
 use findings::{Findings, Inspector};
 
@@ -62,14 +63,16 @@ impl Check {
         is_one_of_many: bool,
     ) -> Result<()> {
         let place = files.locate(name).map_or(name.to_string(), |location| location.to_string());
-        match &findings.outcome {
-            Ok(summary) => writeln!(out, "{place}: {summary}")?,
-            Err(cause) => writeln!(out, "{place}: refused: {cause}")?,
-        }
-        findings.warnings.iter().try_for_each(|warning| writeln!(out, "  warning: {warning}"))?;
+        let mut lines = vec![match &findings.outcome {
+            Ok(summary) => format!("{place}: {summary}"),
+            Err(cause) => format!("{place}: refused: {cause}"),
+        }];
+        lines.extend(findings.warnings.iter().map(|warning| format!("  warning: {warning}")));
         if self.verbose || !is_one_of_many {
-            findings.used.iter().try_for_each(|location| writeln!(out, "  uses {location}"))?;
+            lines.extend(findings.used.iter().map(|location| format!("  uses {location}")));
         }
+        // The names come from strangers' files.
+        lines.iter().try_for_each(|line| writeln!(out, "{}", harmless(line.as_bytes())))?;
         Ok(())
     }
 }

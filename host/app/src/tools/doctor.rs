@@ -30,8 +30,8 @@ struct Report(Vec<(Health, &'static str, String)>);
 
 pub(super) fn run(folders: &Folders) -> Result<()> {
     let mut report = Report::default();
-    report.folder("home", folders.home().ok().as_deref(), "name another with --home");
-    report.folder("cache", Folders::cache().as_deref(), "set XDG_CACHE_HOME to another");
+    report.folder("home", folders.home().ok().as_deref(), Health::Broken, "name another with --home");
+    report.folder("cache", Folders::cache().as_deref(), Health::Lacking, "set XDG_CACHE_HOME to another");
     let open = |folders: &Folders| anyhow::Ok(Files::open(folders.layout(None)?)?);
     let files = open(folders).or_else(|error| {
         report.add(Health::Broken, "data", format!("{error}"));
@@ -39,7 +39,7 @@ pub(super) fn run(folders: &Folders) -> Result<()> {
     });
     if let Ok(files) = files {
         if let Some(config) = &files.layout().config {
-            report.folder("config", Some(config), "set XDG_CONFIG_HOME to another");
+            report.folder("config", Some(config), Health::Broken, "set XDG_CONFIG_HOME to another");
         }
         report.data(&files, folders);
         report.renderers(Arc::new(files))?;
@@ -66,14 +66,14 @@ impl Report {
         );
     }
 
-    fn folder(&mut self, topic: &'static str, folder: Option<&Path>, advice: &str) {
+    fn folder(&mut self, topic: &'static str, folder: Option<&Path>, if_unwritable: Health, advice: &str) {
         let Some(folder) = folder else {
             return self.add(Health::Broken, topic, format!("this user has none: {advice}"));
         };
         match std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)) {
             Ok(_) => self.add(Health::Fine, topic, folder.display().to_string()),
             Err(cause) => {
-                self.add(Health::Broken, topic, format!("{} cannot be written ({cause}): {advice}", folder.display()))
+                self.add(if_unwritable, topic, format!("{} cannot be written ({cause}): {advice}", folder.display()))
             }
         }
     }
@@ -131,7 +131,7 @@ impl Report {
                 Err(error) => {
                     let advice = match source.code {
                         RendererCode::File(_) => "rebuild it, or remove its file",
-                        _ => "the cache folder must be writable, and not mounted noexec",
+                        _ => "the cache folder must not be mounted noexec",
                     };
                     self.add(Health::Broken, "renderer", format!("{error}: {advice}"));
                 }

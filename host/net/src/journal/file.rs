@@ -10,6 +10,8 @@ use super::{Entry, Start};
 pub const MAGIC: &[u8; 8] = b"TEMBLORJ";
 /// The version of the format.
 pub const VERSION: u32 = 1;
+/// The largest entry is the content of a loose file, which has at most 256 MiB.
+const MAX_ENTRY_BYTES: u32 = 320 << 20;
 
 /// Why a journal could not be written, read or repeated.
 #[derive(Debug, thiserror::Error)]
@@ -105,6 +107,10 @@ impl Reader {
     fn entry(&mut self) -> Result<Option<Entry>, JournalError> {
         let Some(length) = self.number()? else { return Ok(None) };
         self.count += 1;
+        if length > MAX_ENTRY_BYTES {
+            let cause = format!("entry {} is damaged: it claims more than {} MiB", self.count, MAX_ENTRY_BYTES >> 20);
+            return Err(blame(&self.path, cause));
+        }
         let entry = self.bytes(length)?.map(|bytes| postcard::from_bytes(&bytes)).transpose();
         entry.map_err(|cause| blame(&self.path, format!("entry {} is damaged: {cause}", self.count)))
     }

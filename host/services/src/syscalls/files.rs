@@ -4,12 +4,13 @@ use std::io::{Cursor, Read, Seek, Write};
 
 use temblor_abi::syscall::File;
 use temblor_abi::{FileMode, SeekFrom};
-use temblor_files::{FileError, GamePath};
+use temblor_files::{FileError, GamePath, Replacement};
 use temblor_text::{BString, ByteSlice, text};
 use temblor_vm::{Call, Fault, Guest};
 
 use crate::Services;
 use crate::budget::COST_OF_A_FILE;
+use crate::terminal::harmless;
 
 const MAX_OPEN: usize = 63;
 const MAX_LISTED: usize = 4095;
@@ -22,7 +23,7 @@ pub(super) struct OpenFiles(Vec<Option<Open>>);
 
 enum Open {
     Reading(Cursor<Vec<u8>>),
-    Writing(std::fs::File, GamePath),
+    Writing(Replacement, GamePath),
     /// With the count of [`Services::reopen_logs`] as it was opened.
     Appending(std::fs::File, GamePath, u32),
     DivertedLog,
@@ -61,7 +62,7 @@ impl OpenFiles {
                     open.write(bytes, services);
                 }
             }
-            File::Close => drop(self.slot(call)?.map(Option::take)),
+            File::Close => self.slot(call)?.and_then(Option::take).into_iter().for_each(Open::close),
             File::Seek => {
                 let (slot, offset) = (self.slot(call)?, i64::from(call.int()?));
                 let to = match call.checked("seek origin", SeekFrom::from_number)? {
@@ -71,11 +72,8 @@ impl OpenFiles {
                 };
                 let moved = match slot {
                     Some(Some(Open::Reading(content))) => content.seek(to).is_ok(),
-                    // A jump past the end would make a file longer than what was written to it.
-                    Some(Some(Open::Writing(file, _) | Open::Appending(file, ..))) => {
-                        let (moved, end) = (file.seek(to), file.metadata().map_or(0, |data| data.len()));
-                        moved.is_ok_and(|place| place <= end || file.seek(std::io::SeekFrom::End(0)).is_err())
-                    }
+                    Some(Some(Open::Writing(replacement, _))) => seek_within(replacement.file(), to),
+                    Some(Some(Open::Appending(file, ..))) => seek_within(file, to),
                     _ => false,
                 };
                 return Ok(if moved { 0 } else { -1 });
@@ -110,6 +108,13 @@ impl OpenFiles {
     }
 }
 
+/// Many modules leave it to the engine to close their files.
+impl Drop for OpenFiles {
+    fn drop(&mut self) {
+        self.0.drain(..).flatten().for_each(Open::close);
+    }
+}
+
 impl Open {
     fn new(path: GamePath, mode: FileMode, services: &Services) -> Result<Self, FileError> {
         let files = services.files();
@@ -131,6 +136,12 @@ impl Open {
         }
     }
 
+    fn close(self) {
+        if let Self::Writing(replacement, _) = self {
+            replacement.finish().unwrap_or_else(|error| log::warn!("{error}"));
+        }
+    }
+
     fn length(&self) -> u64 {
         if let Self::Reading(content) = self { content.get_ref().len() as u64 } else { 0 }
     }
@@ -142,18 +153,20 @@ impl Open {
             services.files().append(path).map_or_else(|error| log::warn!("{error}"), |fresh| *file = fresh);
         }
         match (&mut *self, services.game_log.borrow_mut().as_mut()) {
-            (Self::Writing(file, path) | Self::Appending(file, path, _), _) => {
-                if let Err(error) = file.write_all(bytes) {
+            (Self::Writing(replacement, path), _) => {
+                if let Err(error) = replacement.file().write_all(bytes) {
                     log::warn!("{path}: cannot write: {error}");
-                    // A log goes on once the disk has room again and it is reopened.
-                    if matches!(self, Self::Writing(..)) {
-                        *self = Self::Sink;
-                    }
+                    // That drops the replacement, and the old content stays.
+                    *self = Self::Sink;
                 }
+            }
+            // A log goes on once the disk has room again.
+            (Self::Appending(file, path, _), _) => {
+                file.write_all(bytes).unwrap_or_else(|error| log::warn!("{path}: cannot write: {error}"));
             }
             // The log is then all that the run is for.
             (Self::DivertedLog, Some(sink)) => {
-                if let Err(error) = sink.write_all(bytes) {
+                if let Err(error) = sink.write_all(harmless(bytes).as_bytes()) {
                     services.console().fail(format!("cannot print the game log: {error}"));
                     services.quit();
                     *self = Self::Sink;
@@ -162,6 +175,12 @@ impl Open {
             _ => {}
         }
     }
+}
+
+/// A jump past the end would make a file longer than what was written to it.
+fn seek_within(file: &mut std::fs::File, to: std::io::SeekFrom) -> bool {
+    let (moved, end) = (file.seek(to), file.metadata().map_or(0, |data| data.len()));
+    moved.is_ok_and(|place| place <= end || file.seek(std::io::SeekFrom::End(0)).is_err())
 }
 
 fn list(call: &mut Call<'_>, services: &Services) -> Result<i32, Fault> {
