@@ -1,5 +1,6 @@
 //! Maps. Quake III's IBSP version 46 is read as it is, and the older games' maps are converted to the same.
 
+pub(crate) mod limits;
 pub(crate) mod lump;
 mod parse;
 
@@ -12,7 +13,6 @@ use temblor_renderer::Few;
 use temblor_text::BString;
 
 use crate::Embedded;
-pub(crate) use parse::check_tree;
 
 pub use lump::{BspError, Lump};
 
@@ -22,6 +22,8 @@ pub const LIGHTMAP_SIZE: usize = 128;
 pub const MAX_AREAS: usize = 256;
 /// No leaf lies deeper in the tree than this, so that a walk may recurse.
 pub const MAX_TREE_DEPTH: usize = 1024;
+/// The most control points along one side of a patch.
+pub const MAX_PATCH_SIDE: usize = 31;
 
 /// A map. Every index and range is within the list that it names, and every position and plane is finite.
 #[derive(Clone, Debug, Default)]
@@ -337,6 +339,7 @@ impl Visibility {
     pub(crate) fn new(clusters: usize, rows: Vec<u8>) -> Self {
         Self { clusters, row_size: clusters.div_ceil(8), rows }
     }
+
     /// Every leaf's cluster is below this.
     pub fn clusters(&self) -> usize {
         self.clusters

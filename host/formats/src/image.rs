@@ -47,7 +47,7 @@ pub enum ImageError {
     TgaKind { kind: u8, bits: u8 },
     #[error("this kind of PCX is not supported: use run lengths, and one or three planes of 8 bits")]
     PcxKind,
-    #[error("a row of {bytes} bytes cannot hold {width} pixels")]
+    #[error("a row of {width} pixels cannot have {bytes} bytes")]
     PcxRow { bytes: usize, width: usize },
     #[error("it does not begin with WAD2")]
     NotWad,

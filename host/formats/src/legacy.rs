@@ -19,7 +19,7 @@ mod tree;
 use glam::Vec3;
 use temblor_abi::{Bounds, Contents, SurfaceFlags};
 
-use crate::bsp::{self, Bsp, BspError, Game, Lump};
+use crate::bsp::{self, Bsp, BspError, Game};
 use crate::{Embedded, Neighbours};
 use entities::{Entity, Solidity};
 use faces::Face;
@@ -98,14 +98,4 @@ fn add_box(map: &mut Bsp, Bounds { min, max }: Bounds, contents: Contents) -> st
     }
     map.brushes.push(bsp::Brush { sides: first..map.brush_sides.len(), shader });
     map.brushes.len() - 1..map.brushes.len()
-}
-
-/// Records may share what they refer to, so a small file could describe more than memory holds.
-struct Budget(usize);
-
-impl Budget {
-    fn spend(&mut self, amount: usize, lump: Lump, what: &str) -> Result<(), BspError> {
-        self.0 = self.0.checked_sub(amount).ok_or_else(|| lump.error(format_args!("it describes too many {what}")))?;
-        Ok(())
-    }
 }

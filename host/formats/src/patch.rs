@@ -15,6 +15,8 @@ const MAX_ERROR: f32 = 4.0;
 const FLAT_ERROR: f32 = 0.1;
 /// Segments along one side of a patch.
 const MAX_SEGMENTS: usize = 64;
+/// A round hands a division on by at least one patch. Only a row of more patches than this can keep a crack.
+const MAX_ROUNDS: usize = 256;
 
 /// Vertices in rows.
 #[derive(Clone, Debug)]
@@ -57,8 +59,8 @@ struct Span {
 
 fn agree_on_edges(patches: &mut [[Vec<Span>; 2]]) {
     let mut finest = HashMap::new();
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
+    for _ in 0..MAX_ROUNDS {
+        let mut changed = false;
         for span in patches.iter_mut().flatten().flatten() {
             for edge in &span.edges {
                 let shared = finest.entry(*edge).or_insert(0);
@@ -66,6 +68,9 @@ fn agree_on_edges(patches: &mut [[Vec<Span>; 2]]) {
                 changed |= span.segments > *shared;
                 *shared = span.segments.max(*shared);
             }
+        }
+        if !changed {
+            break;
         }
     }
 }

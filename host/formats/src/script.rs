@@ -15,6 +15,7 @@ pub use self::words::{Kind, Token};
 const MAX_INCLUDE_DEPTH: usize = 16;
 /// Counts each token that is read or made. All of Team Arena's menus together have about 50,000.
 const MAX_WORK: usize = 1 << 20;
+const ENDLESS: &str = "the script is too long, or a macro never ends";
 
 /// A script's tokens, after the preprocessor, as far as its first fault.
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Reader<'_> {
             let (is_read, blame) =
                 (conditions.last().is_none_or(|last| last.is_met), |fault: String| token.blame(&fault));
             if self.work > MAX_WORK {
-                return Err(token.blame("the script is too long, or a macro never ends"));
+                return Err(token.blame(ENDLESS));
             } else if token.is("#") && token.begins_line {
                 let line: Vec<Token> = std::iter::from_fn(|| input.pop_front_if(|next| !next.begins_line)).collect();
                 let Some((word, rest)) = line.split_first() else { continue };
@@ -130,7 +131,7 @@ impl Reader<'_> {
 
     fn value(&mut self, sum: &[Token], is_whole: bool) -> Result<f64, String> {
         let (mut input, mut terms) = (VecDeque::from(sum.to_vec()), Vec::new());
-        while let Some(token) = input.pop_front().filter(|_| self.work <= MAX_WORK) {
+        while let Some(token) = input.pop_front() {
             if token.is("defined") {
                 let is_bracketed = input.pop_front_if(|next| next.is("(")).is_some();
                 terms.push(token.number(f64::from(input.pop_front().is_some_and(|name| self.macros.has(&name))), true));
@@ -198,6 +199,10 @@ mod tests {
             ("a\n\"open", "a|main, line 2: a string has no end"),
             ("#include \"main\"", "main, line 1: files include each other too deeply"),
             ("#define A A A\nA", "main, line 2: the script is too long, or a macro never ends"),
+            (
+                &format!("#define F(x) {}\nF({})", "x ".repeat(99_999), "1 ".repeat(99_999)),
+                "main, line 2: the script is too long, or a macro never ends",
+            ),
             ("#if 1 / 0", "main, line 1: there is a division by zero"),
             (&format!("#if {}", "(".repeat(9999)), "main, line 1: a sum is nested too deeply"),
             ("#endif", "main, line 1: #endif has no #if"),

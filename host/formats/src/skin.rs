@@ -1,6 +1,6 @@
 //! Skins: which material each surface of a model wears.
 
-use temblor_text::{BString, ByteSlice, Tokens};
+use temblor_text::{BString, ByteSlice, Tokens, plain_text};
 
 /// Pairs beyond this many are dropped, as in Quake III.
 const MAX_PAIRS: usize = 256;
@@ -15,8 +15,10 @@ pub struct SkinPair {
 }
 
 /// The pairs of a `.skin` file. Line ends mean nothing: a surface with no material takes the next word for one.
-pub fn parse(text: &[u8]) -> Vec<SkinPair> {
-    let mut words = Tokens::new(text).flat_map(|token| token.split_str(",")).filter(|word| !word.is_empty());
+pub fn parse(file: &[u8]) -> Vec<SkinPair> {
+    let text = plain_text(file);
+    let mut words =
+        Tokens::with_any_letters(&text).flat_map(|token| token.split_str(",")).filter(|word| !word.is_empty());
     let pairs = std::iter::from_fn(|| {
         let surface = words.by_ref().map(<[u8]>::to_ascii_lowercase).find(|word| !word.contains_str("tag_"))?;
         Some(SkinPair { surface: surface.into(), shader: words.next().unwrap_or_default().into() })

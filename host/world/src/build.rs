@@ -14,12 +14,18 @@ use crate::sweep::SKIN;
 use crate::tree::{Form, Leaf, Members, Node, Reach, Solid};
 use crate::{Area, Cluster, Location, World, hull};
 
+/// The [effort](Patch::effort) of all patches, which may share their vertices: a few seconds' worth.
+const MAX_PATCH_EFFORT: usize = 1 << 28;
+
 /// Why a map cannot be collided with.
 #[derive(Debug, thiserror::Error)]
 pub enum WorldError {
     /// A curved surface is beyond Quake III's limits.
     #[error("surface {0} is a patch that needs more than 129 points a side, 1024 facets or 4096 planes")]
     PatchTooComplex(usize),
+    /// So are all of them together.
+    #[error("its patches together are too intricate to collide with, from surface {0} on")]
+    TooManyPatches(usize),
 }
 
 impl World {
@@ -29,11 +35,15 @@ impl World {
         let side =
             |side: &bsp::BrushSide| Side { plane: plane(side.plane), surface: bsp.shaders[side.shader].surface_flags };
         let mut solids: Vec<Solid> = bsp.brushes.iter().map(|brush| solid_brush(bsp, brush)).collect();
-        let mut solid_of_surface = Vec::with_capacity(bsp.surfaces.len());
+        let (mut solid_of_surface, mut effort) = (Vec::with_capacity(bsp.surfaces.len()), 0);
         for (index, surface) in bsp.surfaces.iter().enumerate() {
-            let patch = solid_patch(bsp, surface).map_err(|TooComplex| WorldError::PatchTooComplex(index))?;
+            let patch = patch_of(bsp, surface).map_err(|TooComplex| WorldError::PatchTooComplex(index))?;
+            effort += patch.as_ref().map_or(0, |patch| patch.effort);
+            if effort > MAX_PATCH_EFFORT {
+                return Err(WorldError::TooManyPatches(index));
+            }
             solid_of_surface.push(patch.is_some().then_some(solids.len()));
-            solids.extend(patch);
+            solids.extend(patch.map(solid_patch));
         }
 
         let mut members = Vec::new();
@@ -99,15 +109,19 @@ fn solid_brush(bsp: &Bsp, brush: &bsp::Brush) -> Solid {
     }
 }
 
-fn solid_patch(bsp: &Bsp, surface: &bsp::Surface) -> Result<Option<Solid>, TooComplex> {
+fn patch_of(bsp: &Bsp, surface: &bsp::Surface) -> Result<Option<Patch>, TooComplex> {
     let bsp::Shader { contents, surface_flags, .. } = bsp.shaders[surface.shader];
     let bsp::Shape::Patch { width, .. } = surface.shape else { return Ok(None) };
     if contents.is_empty() {
         return Ok(None);
     }
     let points: Vec<Vec3> = bsp.vertices[surface.vertices.clone()].iter().map(|vertex| vertex.position).collect();
-    let patch = Patch::new(&points, width, contents, surface_flags)?;
-    Ok(Some(Solid { reach: Reach { extent: patch.extent.grown(SKIN), contents }, form: Form::Patch(Box::new(patch)) }))
+    Patch::new(&points, width, contents, surface_flags).map(Some)
+}
+
+fn solid_patch(patch: Patch) -> Solid {
+    let reach = Reach { extent: patch.extent.grown(SKIN), contents: patch.contents };
+    Solid { reach, form: Form::Patch(Box::new(patch)) }
 }
 
 /// Where each entry of one of the map's lists went in `members`, once those that do not collide were left out.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use temblor_abi::{Bounds, Contents};
 use temblor_fixtures::traces::{Query, bits, vector};
+use temblor_formats::bsp;
 use temblor_world::{Path, Placement, Shape, World};
 
 fn world(map: &str) -> World {
@@ -69,4 +70,17 @@ fn a_patch_that_never_flattens_is_refused() {
     }
     let error = World::new(&map).err().expect("an error").to_string();
     assert!(error.contains("is a patch that needs more than"), "{error}");
+}
+
+#[test]
+fn a_great_many_patches_are_refused() {
+    let mut map = temblor_fixtures::map("oa_dm5");
+    let solid = map.shaders.iter().position(|shader| shader.contents == Contents::SOLID).unwrap();
+    // A line in 225 cells, none of which has an area to make a facet of.
+    (0..).zip(&mut map.vertices).for_each(|(at, vertex)| vertex.position = Vec3::X * at as f32);
+    let shape = bsp::Shape::Patch { width: 31, height: 31 };
+    let patch = bsp::Surface { shader: solid, vertices: 0..31 * 31, indexes: 0..0, shape, ..map.surfaces[0].clone() };
+    map.surfaces.resize(map.surfaces.len() + 9999, patch);
+    let error = World::new(&map).err().expect("an error").to_string();
+    assert!(error.starts_with("its patches together are too intricate"), "{error}");
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::Child;
+use super::{Child, Plane};
 use crate::record::Record;
 
 /// Why a map was refused.
@@ -127,6 +127,13 @@ impl<'a> Lumps<'a> {
 
     pub(crate) fn count(&self, lump: Lump) -> usize {
         self.bytes(lump).len() / self.0[lump as usize].1
+    }
+
+    /// They begin alike in every game.
+    pub(crate) fn planes(&self) -> Result<Vec<Plane>, BspError> {
+        self.read(Lump::Planes, |fields| {
+            Ok(Plane { normal: fields.point("normal")?, distance: fields.finite("distance")? })
+        })
     }
 
     pub(crate) fn read<T>(

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use temblor_abi::{Contents, SurfaceFlags};
 
+use super::limits::{Budget, check_totals, check_tree};
 use super::lump::{Fields, Lumps};
 use super::*;
 use crate::Neighbours;
@@ -32,7 +33,9 @@ const LUMPS: [(Lump, usize); 17] = [
 
 const NAME_SIZE: usize = 64;
 const AXIAL_SIDES: usize = 6;
-const MAX_PATCH_SIDE: usize = 31;
+const MAX_FOGS: usize = 256;
+/// Of all surfaces together, which may share them.
+const MAX_INDEXES: usize = 1 << 25;
 
 impl Game {
     /// By the first bytes of a map.
@@ -54,10 +57,11 @@ impl Game {
 impl Bsp {
     /// Reads and checks a whole map of any game. Its palette, textures and coloured light are found by its `path`.
     pub fn load(file: &[u8], path: &[u8], neighbours: Neighbours) -> Result<Self, BspError> {
-        match Game::of(file)? {
-            Game::Quake3 => Self::parse_quake3(file),
-            older => legacy::convert(older, file, path, neighbours, Purpose::World),
-        }
+        let map = match Game::of(file)? {
+            Game::Quake3 => Self::parse_quake3(file)?,
+            older => legacy::convert(older, file, path, neighbours, Purpose::World)?,
+        };
+        check_totals(&map).map(|()| map)
     }
 
     /// The same for a map that stands alone, as Quake III's do.
@@ -74,20 +78,22 @@ impl Bsp {
         check_tree(&nodes)?;
         let brushes = lumps.read(Lump::Brushes, brush)?;
         let indexes = lumps.read(Lump::Indexes, |fields| Ok(fields.raw.u32()))?;
+        Budget::new(MAX_FOGS, "fogs").spend(lumps.count(Lump::Fogs), Lump::Fogs)?;
         let fogs = lumps.read(Lump::Fogs, |fields| fog(fields, &brushes))?;
+        let mut budget = Budget::new(MAX_INDEXES, "corners of triangles");
         let entities = lumps.bytes(Lump::Entities);
         Ok(Self {
             checksum: crate::block_checksum(file),
             entities: Record(entities).name(entities.len()).into(),
             shaders: lumps.read(Lump::Shaders, shader)?,
-            planes: lumps.read(Lump::Planes, plane)?,
+            planes: lumps.planes()?,
             leafs: lumps.read(Lump::Leafs, |fields| leaf(fields, clusters))?,
             leaf_surfaces: lumps.read(Lump::LeafSurfaces, |fields| fields.index("surface", Lump::Surfaces))?,
             leaf_brushes: lumps.read(Lump::LeafBrushes, |fields| fields.index("brush", Lump::Brushes))?,
             models: lumps.read(Lump::Models, model)?,
             brush_sides: lumps.read(Lump::BrushSides, brush_side)?,
             vertices: lumps.read(Lump::Vertices, vertex)?,
-            surfaces: lumps.read(Lump::Surfaces, |fields| surface(fields, &lumps, &indexes, &fogs))?,
+            surfaces: lumps.read(Lump::Surfaces, |fields| surface(fields, &indexes, &fogs, &mut budget))?,
             fogs: fogs.into_iter().flatten().collect(),
             lightmaps: lumps.read(Lump::Lightmaps, |fields| Ok(fields.raw.0.as_chunks().0.into()))?,
             light_grid: lumps.read(Lump::LightGrid, light_sample)?,
@@ -110,35 +116,11 @@ fn shader(fields: &mut Fields) -> Result<Shader, BspError> {
     })
 }
 
-fn plane(fields: &mut Fields) -> Result<Plane, BspError> {
-    Ok(Plane { normal: fields.point("normal")?, distance: fields.finite("distance")? })
-}
-
 fn node(fields: &mut Fields) -> Result<Node, BspError> {
     let plane = fields.index("plane", Lump::Planes)?;
     let [front, back] = [fields.raw.i32(), fields.raw.i32()];
     let children = [fields.child(front)?, fields.child(back)?];
     Ok(Node { plane, children, mins: fields.integer_point(), maxs: fields.integer_point() })
-}
-
-/// Refuses cycles, which never end, and shared subtrees, which can make a walk take exponential time.
-pub(crate) fn check_tree(nodes: &[Node]) -> Result<(), BspError> {
-    let mut reached = vec![false; nodes.len()];
-    let mut pending = vec![(0, 1)];
-    while let Some((node, depth)) = pending.pop() {
-        if std::mem::replace(&mut reached[node], true) {
-            return Err(Lump::Nodes.error(format_args!("node {node} is reached twice, so this is not a tree")));
-        }
-        if depth > MAX_TREE_DEPTH {
-            return Err(Lump::Nodes.error(format_args!("the tree is over {MAX_TREE_DEPTH} levels deep")));
-        }
-        for child in nodes[node].children {
-            if let Child::Node(child) = child {
-                pending.push((child, depth + 1));
-            }
-        }
-    }
-    Ok(())
 }
 
 fn leaf(fields: &mut Fields, clusters: usize) -> Result<Leaf, BspError> {
@@ -198,7 +180,12 @@ fn fog(fields: &mut Fields, brushes: &[Brush]) -> Result<Option<Fog>, BspError> 
     Ok(Some(Fog { shader, brush, visible_side }))
 }
 
-fn surface(fields: &mut Fields, lumps: &Lumps, all_indexes: &[u32], fogs: &[Option<Fog>]) -> Result<Surface, BspError> {
+fn surface(
+    fields: &mut Fields,
+    all_indexes: &[u32],
+    fogs: &[Option<Fog>],
+    budget: &mut Budget,
+) -> Result<Surface, BspError> {
     let shader = fields.index("shader", Lump::Shaders)?;
     // Map compilers write fog 0 on some surfaces of maps that have no fog.
     let fog = usize::try_from(fields.raw.i32()).ok().filter(|&fog| fogs.get(fog).is_some_and(Option::is_some));
@@ -209,7 +196,7 @@ fn surface(fields: &mut Fields, lumps: &Lumps, all_indexes: &[u32], fogs: &[Opti
     let mut lighting = match fields.raw.i32() {
         -1 => Lighting::None,
         -2 => Lighting::White,
-        page @ 0.. if (page as usize) < lumps.count(Lump::Lightmaps) => Lighting::Lightmap(page as usize),
+        page @ 0.. if (page as usize) < fields.count(Lump::Lightmaps) => Lighting::Lightmap(page as usize),
         _ => Lighting::Vertex,
     };
     let _lightmap_rectangle = fields.raw.take(16);
@@ -233,6 +220,7 @@ fn surface(fields: &mut Fields, lumps: &Lumps, all_indexes: &[u32], fogs: &[Opti
     if !indexes.len().is_multiple_of(3) {
         return Err(fields.error("indexes", format_args!("are {}, not whole triangles", indexes.len())));
     }
+    budget.spend(indexes.len(), Lump::Surfaces)?;
     if let Some(stray) = all_indexes[indexes.clone()].iter().find(|&&index| index as usize >= vertices.len()) {
         return Err(fields.error("indexes", format_args!("use vertex {stray} of {}", vertices.len())));
     }

@@ -1,6 +1,6 @@
 //! PCX with eight bits in each plane: one plane of places in a palette, or one each for red, green and blue.
 
-use super::{ImageError, Indexed, Palette, Picture, check_size};
+use super::{ImageError, Indexed, MAX_SIDE, Palette, Picture, check_size};
 use crate::record::Record;
 
 const HEADER_SIZE: usize = 128;
@@ -21,7 +21,7 @@ pub(super) fn decode(file: &[u8], hole: Option<u8>) -> Result<Picture, ImageErro
     }
     let (width, height) = ((right + 1).saturating_sub(left), (bottom + 1).saturating_sub(top));
     check_size(width, height)?;
-    if plane_length < width {
+    if !(width..=MAX_SIDE).contains(&plane_length) {
         return Err(ImageError::PcxRow { bytes: plane_length, width });
     }
 

@@ -21,6 +21,8 @@ const NOT_IN_DEATHMATCH: i32 = 2048;
 const MAX_MODELS: usize = 256;
 /// The stock game holds 950, and needs room for shots, drops and the triggers of doors.
 const MAX_ENTITIES: usize = 700;
+/// So many entities of one name are looked at, for a door's portals or a train's next corner.
+const MAX_NAMESAKES: usize = 64;
 /// These have served the map's compiler or are read through others, so nobody misses them.
 const UNMISSED: [&str; 7] = [
     "func_group",
@@ -69,6 +71,9 @@ struct Rewriter<'a> {
     game: Game,
     /// Those of deathmatch.
     old: Vec<&'a Entity>,
+    /// Their places there, in order, by `classname` and by `targetname`.
+    by_class: BTreeMap<&'a [u8], Vec<usize>>,
+    by_name: BTreeMap<&'a [u8], Vec<usize>>,
     models: &'a [Model],
     neighbours: Neighbours<'a>,
     has_file: BTreeMap<BString, bool>,
@@ -77,10 +82,13 @@ struct Rewriter<'a> {
 }
 
 pub(super) fn rewrite(game: Game, entities: &[Entity], models: &[Model], neighbours: Neighbours) -> Rewritten {
-    let old = entities[1..].iter().filter(|entity| !entity.flag(NOT_IN_DEATHMATCH)).collect();
+    let old: Vec<&Entity> = entities[1..].iter().filter(|entity| !entity.flag(NOT_IN_DEATHMATCH)).collect();
+    let (by_class, by_name) = (index(&old, "classname"), index(&old, "targetname"));
     let mut rewriter = Rewriter {
         game,
         old,
+        by_class,
+        by_name,
         models,
         neighbours,
         has_file: BTreeMap::new(),
@@ -107,6 +115,16 @@ pub(super) fn rewrite(game: Game, entities: &[Entity], models: &[Model], neighbo
     rewriter.finish()
 }
 
+fn index<'a>(entities: &[&'a Entity], key: &str) -> BTreeMap<&'a [u8], Vec<usize>> {
+    let mut index = BTreeMap::<_, Vec<_>>::new();
+    for (number, &entity) in entities.iter().enumerate() {
+        if let Some(value) = entity.get(key) {
+            index.entry(value.as_bytes()).or_default().push(number);
+        }
+    }
+    index
+}
+
 fn bounds_of(model: &Model) -> Bounds {
     Bounds::new(model.mins.min(model.maxs), model.mins.max(model.maxs))
 }
@@ -115,9 +133,8 @@ impl Rewriter<'_> {
     /// Spawn points and other points. The stock game lifts a new player by 9, and one who is teleported by 1.
     fn place(&mut self, number: usize) -> Option<()> {
         let (old, is_quake) = (self.old[number], self.game == Game::Quake);
-        let has_spawn_points = || self.old.iter().any(|entity| entity.class() == "info_player_deathmatch");
         let (class, lift) = match old.class().to_str().ok()? {
-            "info_player_start" if has_spawn_points() => return None,
+            "info_player_start" if !self.of_class("info_player_deathmatch").is_empty() => return None,
             "info_player_deathmatch" | "info_player_start" => {
                 ("info_player_deathmatch", if is_quake { -8.0 } else { 1.25 })
             }
@@ -150,8 +167,12 @@ impl Rewriter<'_> {
         Some(Part { source: Some(source), bounds: bounds_of(self.models.get(source)?), solidity })
     }
 
+    fn of_class(&self, class: &str) -> &[usize] {
+        self.by_class.get(class.as_bytes()).map_or(&[], Vec::as_slice)
+    }
+
     fn named(&self, name: &[u8]) -> impl Iterator<Item = &Entity> {
-        self.old.iter().copied().filter(move |entity| entity.get("targetname").is_some_and(|own| own == name))
+        self.by_name.get(name).into_iter().flatten().take(MAX_NAMESAKES).map(|&number| self.old[number])
     }
 
     fn has_file(&mut self, path: &BString) -> bool {

@@ -2,12 +2,15 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Budget;
 use super::tree::Width;
+use crate::bsp::limits::Budget;
 use crate::bsp::lump::{Fields, Lumps};
 use crate::bsp::{BspError, Lump, Plane};
 
-const MAX_CORNERS: usize = 1 << 24;
+/// Of all faces together, and of the pieces that they are cut into.
+pub(super) const MAX_CORNERS: usize = 1 << 23;
+/// How far from the origin a vertex may lie. Faces are cut up, and the sums for that must stay finite.
+const MAX_REACH: f32 = 16_777_216.0;
 const NO_STYLE: u8 = 255;
 
 pub(super) struct Face {
@@ -62,7 +65,10 @@ pub(super) fn read(
     planes: &[Plane],
     infos: &[TextureInfo],
 ) -> Result<Vec<Face>, BspError> {
-    let vertices = lumps.read(Lump::Vertices, |fields| fields.point("position"))?;
+    let vertices = lumps.read(Lump::Vertices, |fields| match fields.point("position")? {
+        point if point.abs().max_element() <= MAX_REACH => Ok(point),
+        point => Err(fields.error("position", format_args!("is {point}, beyond {MAX_REACH} units"))),
+    })?;
     // Edge 0 is never used, and holds junk in some maps.
     let edges = lumps.read(Lump::Edges, |fields| Ok([(); 2].map(|()| width.number(fields))))?;
     let starts = lumps.read(Lump::FaceEdges, |fields| {
@@ -70,12 +76,12 @@ pub(super) fn read(
         let edge = fields.below("edge", signed.saturating_abs(), edges.len())?;
         Ok(vertices[fields.below("vertex of the edge", edges[edge][usize::from(signed < 0)], vertices.len())?])
     })?;
-    let mut budget = Budget(MAX_CORNERS);
+    let mut budget = Budget::new(MAX_CORNERS, "corners");
     lumps.read(Lump::Faces, |fields| {
         let normal = planes[width.index(fields, "plane", Lump::Planes)?].normal;
         let (is_flipped, first, count) = (width.number(fields) != 0, fields.raw.i32(), width.number(fields));
         let corners = &starts[fields.run("edges", first, count, Lump::FaceEdges)?];
-        budget.spend(corners.len(), Lump::Faces, "corners")?;
+        budget.spend(corners.len(), Lump::Faces)?;
         let TextureInfo { mapping, paint, is_lit } = infos[width.index(fields, "texture info", Lump::TextureInfo)?];
         Ok(Face {
             normal: if is_flipped { -normal } else { normal },

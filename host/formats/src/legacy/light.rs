@@ -2,9 +2,10 @@
 
 use glam::{USizeVec2, Vec2, Vec3};
 
+use super::Parsed;
 use super::entities::Entity;
 use super::faces::{Face, Mapping};
-use super::{Budget, Parsed};
+use crate::bsp::limits::Budget;
 use crate::bsp::{BspError, Game, Lump};
 
 /// Texels between samples.
@@ -57,10 +58,10 @@ impl Lights {
         let [rough, exact] = [blocks(Mapping::roughly_at), blocks(Mapping::at)];
         let blocks = if fits(&rough, faces, 3 * scale) > fits(&exact, faces, 3 * scale) { rough } else { exact };
 
-        let mut budget = Budget(MAX_SAMPLES);
+        let mut budget = Budget::new(MAX_SAMPLES, "light samples");
         for (record, (block, face)) in blocks.iter().zip(faces).enumerate() {
             let Some(block) = block else { continue };
-            budget.spend(block.bytes(face) / 3, Lump::Faces, "light samples")?;
+            budget.spend(block.bytes(face) / 3, Lump::Faces)?;
             if block.start >= light.len() {
                 let problem = format!("is {}, but there are {} bytes", block.start / scale, light.len() / scale);
                 return Err(BspError::Field { lump: Lump::Faces, record, field: "light offset", problem });

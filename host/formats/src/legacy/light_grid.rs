@@ -36,7 +36,8 @@ pub(super) fn build(Parsed { map, faces, light, world_faces, .. }: &mut Parsed, 
         let columns = || face.corners.iter().map(|corner| (corner - origin).xy() / cell.xy());
         let first = columns().fold(Vec2::MAX, Vec2::min).round().as_usizevec2();
         let last = columns().fold(Vec2::MIN, Vec2::max).round().as_usizevec2().min(counts.xy() - 1);
-        let under = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| USizeVec2::new(x, y)));
+        let rows = (first.y..=last.y).take_while(|_| first.x <= last.x);
+        let under = rows.flat_map(|y| (first.x..=last.x).map(move |x| USizeVec2::new(x, y)));
         for column in under.take(allowance / face.corners.len()) {
             allowance -= face.corners.len();
             if let Some(point) = point_near(face, origin.xy() + column.as_vec2() * cell.xy(), cell.x / 2.0) {

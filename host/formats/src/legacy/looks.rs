@@ -2,12 +2,12 @@
 
 use glam::{Vec2, Vec3};
 use temblor_renderer::*;
-use temblor_text::BString;
+use temblor_text::{BString, text};
 
-use crate::Embedded;
 use crate::image::indexed::HOLE;
-use crate::image::{Indexed, Palette, Picture};
+use crate::image::{EXTENSIONS, Indexed, Palette, Picture};
 use crate::material::{Clouds, Map, Script, ScriptStage, Sky, SurfaceParms, sort};
+use crate::{Embedded, Neighbours};
 
 /// In Quake, the colours from here on ignore light.
 const FIRST_FULLBRIGHT: u8 = 224;
@@ -162,6 +162,10 @@ const UNTOUCHED: SurfaceParms = SurfaceParms { fog: false, no_draw: false, no_li
 pub(super) fn sky_box(prefix: BString, spin: Vec3) -> Script {
     let sky = Some(Sky { far_box: Some(prefix), clouds: Clouds::Dome, spin });
     Script { sky, sort: sort::SKY, surface: UNTOUCHED, ..Script::default() }
+}
+
+pub(super) fn has_sky_box(prefix: &BString, neighbours: Neighbours) -> bool {
+    EXTENSIONS.iter().any(|extension| neighbours(&text!(prefix, "rt.", *extension)).is_some())
 }
 
 /// The right half of a Quake sky is its back layer, and the left half drifts over that twice as fast.

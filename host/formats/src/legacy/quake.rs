@@ -38,7 +38,7 @@ pub(super) fn parse(file: &[u8], mut map: Bsp, path: &[u8], neighbours: Neighbou
     let lumps = Lumps::find(file, 4, &LUMPS.map(|(lump, sizes)| (lump, sizes[width as usize])))?;
     lumps.require([Lump::Nodes, Lump::Leafs, Lump::Models])?;
     let entities = entities::parse(lumps.bytes(Lump::Entities))?;
-    map.planes = tree::planes(&lumps)?;
+    map.planes = lumps.planes()?;
     map.nodes = tree::nodes(&lumps, width, width)?;
     map.leaf_surfaces = lumps.read(Lump::LeafSurfaces, |fields| width.index(fields, "face", Lump::Faces))?;
 

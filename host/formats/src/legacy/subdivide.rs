@@ -2,11 +2,15 @@
 
 use glam::Vec3;
 
+use crate::bsp::limits::Budget;
+use crate::bsp::{BspError, Lump};
+
 /// A vast face gets larger cells instead of more than this many each way.
 const MOST_CUTS: f32 = 48.0;
 
-/// Convex pieces. The grid is the world's, so neighbours are cut at the same places.
-pub(super) fn subdivide(corners: &[Vec3], cell: f32) -> Vec<Vec<Vec3>> {
+/// Convex pieces. The grid is the world's, so neighbours are cut at the same places. New corners are paid for
+/// as they are made, since a face that is neither flat nor convex can have millions.
+pub(super) fn subdivide(corners: &[Vec3], cell: f32, budget: &mut Budget) -> Result<Vec<Vec<Vec3>>, BspError> {
     let (low, high) =
         corners.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &corner| (low.min(corner), high.max(corner)));
     let cell = cell * ((high - low).max_element() / (cell * MOST_CUTS)).log2().ceil().max(0.0).exp2();
@@ -16,17 +20,17 @@ pub(super) fn subdivide(corners: &[Vec3], cell: f32) -> Vec<Vec<Vec3>> {
         let cuts = (1..=MOST_CUTS as u8 + 1)
             .map(|number| (first + f32::from(number)) * cell)
             .take_while(|&cut| cut < high[axis]);
-        let slice = |mut rest: Vec<Vec3>| {
-            let mut slices = Vec::new();
+        for mut rest in std::mem::take(&mut pieces) {
             for cut in cuts.clone() {
-                slices.push(keep(&rest, |corner| cut - corner[axis]));
+                let slice = keep(&rest, |corner| cut - corner[axis]);
+                budget.spend(slice.len(), Lump::Faces)?;
+                pieces.extend((slice.len() >= 3).then_some(slice));
                 rest = keep(&rest, |corner| corner[axis] - cut);
             }
-            slices.into_iter().chain([rest]).filter(|slice| slice.len() >= 3)
-        };
-        pieces = pieces.into_iter().flat_map(slice).collect();
+            pieces.extend((rest.len() >= 3).then_some(rest));
+        }
     }
-    pieces
+    Ok(pieces)
 }
 
 /// The part whose height is not negative.
@@ -51,9 +55,11 @@ mod tests {
             piece.windows(2).map(|pair| (pair[0] - piece[0]).cross(pair[1] - piece[0]).z / 2.0).sum::<f32>()
         };
         let face = [Vec3::new(-10.0, 0.0, 5.0), Vec3::new(100.0, 0.0, 5.0), Vec3::new(64.0, 64.0, 5.0)];
-        let pieces = subdivide(&face, 32.0);
+        let pieces = subdivide(&face, 32.0, &mut Budget::new(99, "corners")).unwrap();
         assert!((pieces.iter().map(|piece| area(piece)).sum::<f32>() - area(&face)).abs() < 0.01);
         assert!(pieces.len() == 8 && pieces.iter().all(|piece| (0.0..=1024.0).contains(&area(piece))), "{pieces:?}");
-        assert!(subdivide(&face.map(|corner| corner * 1e4), 32.0).len() < 2500);
+        let vast = |limit| subdivide(&face.map(|corner| corner * 1e4), 32.0, &mut Budget::new(limit, "corners"));
+        assert!(vast(20_000).unwrap().len() < 2500);
+        assert_eq!(vast(99).unwrap_err().to_string(), "faces lump: it describes over 99 corners");
     }
 }

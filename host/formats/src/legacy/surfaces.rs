@@ -7,14 +7,15 @@ use glam::{Vec2, Vec3};
 use temblor_abi::{Bounds, Contents, SurfaceFlags};
 use temblor_text::BString;
 
+use super::Parsed;
 use super::atlas::{self, Atlas, Slot};
+use super::faces::MAX_CORNERS;
 use super::light::Lights;
 use super::looks::{self, Light, Paint};
 use super::subdivide::subdivide;
-use super::{Budget, Parsed};
+use crate::bsp::limits::Budget;
 use crate::bsp::{Bsp, BspError, Lighting, Lump, Shader, Shape, Surface, Vertex};
 
-const MAX_VERTICES: usize = 1 << 24;
 /// Units between the vertices of a liquid, which ripple one by one.
 const RIPPLE_CELL: f32 = 32.0;
 /// The same where light is at the vertices: as close as its samples.
@@ -45,7 +46,7 @@ pub(super) fn build(
 
     let mask = map.embedded.add_material(looks::sky_mask());
     let (mask, mut shaders) = (add_shader(map, mask), HashMap::new());
-    let (mut starts, mut budget) = (vec![0], Budget(MAX_VERTICES));
+    let (mut starts, mut budget) = (vec![0], Budget::new(MAX_CORNERS, "corners"));
     for (number, face) in faces.iter().enumerate() {
         let (block, slot): (_, Slot) = (lights.0[number], slots[number].unwrap_or(darkness));
         let shape = Shape::Planar { normal: face.normal };
@@ -63,6 +64,7 @@ pub(super) fn build(
                 let sky =
                     *shaders.entry((face.paint, Light::Full)).or_insert_with(|| add_shader(map, material.clone()));
                 for shader in [sky, mask] {
+                    budget.spend(face.corners.len(), Lump::Faces)?;
                     add_surface(map, shader, Lighting::White, shape, std::slice::from_ref(&face.corners), vertex);
                 }
             }
@@ -82,12 +84,12 @@ pub(super) fn build(
                     let material = texture.material(source, &mut map.embedded);
                     add_shader(map, material)
                 });
+                budget.spend(face.corners.len(), Lump::Faces)?;
                 let pieces = match texture.warp {
-                    Some(_) => subdivide(&face.corners, RIPPLE_CELL),
-                    None if source == Light::Vertex => subdivide(&face.corners, LIGHT_CELL),
+                    Some(_) => subdivide(&face.corners, RIPPLE_CELL, &mut budget)?,
+                    None if source == Light::Vertex => subdivide(&face.corners, LIGHT_CELL, &mut budget)?,
                     None => vec![face.corners.clone()],
                 };
-                budget.spend(pieces.iter().map(Vec::len).sum(), Lump::Faces, "vertices")?;
                 let light_at = |position| block.map_or(Vec3::ZERO, |block| block.light_at(face, light, &[], position));
                 add_surface(map, shader, lighting, shape, &pieces, |position| Vertex {
                     texture: Some(face.mapping.at(position) / texture.size)

@@ -52,12 +52,6 @@ impl Width {
     }
 }
 
-pub(super) fn planes(lumps: &Lumps) -> Result<Vec<bsp::Plane>, BspError> {
-    lumps.read(Lump::Planes, |fields| {
-        Ok(bsp::Plane { normal: fields.point("normal")?, distance: fields.finite("distance")? })
-    })
-}
-
 pub(super) fn nodes(lumps: &Lumps, children: Width, bounds: Width) -> Result<Vec<Node>, BspError> {
     lumps.read(Lump::Nodes, |fields| {
         let plane = fields.index("plane", Lump::Planes)?;
@@ -71,7 +65,7 @@ pub(super) fn nodes(lumps: &Lumps, children: Width, bounds: Width) -> Result<Vec
 pub(super) fn plant(map: &mut Bsp, root: Child) -> Result<(), BspError> {
     let Child::Node(root) = root else { return Err(Lump::Models.error("the world has no tree")) };
     map.nodes[0] = map.nodes[root].clone();
-    bsp::check_tree(&map.nodes)
+    bsp::limits::check_tree(&map.nodes)
 }
 
 /// Expands a row for each cluster, from its offset in `lump`. One without an offset sees everything.

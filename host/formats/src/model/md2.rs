@@ -72,6 +72,9 @@ pub(super) fn find_image(
     embedded: &mut Embedded,
     decode: impl Fn(&[u8], &[u8]) -> Result<Picture, crate::image::ImageError>,
 ) -> Option<Picture> {
+    if !embedded.has_room() {
+        return None;
+    }
     let without_extension = |path: &[u8]| -> BString {
         path[..path.rfind_byteset(b"./\\").filter(|&at| at > 0 && path[at] == b'.').unwrap_or(path.len())].into()
     };

@@ -8,6 +8,7 @@ use temblor_text::{BString, text};
 use super::words::{self, Kind, MAX_LENGTH, Token};
 
 const MAX_GLOBAL: usize = 1024;
+const MAX_PARAMETERS: usize = 128;
 
 /// Macros by their names.
 #[derive(Clone, Default)]
@@ -32,7 +33,10 @@ impl Macros {
         let (mut body, has_brackets) =
             (VecDeque::from(rest.to_vec()), rest.first().is_some_and(|next| next.is("(") && !next.follows_space));
         let parameters = has_brackets.then(|| arguments(&mut body)).transpose()?;
-        let parameters = parameters.map(|names| names.concat().into_iter().map(|name| name.text).collect());
+        let parameters = parameters.map(|names| Vec::from_iter(names.concat().into_iter().map(|name| name.text)));
+        if parameters.as_ref().is_some_and(|names| names.len() > MAX_PARAMETERS) {
+            return Err(format!("a macro has over {MAX_PARAMETERS} parameters"));
+        }
         self.0.insert(name.text.clone(), Rc::new(Macro { parameters, body: body.into() }));
         Ok(())
     }
@@ -60,11 +64,12 @@ impl Macros {
         let argument = |name: &Token| {
             given.get(parameters.as_ref()?.iter().position(|own| name.kind == Kind::Name && *own == name.text)?)
         };
+        let cost = |token: &Token| 1 + token.text.len() / 16;
         let (mut made, mut before) = (Vec::<Token>::new(), None::<&Token>);
-        for word in body.iter().take_while(|_| *work <= super::MAX_WORK).collect::<Vec<_>>() {
+        for word in body {
             let mut tokens = argument(word).cloned().unwrap_or_else(|| vec![word.clone()]);
             match before.replace(word) {
-                _ if word.is("##") => continue,
+                _ if word.is("##") => tokens.clear(),
                 Some(before) if before.is("#") && argument(word).is_some() => {
                     let text = tokens.iter().flat_map(|token| token.text.iter().copied()).take(MAX_LENGTH).collect();
                     (_, tokens) = (made.pop(), vec![Token { kind: Kind::String, text, ..word.clone() }]);
@@ -78,8 +83,11 @@ impl Macros {
                 }
                 _ => {}
             }
-            *work += tokens.iter().map(|token| 1 + token.text.len() / 16).sum::<usize>() + 1;
-            made.extend(tokens.into_iter().filter(|_| *work <= super::MAX_WORK + 99));
+            *work += argument(word).unwrap_or(&tokens).iter().map(cost).sum::<usize>() + 1;
+            if *work > super::MAX_WORK {
+                return Err(super::ENDLESS.into());
+            }
+            made.extend(tokens);
         }
         for word in made.into_iter().rev() {
             input.push_front(Token { file: token.file.clone(), line: token.line, begins_line: false, ..word });

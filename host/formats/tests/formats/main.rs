@@ -10,6 +10,15 @@ mod older;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+/// A text as editors may save it: with each kind of line end and of encoding, with tabs, and with no last line end.
+fn as_saved(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
+    let latin1 = text.chars().map(|letter| letter as u8).collect();
+    let others = [windows.clone(), text.replace('\n', "\r"), text.replace(' ', "\t"), text.trim_end().into()];
+    [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), latin1].into_iter().chain(others.map(Vec::from)).collect()
+}
+
 /// Harm to do to a file: some 32-bit words to overwrite, and perhaps a place to cut it.
 #[derive(Debug)]
 struct Damage {

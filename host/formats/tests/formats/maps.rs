@@ -49,13 +49,41 @@ fn error_with(lump: Lump, word: usize, value: i32) -> String {
     Bsp::parse(&file).unwrap_err().to_string()
 }
 
+/// A lump that is so many copies of one record.
+type Copies<'a> = (Lump, &'a [i32], usize);
+
+/// The small map with some lumps replaced.
+fn with_lumps(lumps: &[Copies]) -> Vec<u8> {
+    let mut file = SMALL_MAP.clone();
+    for &(lump, record, count) in lumps {
+        let (entry, place) = (8 + 8 * lump as usize, [file.len(), 4 * record.len() * count]);
+        file[entry..entry + 8].copy_from_slice(place.map(|number| (number as u32).to_le_bytes()).as_flattened());
+        file.extend(record.repeat(count).into_iter().flat_map(i32::to_le_bytes));
+    }
+    file
+}
+
+#[test]
+fn records_that_share_too_much_are_refused() {
+    let soup = [&[0, -1, 3, 0, 1, 0, 300_000][..], &[0; 19]].concat();
+    let cases: [(&[Copies], &str); 4] = [
+        (&[(Lump::Fogs, &[-1; 18], 257)], "fogs lump: it describes over 256 fogs"),
+        (&[(Lump::Indexes, &[0], 300_000), (Lump::Surfaces, &soup, 9999)], "over 33554432 corners of triangles"),
+        (&[(Lump::BrushSides, &[0, 0], 9999), (Lump::Brushes, &[0, 9999, 0], 9999)], "over 8388608 sides"),
+        (
+            &[(Lump::LeafBrushes, &[0], 99_999), (Lump::Leafs, &[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 99_999], 9999)],
+            "leafs lump: it describes over 16777216 uses of surfaces and brushes",
+        ),
+    ];
+    for (lumps, message) in cases {
+        let error = Bsp::parse(&with_lumps(lumps)).unwrap_err().to_string();
+        assert!(error.ends_with(message), "{error}");
+    }
+}
+
 #[test]
 fn a_fog_with_no_brush_is_left_out() {
-    let mut file = SMALL_MAP.clone();
-    let (entry, end) = (8 + 8 * Lump::Fogs as usize, file.len() as u32);
-    file[entry..entry + 8].copy_from_slice([end, 72].map(u32::to_le_bytes).as_flattened());
-    file.extend([0; 64].into_iter().chain([255; 8]));
-    let map = Bsp::parse(&file).unwrap();
+    let map = Bsp::parse(&with_lumps(&[(Lump::Fogs, &[-1; 18], 1)])).unwrap();
     assert!(map.fogs.is_empty() && map.surfaces.iter().all(|surface| surface.fog.is_none()));
 }
 

@@ -71,6 +71,28 @@ fn a_bad_definition_costs_only_itself() {
     assert_eq!(library.script(&"broken".into()).unwrap().0.fault, None);
 }
 
+#[test]
+fn a_script_reads_the_same_however_it_was_saved() {
+    let clean = "textures/a // café\n{\n cull none\n {\n  map a.tga\n  tcmod scroll 1 2\n }\n oops\n}\n";
+    let read = |file: &[u8]| {
+        let mut library = Library::default();
+        assert_eq!(library.add_file(String::new(), file), []);
+        format!("{:?}", library.script(&"textures/a".into()).unwrap().0).to_lowercase()
+    };
+    assert!(read(clean.as_bytes()).contains("line: 8"));
+    for file in crate::as_saved(clean).into_iter().chain([clean.to_uppercase().into()]) {
+        assert_eq!(read(&file), read(clean.as_bytes()), "{}", file.escape_ascii());
+    }
+}
+
+#[test]
+fn a_byte_that_changes_how_a_script_reads_is_named() {
+    let first_fault = |file: &[u8]| Library::default().add_file(String::new(), file).first().map(ToString::to_string);
+    assert!(first_fault(b"\ncaf\xe9/a\n{\n}").unwrap().starts_with("line 2: a character outside ASCII counts as"));
+    assert_eq!(first_fault(b"a\n{\n}\0b\n{\n}").unwrap(), "line 3: a NUL byte ends the file here");
+    assert_eq!(first_fault(b"\"caf\xe9/a\"\n{\n}\0\0"), None);
+}
+
 proptest! {
     #[test]
     fn damaged_scripts_stay_within_the_limits(damage in Damage::any()) {

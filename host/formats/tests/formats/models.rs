@@ -46,6 +46,14 @@ fn skins_skip_tags_and_ignore_line_ends() {
     assert_eq!(pairs, ["u_torso=models/Body.tga", "hat=hair"]);
 }
 
+#[test]
+fn a_skin_reads_the_same_however_it_was_saved() {
+    let clean = "tag_head, // café\nU_Torso, models/a.tga\nhat,models/b.tga\n";
+    let expected = skin::parse(b"u_torso,models/a.tga hat,models/b.tga");
+    assert!(expected.len() == 2 && crate::as_saved(clean).iter().all(|file| skin::parse(file) == expected));
+    assert_eq!(skin::parse(b"hat,models/j\xfcrgen/b.tga")[0].shader, b"models/j\xfcrgen/b.tga".as_slice());
+}
+
 proptest! {
     #[test]
     fn a_damaged_model_is_refused_or_safe_to_index(damage in Damage::any()) {

@@ -63,6 +63,19 @@ fn entities_become_the_stock_games_or_are_counted() {
 }
 
 #[test]
+fn entities_are_bounded_in_their_keys_and_in_how_they_name_each_other() {
+    let wordy = Room::default().with(&format!("light{}", " a=b".repeat(256)));
+    let refusal = Bsp::parse(&wordy.to_bsp(Format::Quake)).unwrap_err().to_string();
+    assert!(refusal.starts_with("entities lump: entity 2 has over 256 keys"), "{refusal}");
+
+    // Each door would otherwise note each portal, once for each door of its team.
+    let room = Room::default().with_box("func_wall", [0; 3], [8; 3]);
+    let room = std::iter::repeat_n("func_door model=*1 team=t target=p", 100).fold(room, Room::with);
+    let room = std::iter::repeat_n("func_areaportal targetname=p", 30_000).fold(room, Room::with);
+    assert_eq!(load(&room, Format::Quake2).models.len(), 102);
+}
+
+#[test]
 fn what_is_missing_gives_a_warning_and_what_is_cut_short_an_error() {
     let bare = Bsp::parse(&Room::default().to_bsp(Format::Quake2)).unwrap().embedded.warnings;
     assert!(

@@ -18,7 +18,8 @@ const DIRECTIONS: [Vec3; 6] = [Vec3::NEG_X, Vec3::X, Vec3::NEG_Y, Vec3::Y, Vec3:
 /// The planes of a cell's two triangles: corners a, b, c and corners c, d, a.
 type Triangles = [Option<PlaneId>; 2];
 
-pub(super) fn facets(grid: &Grid) -> Result<Vec<Facet>, TooComplex> {
+/// The facets, and how many planes they have.
+pub(super) fn facets(grid: &Grid) -> Result<(Vec<Facet>, usize), TooComplex> {
     let (across, along) = grid.cells();
     let cells = || (0..across).flat_map(|i| (0..along).map(move |j| (i, j)));
     let mut builder = Builder::default();
@@ -37,7 +38,7 @@ pub(super) fn facets(grid: &Grid) -> Result<Vec<Facet>, TooComplex> {
         builder.add_cell(grid.corners(i, j), triangles[i * along + j], beside);
         builder.check_limits()?;
     }
-    Ok(builder.facets)
+    Ok((builder.facets, builder.pool.len()))
 }
 
 fn neighbours(index: usize, count: usize, wraps: bool) -> [Option<usize>; 2] {

@@ -13,6 +13,8 @@ use crate::sweep::{SKIN, Sweep, crossing};
 
 /// Points this close to each other, or to a plane, count as on it.
 const TOLERANCE: f32 = 0.1;
+/// A cell costs as much as a search through this many planes.
+const CELL_EFFORT: usize = 256;
 
 /// The patch needs more facets or planes than any map compiler makes.
 pub(crate) struct TooComplex;
@@ -20,6 +22,8 @@ pub(crate) struct TooComplex;
 pub(crate) struct Patch {
     pub extent: Extent,
     pub contents: Contents,
+    /// What it cost to make: each cell of its grid takes memory, and searches all its planes.
+    pub effort: usize,
     surface: SurfaceFlags,
     facets: Vec<Facet>,
 }
@@ -48,7 +52,9 @@ impl Patch {
     ) -> Result<Self, TooComplex> {
         let grid = grid::Grid::new(points, width)?;
         let extent = Extent::around(grid.lines.iter().flatten().copied()).grown(1.0);
-        Ok(Self { extent, contents, surface, facets: facets::facets(&grid)? })
+        let ((across, along), (facets, planes)) = (grid.cells(), facets::facets(&grid)?);
+        let effort = points.len() + across * along * (CELL_EFFORT + planes);
+        Ok(Self { extent, contents, effort, surface, facets })
     }
 
     pub(crate) fn clip(&self, sweep: &mut Sweep) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use temblor_text::{BString, ByteSlice, text};
 
-use super::{Entity, Part, Rewriter, Solidity};
+use super::{Entity, MAX_ENTITIES, Part, Rewriter, Solidity};
 use crate::bsp::Game;
 
 /// How near a player must come for a door to open.
@@ -107,8 +107,7 @@ impl Rewriter<'_> {
             }
             _ => one.get("team").is_some() && one.get("team") == other.get("team"),
         };
-        let doors: Vec<_> =
-            (0..self.old.len()).filter(|&other| DOORS.iter().any(|class| self.old[other].class() == *class)).collect();
+        let doors: Vec<_> = DOORS.iter().flat_map(|class| self.of_class(class)).copied().take(MAX_ENTITIES).collect();
         let (mut group, mut pending) = (BTreeSet::from([door]), vec![door]);
         while let Some(member) = pending.pop().filter(|_| group.len() < MOST) {
             pending.extend(

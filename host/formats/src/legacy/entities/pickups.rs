@@ -82,12 +82,10 @@ impl Rewriter<'_> {
             // Those that lie on the floor would start in it.
             _ => (QUAKE_2.iter().find(|row| row.1.contains(&name))?.0, Vec3::Z * 0.25),
         };
-        let count =
-            |entities: &[&Entity], class: &str| entities.iter().filter(|entity| entity.class() == class).count();
         let shared = SHARED.iter().find(|&&(game, ammunition, gun, _)| {
             (game, ammunition) == (self.game, name)
-                && count(&self.old, gun) > 0
-                && count(&self.old[..number], name) % 2 == 1
+                && !self.of_class(gun).is_empty()
+                && self.of_class(name).partition_point(|&other| other < number) % 2 == 1
         });
         let mut new = Entity::of(shared.map_or(class, |row| row.3)).with_keys(old, &["team"]).at(old.origin() + offset);
 

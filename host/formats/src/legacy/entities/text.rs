@@ -8,6 +8,9 @@ use crate::bsp::{BspError, Lump};
 
 /// Eight times what the largest maps have. Entities are searched for each other, so this bounds the time too.
 const MAX_ENTITIES: usize = 32768;
+const MAX_KEYS: usize = 256;
+/// A value may be copied into every new entity.
+const MAX_VALUE_LENGTH: usize = 1 << 16;
 
 #[derive(Clone, Default)]
 pub(in crate::legacy) struct Entity(Vec<(BString, BString)>);
@@ -24,6 +27,9 @@ pub(in crate::legacy) fn parse(text: &[u8]) -> Result<Vec<Entity>, BspError> {
         let mut entity = Entity::default();
         while let Some(key) = Some(tokens.next().ok_or_else(|| fault("has no closing }"))?).filter(|&key| key != "}") {
             let value = tokens.next().ok_or_else(|| fault("has a key with no value"))?;
+            if entity.0.len() == MAX_KEYS || value.len() > MAX_VALUE_LENGTH {
+                return Err(fault(&format!("has over {MAX_KEYS} keys, or a value of over {MAX_VALUE_LENGTH} bytes")));
+            }
             entity.0.push((key.trim_ascii().to_ascii_lowercase().into(), value.into()));
         }
         entities.push(entity);

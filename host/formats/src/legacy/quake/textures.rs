@@ -5,16 +5,16 @@ use std::cell::LazyCell;
 use glam::{Vec2, Vec3};
 use temblor_text::{BString, ByteSlice, text};
 
+use crate::bsp::limits::Budget;
 use crate::bsp::{BspError, Lump};
+use crate::embedded::MAX_TEXELS;
 use crate::image::{Indexed, Palette, Wad};
-use crate::legacy::Budget;
 use crate::legacy::entities::Entity;
 use crate::legacy::looks::{self, Paint, Skin, Texture};
 use crate::record::Record;
 use crate::{Embedded, Neighbours};
 
 const MAX_TEXTURES: usize = 8192;
-const MAX_TEXELS: usize = 1 << 27;
 const FRAMES_A_SECOND: f32 = 5.0;
 const RIPPLE_TEXELS: f32 = 8.0;
 const NEVER_SEEN: [&str; 5] = ["trigger", "clip", "skip", "hint", "hintskip"];
@@ -28,19 +28,18 @@ pub(super) fn read(
 ) -> Result<Vec<Paint>, BspError> {
     let mut directory = Record(lump);
     let count = directory.u32() as usize;
-    if count > MAX_TEXTURES.min(directory.0.len() / 4) {
+    Budget::new(MAX_TEXTURES, "textures").spend(count, Lump::Textures)?;
+    if count > directory.0.len() / 4 {
         return Err(Lump::Textures.error(format_args!("{} bytes cannot list {count} textures", lump.len())));
     }
     let palette = Palette::find(Palette::QUAKE, neighbours, |warning| embedded.warn(warning));
     let missing = Texture::new(Vec2::splat(64.0), Skin::missing(embedded));
     let wad_files = LazyCell::new(|| wads(world, neighbours));
     let wads = LazyCell::new(|| wad_files.iter().filter_map(|file| Wad::parse(file).ok()).collect::<Vec<_>>());
-    let sky_box = world
-        .get("sky")
-        .map(|name| text!("gfx/env/", name))
-        .filter(|prefix| crate::legacy::quake2::has_sky_box(prefix, neighbours));
+    let sky_box =
+        world.get("sky").map(|name| text!("gfx/env/", name)).filter(|prefix| looks::has_sky_box(prefix, neighbours));
 
-    let (mut named, mut budget) = (Vec::new(), Budget(MAX_TEXELS));
+    let (mut named, mut budget) = (Vec::new(), Budget::new(MAX_TEXELS, "texels"));
     for record in 0..count {
         let Ok(offset) = usize::try_from(directory.i32()) else {
             named.push((BString::default(), Paint::Texture(missing.clone())));
@@ -56,7 +55,7 @@ pub(super) fn read(
             true => Some(Indexed::mip_texture(bytes).map_err(|cause| fault(format!("{name}: {cause}")))?),
             false => wads.iter().find_map(|wad| wad.find(&name)).map(|image| image.indexed),
         };
-        budget.spend(indexed.map_or(0, |indexed| indexed.indexes.len()), Lump::Textures, "texels")?;
+        budget.spend(indexed.map_or(0, |indexed| indexed.indexes.len()), Lump::Textures)?;
         let paint = match (name.as_slice(), indexed) {
             (name, _) if NEVER_SEEN.iter().any(|hidden| hidden.as_bytes() == name) => Paint::Nothing,
             ([b's', b'k', b'y', ..], _) if let Some(prefix) = &sky_box => {

@@ -6,12 +6,13 @@ use glam::Vec3;
 use temblor_abi::{Contents, SurfaceFlags};
 
 use super::{Info, flag};
+use crate::bsp::limits::{Budget, MAX_BRUSH_SIDES};
 use crate::bsp::lump::Lumps;
 use crate::bsp::{self, Brush, BrushSide, Bsp, BspError, Child, Lump, Shader};
-use crate::legacy::Budget;
 use crate::legacy::tree::Width;
 
-const MAX_SIDES: usize = 1 << 22;
+/// Nodes and brushes that are passed on the way to all models' brushes.
+const MAX_STEPS: usize = 1 << 22;
 const LADDER: u32 = 0x2000_0000;
 /// Beyond any map.
 const FAR: f32 = 65536.0;
@@ -30,7 +31,7 @@ pub(super) fn read(lumps: &Lumps, infos: &[Info], roots: &[Child], map: &mut Bsp
         let plane = Width::Short.index(fields, "plane", Lump::Planes)?;
         Ok((plane, infos.get(usize::from(fields.raw.u16())).map_or(0, |info| info.flags)))
     })?;
-    let (mut shaders, mut budget) = (HashMap::new(), Budget(MAX_SIDES));
+    let (mut shaders, mut budget) = (HashMap::new(), Budget::new(MAX_BRUSH_SIDES, "sides"));
     let mut shader = |map: &mut Bsp, surface_flags: SurfaceFlags, contents: Contents| {
         *shaders.entry((surface_flags.bits(), contents.bits())).or_insert_with(|| {
             map.shaders.push(Shader { name: "".into(), surface_flags, contents });
@@ -39,7 +40,7 @@ pub(super) fn read(lumps: &Lumps, infos: &[Info], roots: &[Child], map: &mut Bsp
     };
     map.brushes = lumps.read(Lump::Brushes, |fields| {
         let (mut own, bits) = (sides[fields.range("sides", Lump::BrushSides)?].to_vec(), fields.raw.u32());
-        budget.spend(own.len() + 6, Lump::Brushes, "sides")?;
+        budget.spend(own.len() + 6, Lump::Brushes)?;
         let contents = CONTENTS
             .into_iter()
             .filter(|(bit, _)| bits & bit != 0 && !own.is_empty())
@@ -67,15 +68,16 @@ pub(super) fn read(lumps: &Lumps, infos: &[Info], roots: &[Child], map: &mut Bsp
         Ok(Brush { sides: first..map.brush_sides.len(), shader: shader(map, SurfaceFlags::empty(), contents) })
     })?;
 
+    let mut steps = Budget::new(MAX_STEPS, "nodes and brushes");
     for (model, &root) in roots.iter().enumerate().skip(1) {
         let (mut pending, mut found) = (vec![root], BTreeSet::<usize>::new());
         while let Some(child) = pending.pop() {
             // This also ends a cycle.
-            budget.spend(1, Lump::Models, "nodes")?;
+            steps.spend(1, Lump::Models)?;
             match child {
                 Child::Node(node) => pending.extend(map.nodes[node].children),
                 Child::Leaf(leaf) => {
-                    budget.spend(map.leafs[leaf].brushes.len(), Lump::Models, "brushes")?;
+                    steps.spend(map.leafs[leaf].brushes.len(), Lump::Models)?;
                     found.extend(&map.leaf_brushes[map.leafs[leaf].brushes.clone()]);
                 }
             }
