@@ -12,7 +12,7 @@ const TEAM_STARTS: [&str; 4] = ["team_CTF_redplayer", "team_CTF_blueplayer", "te
 
 pub(crate) fn warnings(level: &Level, space: &Space, map: &Bsp) -> Vec<Fault> {
     let of_classes = |classes: &'static [&str]| {
-        level.entities.iter().filter(move |entity| classes.iter().any(|&class| entity.class() == class))
+        level.entities.iter().filter(move |entity| classes.iter().any(|class| entity.is(class)))
     };
     let buried = of_classes(&STARTS).chain(of_classes(&TEAM_STARTS)).filter(|start| {
         space.cluster_at(start.vector("origin").unwrap_or_default() + DVec3::Z, &level.planes).is_none()

@@ -17,6 +17,7 @@ use crate::{Fault, faces};
 const SPACING: f64 = 16.0;
 /// Lighting takes 200 bytes for each.
 const MAX_TEXELS: usize = 1 << 24;
+const MAX_FACES: f64 = 1e6;
 
 pub(crate) fn lay_out<'a>(level: &'a Level, space: &Space) -> Result<Layout<'a>, Fault> {
     let spacing = SPACING
@@ -33,10 +34,15 @@ pub(crate) fn lay_out<'a>(level: &'a Level, space: &Space) -> Result<Layout<'a>,
         contents: material.contents,
     };
     layout.map.shaders = level.materials.iter().map(shader).collect();
-    let mut planes = PlaneLump::default();
+    let (mut planes, longest) = (PlaneLump::default(), spacing * (LIGHTMAP_SIZE - 4) as f64);
+    if faces::estimate(level, longest) > MAX_FACES {
+        let problem =
+            "the faces would be cut into over a million pieces: raise _lightmapscale, or a material's tessSize";
+        return Err(Fault::at(level.world().line, problem));
+    }
     for (number, model) in level.models.iter().enumerate() {
         let (first_surface, first_brush) = (layout.map.surfaces.len(), layout.map.brushes.len());
-        let faces = faces::of(model, level, (number == 0).then_some(space), spacing * (LIGHTMAP_SIZE - 4) as f64);
+        let faces = faces::of(model, level, (number == 0).then_some(space), longest);
         faces.into_iter().for_each(|face| layout.add_face(face, model.origin, level));
         model.patches.iter().for_each(|(patch, material)| layout.add_patch(patch, *material, model.origin, level));
         model.meshes.iter().for_each(|mesh| layout.add_mesh(mesh, level));
@@ -88,7 +94,7 @@ pub(crate) fn entity_text(level: &Level, grid: Vec3) -> temblor_text::BString {
     world.set("gridsize", format!("{} {} {}", grid.x, grid.y, grid.z));
     let kept = level.entities[1..]
         .iter()
-        .filter(|entity| entity.class() != "light" || world.number(&["_keeplights"]).is_some_and(|keep| keep != 0.0));
+        .filter(|entity| !entity.is("light") || world.number(&["_keeplights"]).is_some_and(|keep| keep != 0.0));
     let block = |entity: &crate::source::Entity| {
         let pairs = entity.keys.iter().filter(|(key, _)| !key.is_empty() && !key.starts_with(b"_tb_"));
         text!(

@@ -6,7 +6,7 @@ use temblor_abi::Contents;
 
 use crate::brush::{Brush, Side};
 use crate::geometry::{Extent, ON_PLANE, Polygon};
-use crate::materials::FLUIDS;
+use crate::materials::{FLUIDS, Material};
 use crate::parts::{Level, Model};
 use crate::regions::Space;
 
@@ -26,6 +26,21 @@ pub(crate) fn fogs(level: &Level) -> impl Iterator<Item = (usize, &Brush)> {
     level.models[0].brushes.iter().enumerate().filter(|(_, brush)| brush.contents.contains(Contents::FOG))
 }
 
+fn piece_size(material: &Material, longest: f64) -> f64 {
+    material.cell.unwrap_or(f64::MAX).min(if material.has_lightmap { longest } else { f64::MAX })
+}
+
+/// Roughly how many faces [`of`] would make of all models, without making them.
+pub(crate) fn estimate(level: &Level, longest: f64) -> f64 {
+    let sides = level.models.iter().flat_map(|model| &model.brushes).flat_map(|brush| &brush.sides);
+    let pieces = |side: &Side| {
+        let (size, Extent { min, max }) =
+            (piece_size(&level.materials[side.material], longest), Extent::of(&side.polygon.0));
+        side.polygon.area() / size / size + (max - min).max_element() / size
+    };
+    sides.filter(|side| level.materials[side.material].is_drawn()).map(pieces).sum()
+}
+
 /// `space` is for the world alone. No lit face is longer than `longest`.
 pub(crate) fn of<'a>(model: &'a Model, level: &Level, space: Option<&Space>, longest: f64) -> Vec<Face<'a>> {
     let of_side = |(brush, side): (&'a Brush, &'a Side)| {
@@ -35,7 +50,7 @@ pub(crate) fn of<'a>(model: &'a Model, level: &Level, space: Option<&Space>, lon
         let seen = seen.filter(|polygon| {
             material.is_drawn() && polygon.area() > 0.05 && !is_buried(polygon, normal, brush, model, level)
         });
-        let size = material.cell.unwrap_or(f64::MAX).min(if material.has_lightmap { longest } else { f64::MAX });
+        let size = piece_size(material, longest);
         let pieces = match seen {
             Some(_) if material.is_sprite => vec![(side.polygon.clone(), None)],
             Some(polygon) if space.is_some() => cut_by_fogs(polygon, level),

@@ -91,9 +91,25 @@ impl Fault {
 
 /// Compiles a map's text, in any encoding.
 pub fn compile(text: &[u8], setup: Setup) -> Result<Compiled, Failure> {
+    with_level(text, setup, |level| build(level, setup))
+}
+
+/// Fails as [`compile`] would, but takes no time over visibility and light, which never fail.
+pub fn check(text: &[u8], setup: Setup) -> Result<(), Failure> {
+    with_level(text, setup, |level| {
+        let space = regions::Space::new(level)?;
+        assemble::lay_out(level, &space).map(drop)
+    })
+}
+
+fn with_level<T>(
+    text: &[u8],
+    setup: Setup,
+    work: impl FnOnce(&mut parts::Level) -> Result<T, Fault>,
+) -> Result<T, Failure> {
     let level = source::parse(text).and_then(|entities| parts::Level::new(entities, setup));
     let mut level = level.map_err(|fault| Failure { fault, warnings: Vec::new() })?;
-    build(&mut level, setup).map_err(|fault| Failure { fault, warnings: level.warnings })
+    work(&mut level).map_err(|fault| Failure { fault, warnings: level.warnings })
 }
 
 fn build(level: &mut parts::Level, setup: Setup) -> Result<Compiled, Fault> {

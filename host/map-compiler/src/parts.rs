@@ -18,6 +18,8 @@ use crate::{Fault, Setup};
 /// Clients are told an entity's model in one byte.
 const MAX_MODELS: usize = 256;
 const MAX_NAME: usize = 63;
+/// Of all `misc_model`s together, each of which is a copy of its file.
+const MAX_MESH_CORNERS: usize = 1 << 23;
 
 #[derive(Default)]
 pub(crate) struct Level {
@@ -29,6 +31,7 @@ pub(crate) struct Level {
     pub(crate) planes: Planes,
     pub(crate) warnings: Vec<Fault>,
     by_name: HashMap<BString, usize>,
+    mesh_corners: usize,
 }
 
 #[derive(Default)]
@@ -72,7 +75,7 @@ impl Level {
         let mut level = Self { models: vec![Model::default()], ..Self::default() };
         for (number, mut entity) in without_omitted_layers(entities).into_iter().enumerate() {
             let mut model = level.shape(&mut entity, setup);
-            if entity.class() == "misc_model" {
+            if entity.is("misc_model") {
                 match level.meshes(&entity, setup) {
                     Ok(meshes) => level.models[0].meshes.extend(meshes),
                     Err(problem) => level
@@ -80,8 +83,8 @@ impl Level {
                         .push(Fault::at(entity.line, format!("{problem}, so this misc_model is left out"))),
                 }
                 continue;
-            } else if number == 0 || entity.class() == "func_group" || entity.class() == "func_detail" {
-                if entity.class() == "func_detail" {
+            } else if number == 0 || entity.is("func_group") || entity.is("func_detail") {
+                if entity.is("func_detail") {
                     model.brushes.iter_mut().for_each(|brush| brush.contents |= Contents::DETAIL);
                 }
                 level.models[0].brushes.append(&mut model.brushes);
@@ -128,7 +131,7 @@ impl Level {
             match Brush::new(&source, &painted, &self.materials, &mut self.planes) {
                 Ok(brush) if brush.contents.contains(Contents::ORIGIN) => {
                     let DVec3 { x, y, z } = brush.extent.min.midpoint(brush.extent.max).as_vec3().as_dvec3();
-                    if entity.class() != "worldspawn" {
+                    if !entity.is("worldspawn") {
                         entity.set("origin", format!("{x} {y} {z}"));
                     }
                 }
@@ -172,6 +175,11 @@ impl Level {
         let path = entity.get("model").ok_or("it names no model")?;
         let file = (setup.files)(path).ok_or_else(|| format!("{path} is missing"))?;
         let model = Md3::parse(&file).map_err(|cause| format!("{path}: {cause}"))?;
+        let size = |surface: &md3::Surface| surface.coordinates.len().max(3 * surface.triangles.len());
+        self.mesh_corners += model.surfaces.iter().map(size).sum::<usize>();
+        if self.mesh_corners > MAX_MESH_CORNERS {
+            return Err(format!("the map's models have over {MAX_MESH_CORNERS} corners"));
+        }
         let [forward, left, up] = Basis::new(entity.angles()).axes();
         let scale = entity
             .vector("modelscale_vec")

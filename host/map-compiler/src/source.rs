@@ -1,13 +1,17 @@
 //! The text of a map: entities, with brushes in three notations and patches.
 
 use glam::{DVec2, DVec3, DVec4};
+use temblor_formats::bsp::MAX_PATCH_SIDE;
 use temblor_text::{BStr, BString, ByteSlice, Tokens, number, plain_text};
 
 use crate::Fault;
 use crate::geometry::WORLD_LIMIT;
 
+const MAX_ENTITIES: usize = 1 << 14;
+const MAX_KEYS: usize = 256;
+/// With patches. Quake III loads half as many.
+const MAX_BRUSHES: usize = 1 << 16;
 const MAX_SIDES: usize = 256;
-const MAX_PATCH_SIDE: usize = 31;
 
 #[derive(Clone, Default)]
 pub(crate) struct Entity {
@@ -65,6 +69,11 @@ impl Entity {
         self.get("classname").unwrap_or_default()
     }
 
+    /// Whether it is of a class, in any case.
+    pub(crate) fn is(&self, class: &str) -> bool {
+        self.class().eq_ignore_ascii_case(class.as_bytes())
+    }
+
     /// The first of these keys that it has.
     pub(crate) fn number(&self, keys: &[&str]) -> Option<f32> {
         keys.iter().find_map(|key| self.get(key)).map(number::float).filter(|number| number.is_finite())
@@ -117,12 +126,24 @@ impl Mapping {
 
 pub(crate) fn parse(text: &[u8]) -> Result<Vec<Entity>, Fault> {
     let text: Vec<u8> = plain_text(text).lines_with_terminator().flat_map(without_inner_quotes).collect();
-    let (mut reader, mut entities) = (Reader::new(&text), Vec::new());
+    if let Some(nul) = text.find_byte(0).filter(|&at| text[at..].iter().any(u8::is_ascii_graphic)) {
+        return Err(Fault::at(
+            1 + text[..nul].find_iter("\n").count(),
+            "there is a NUL byte, so this is not a map's text",
+        ));
+    }
+    let (mut reader, mut entities, mut brushes) = (Reader::new(&text), Vec::new(), 0);
     while reader.peek().is_some() {
-        entities.push(reader.entity()?);
+        let entity = reader.entity()?;
+        brushes += entity.brushes.len() + entity.patches.len();
+        if entities.len() == MAX_ENTITIES || brushes > MAX_BRUSHES {
+            let problem = format!("a map may have only {MAX_ENTITIES} entities, and {MAX_BRUSHES} brushes and patches");
+            return Err(Fault::at(entity.line, problem));
+        }
+        entities.push(entity);
     }
     match entities.first() {
-        Some(first) if first.class() == "worldspawn" => Ok(entities),
+        Some(first) if first.is("worldspawn") => Ok(entities),
         first => Err(Fault::at(first.map_or(1, |first| first.line), "a map begins with the entity worldspawn")),
     }
 }
@@ -143,7 +164,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(text: &'a [u8]) -> Self {
-        let (mut tokens, mut line, mut counted) = (Tokens::new(text), 1, 0);
+        let (mut tokens, mut line, mut counted) = (Tokens::with_any_letters(text), 1, 0);
         let mut words: Vec<_> = std::iter::from_fn(|| {
             let word = tokens.next()?;
             line += text[std::mem::replace(&mut counted, tokens.offset())..tokens.offset()].find_iter("\n").count();
@@ -166,7 +187,7 @@ impl<'a> Reader<'a> {
     }
 
     fn takes(&mut self, wanted: &str) -> bool {
-        self.peek().is_some_and(|word| word == wanted) && self.word().is_ok()
+        self.peek().is_some_and(|word| word.eq_ignore_ascii_case(wanted.as_bytes())) && self.word().is_ok()
     }
 
     fn expect(&mut self, wanted: &str) -> Result<(), Fault> {
@@ -210,6 +231,9 @@ impl<'a> Reader<'a> {
                 if self.words.last().is_some_and(|&(_, line)| line != self.line) {
                     return Err(Fault::at(self.line, format!("the key {key:?} has no value on its line")));
                 }
+                if entity.keys.len() == MAX_KEYS {
+                    return Err(Fault::at(self.line, format!("this entity has over {MAX_KEYS} keys")));
+                }
                 entity.keys.push((key.into(), self.word()?.into()));
                 continue;
             }
@@ -218,7 +242,7 @@ impl<'a> Reader<'a> {
                 entity.patches.push(self.between(["{", "}"], |reader| reader.patch(line))?);
             } else if self.takes("brushDef") {
                 entity.brushes.push(self.between(["{", "}"], |reader| reader.brush(line))?);
-            } else if let Some(kind) = self.peek().filter(|word| word.contains_str("Def")) {
+            } else if let Some(kind) = self.peek().filter(|word| word.to_ascii_lowercase().contains_str("def")) {
                 return Err(Fault::at(line, format!("{kind} is another game's: save the map for Quake III")));
             } else {
                 entity.brushes.push(self.brush(line)?);

@@ -10,6 +10,8 @@ pub(crate) const ROOT: Child = Child::Node(0);
 const BLOCK: f64 = 1024.0;
 /// How many planes are weighed for each cut.
 const CANDIDATES: usize = 48;
+/// Planes that all cross each other make cells with the cube of their number.
+const MAX_CELLS: usize = 1 << 18;
 
 /// A face whose plane must be a cut.
 #[derive(Clone)]
@@ -50,7 +52,7 @@ impl Cell {
 }
 
 impl Tree {
-    /// Nothing, if it would be deeper than engines allow.
+    /// Nothing, if it would be deeper than engines allow, or have too many cells.
     pub(crate) fn new(cutters: Vec<Cutter>, extent: Extent, planes: &mut Planes) -> Option<Self> {
         let mut tree = Self::default();
         tree.grow(cutters, extent, planes, 0)?;
@@ -73,7 +75,7 @@ impl Tree {
             .find(|&(axis, at)| block.min[axis] + 1.0 < at && at < block.max[axis] - 1.0 && !cutters.is_empty());
         let mut blocks = [block; 2];
         let cut = match (line, best_cut(&cutters, planes)) {
-            _ if depth >= MAX_TREE_DEPTH => return None,
+            _ if depth >= MAX_TREE_DEPTH || self.cells.len() >= MAX_CELLS => return None,
             (Some((axis, distance)), _) => {
                 (blocks[0].min[axis], blocks[1].max[axis]) = (distance, distance);
                 planes.add(Plane { normal: DVec3::AXES[axis], distance })

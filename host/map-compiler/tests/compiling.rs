@@ -194,6 +194,33 @@ fn trenchbrooms_quotes_layers_and_details_are_read() {
 }
 
 #[test]
+fn case_tabs_line_ends_and_latin_1_change_nothing() {
+    let brush = format!("{{\nbrushDef\n{}}}\n", cuboid([0; 3], [8; 3], "( ( 1 0 0 ) ( 0 1 0 ) ) wall 0 0 0"));
+    let text = room(6, &brush, "{\n\"classname\" \"light\"\n\"origin\" \"0 0 200\"\n}\n");
+    let odd = text.to_uppercase().replace('\n', "\r").replace(") ", ")\t");
+    let [clean, odd] = [text.into_bytes(), [b"// caf\xe9\r".as_slice(), odd.trim_end().as_bytes()].concat()]
+        .map(|text| build(text).unwrap());
+    assert!(odd.warnings.is_empty() && odd.bsp.eq_ignore_ascii_case(&clean.bsp));
+
+    let foreign = build(room(6, &cuboid([0; 3], [8; 3], "café/mur 0 0 0 1 1"), "")).unwrap();
+    assert_eq!(complaints(&foreign), ["line 51: textures/café/mur has neither an image nor a script"]);
+}
+
+#[test]
+fn what_would_take_too_long_or_is_no_text_is_refused() {
+    let vast = cuboid([-60_000; 3], [60_000; 3], "wall 0 0 0 1 1 134217728 0 0");
+    for (text, problem) in [
+        (room(6, "", &"{\n}\n".repeat(1 << 14)), "a map may have only 16384 entities"),
+        (room(6, &"a b\n".repeat(256), ""), "this entity has over 256 keys"),
+        (room(6, &(vast + "_lightmapscale 0.1\n"), ""), "the faces would be cut into over a million pieces"),
+        (room(6, "", "\0{"), "there is a NUL byte"),
+    ] {
+        let fault = build(text).err().unwrap().fault;
+        assert!(fault.problem.starts_with(problem), "{fault}");
+    }
+}
+
+#[test]
 fn neither_the_threads_nor_the_way_of_saving_change_a_byte() {
     let text = room(
         6,

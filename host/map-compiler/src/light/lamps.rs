@@ -103,7 +103,7 @@ impl Lamp {
     }
 
     fn of_entity(entity: &Entity, level: &Level, space: &Space) -> Option<Self> {
-        let origin = entity.vector("origin").filter(|_| entity.class() == "light")?;
+        let origin = entity.vector("origin").filter(|_| entity.is("light"))?;
         let strength = entity.number(&["_light", "light"]).filter(|&strength| strength != 0.0).unwrap_or(300.0)
             * entity.number(&["scale"]).unwrap_or(1.0);
         let kind = match level.aim_of(entity).map(|aim| aim.as_vec3()).filter(|aim| aim.length() > 0.0) {

@@ -14,7 +14,7 @@ const HALF_VIEW: Vec2 = Vec2::new(1.0, 0.75);
 
 impl Stage<'_> {
     pub(super) fn picture(&self, workers: Workers) -> Picture {
-        let of_class = |class: &&str| self.level.entities.iter().find(|entity| entity.class() == *class);
+        let of_class = |class: &&str| self.level.entities.iter().find(|entity| entity.is(class));
         let place = ["info_player_intermission", "info_player_deathmatch", "info_player_start"]
             .iter()
             .find_map(of_class)
