@@ -57,6 +57,21 @@ fn a_file_that_never_ends_or_ends_too_soon_is_an_error() {
 }
 
 #[test]
+fn includes_macros_and_numbers_cannot_multiply_without_end() {
+    let twice = |name: &str| {
+        let next = name.parse::<u8>().ok()? + 1;
+        Some(format!("#include \"{next}\"\n").repeat(if next < 40 { 2 } else { 0 }).into_bytes())
+    };
+    let error = Character::load("0", 1, &Tables::default(), &twice).unwrap_err().to_string();
+    assert!(error.ends_with("it is too long, or is included too often"), "{error}");
+
+    let unused = format!("#define F(x)\n#define G F({})\n{}", "1 ".repeat(9999), "G ".repeat(9999));
+    assert_eq!(with_file(unused.as_bytes(), 1).unwrap_err().to_string(), "botfiles/mine.c:3: its macros never end");
+    let extremes = b"skill 1 { 41 -1e38 * 9 } skill 5 { 41 1e38 * 9 }";
+    assert_eq!(with_file(extremes, 1).unwrap().aggression, 0.0);
+}
+
+#[test]
 fn every_area_file_loads_for_its_own_map() {
     let census = temblor_fixtures::map_census();
     let rows = census.rows().filter(|row| row["map"] != "islandctf");

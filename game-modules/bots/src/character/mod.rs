@@ -151,7 +151,7 @@ fn read_traits(file: &str, skill: i32, read: Read) -> Result<BTreeMap<i32, Trait
         let block = blocks.entry(script.number()?.clamp(0.0, 100.0) as i32).or_default();
         script.expect("{")?;
         while !script.take("}") {
-            let index = script.number()? as i32;
+            let index = script.index()?;
             block.insert(
                 index,
                 script.string().map_or_else(|| script.number().map(Trait::Amount), |file| Ok(Trait::File(file)))?,
@@ -174,7 +174,7 @@ fn read_weights(file: &str, stock: f32, read: Read) -> Result<BTreeMap<String, f
     while !script.is_finished() {
         script.expect("weight")?;
         let name = script.string().ok_or_else(|| script.lacks("a name"))?;
-        weights.insert(name.to_lowercase(), weigh(&mut script, stock, 0)?.abs().min(1e9));
+        weights.insert(name.to_lowercase(), weigh(&mut script, stock, 0)?.abs());
     }
     Ok(weights)
 }

@@ -7,8 +7,13 @@ use temblor_text::{ByteSlice, number, plain_text};
 
 /// How deep includes, macros and brackets may nest.
 const DEEPEST: usize = 48;
-/// Macros can multiply a file's size.
+/// Counts each token that is read or made: includes and macros can multiply a file's size.
 const MOST_TOKENS: usize = 400_000;
+/// A file counts as a token for each so many bytes besides, since it may be all comments.
+const BYTES_A_TOKEN: usize = 16;
+const MOST_PARAMETERS: usize = 128;
+/// Numbers stay within this, so that mixing two gives a number.
+const LARGEST: f32 = 1e9;
 
 type Operator<F> = (&'static str, F);
 type Binary = fn(f32, f32) -> f32;
@@ -78,13 +83,14 @@ fn tokenize(file: &Rc<str>, mut rest: &[u8]) -> Vec<Token> {
         (from..rest.len()).find(|&at| ends(rest[at])).unwrap_or(rest.len())
     };
     let is_word = |byte: u8| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte);
-    while let [first, ..] = *rest {
+    while let [first, ..] = *rest
+        && tokens.len() <= MOST_TOKENS
+    {
         let (length, is_token) = match rest {
-            [b'/', b'/', ..] => (until(rest, 2, &|byte| b"\r\n".contains(&byte)), false),
+            [b'/', b'/', ..] => (until(rest, 2, &|byte| byte == b'\n'), false),
             [b'/', b'*', body @ ..] => (body.find("*/").map_or(rest.len(), |end| end + 4), false),
-            [b'\r', b'\n', ..] => (2, false),
             [..=b' ', ..] => (1, false),
-            [b'"', ..] => ((until(rest, 1, &|byte| b"\"\r\n".contains(&byte)) + 1).min(rest.len()), true),
+            [b'"', ..] => ((until(rest, 1, &|byte| b"\"\n".contains(&byte)) + 1).min(rest.len()), true),
             [b'<' | b'>' | b'=' | b'!', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => (2, true),
             _ if is_word(first) => (until(rest, 1, &|byte| !is_word(byte)), true),
             _ => (1, true),
@@ -94,7 +100,7 @@ fn tokenize(file: &Rc<str>, mut rest: &[u8]) -> Vec<Token> {
             let text = piece.strip_suffix(b"\"").filter(|_| length > 1).unwrap_or(piece).trim_ascii_end();
             tokens.push(Token { text: text.to_str_lossy().into(), file: file.clone(), line, is_joined });
         }
-        line += piece.find_iter("\n").count().max(piece.find_iter("\r").count());
+        line += piece.find_iter("\n").count();
         (rest, is_joined) = (after, is_token);
     }
     tokens
@@ -106,7 +112,12 @@ impl Preprocessor<'_> {
         if depth > DEEPEST {
             return Err(refuse("it includes itself"));
         }
-        let tokens = tokenize(&name, &plain_text(&(self.read)(&name).ok_or_else(|| refuse("there is no such file"))?));
+        let file = (self.read)(&name).ok_or_else(|| refuse("there is no such file"))?;
+        let tokens = tokenize(&name, &plain_text(&file));
+        self.work += tokens.len() + file.len() / BYTES_A_TOKEN;
+        if self.work > MOST_TOKENS {
+            return Err(refuse("it is too long, or is included too often"));
+        }
         let (mut conditions, mut plain) = (Vec::<bool>::new(), Vec::new());
         for line in tokens.chunk_by(|a, b| a.line == b.line) {
             let is_live = conditions.iter().all(|&holds| holds);
@@ -119,6 +130,9 @@ impl Preprocessor<'_> {
             self.expand(&std::mem::take(&mut plain), depth, out)?;
             let operand = rest.first().map(|token| token.text.clone()).unwrap_or_default();
             match &*directive.text {
+                "if" | "ifdef" | "ifndef" if conditions.len() == DEEPEST => {
+                    return Err(directive.error("its conditions nest too deeply"));
+                }
                 "ifdef" | "ifndef" => {
                     conditions.push(self.macros.contains_key(&operand) == (&*directive.text == "ifdef"))
                 }
@@ -132,7 +146,11 @@ impl Preprocessor<'_> {
                 "include" if is_live => self.include(operand.trim_start_matches('"').into(), depth + 1, out)?,
                 "undef" if is_live => drop(self.macros.remove(&operand)),
                 "define" if is_live => {
-                    drop(self.macros.insert(operand, define(rest.get(1..).unwrap_or_default()).into()))
+                    let defined = define(rest.get(1..).unwrap_or_default());
+                    if defined.parameters.as_ref().is_some_and(|names| names.len() > MOST_PARAMETERS) {
+                        return Err(directive.error(format!("a macro has over {MOST_PARAMETERS} parameters")));
+                    }
+                    self.macros.insert(operand, defined.into());
                 }
                 _ => {}
             }
@@ -142,7 +160,7 @@ impl Preprocessor<'_> {
 
     fn expand(&mut self, mut tokens: &[Token], depth: usize, out: &mut Vec<Token>) -> Result<(), ScriptError> {
         while let Some((token, rest)) = tokens.split_first() {
-            (tokens, self.work) = (rest, self.work + 1);
+            tokens = rest;
             if depth > DEEPEST || self.work > MOST_TOKENS {
                 return Err(token.error("its macros never end"));
             }
@@ -161,6 +179,7 @@ impl Preprocessor<'_> {
                 number.and_then(|number| arguments.get(number)).map_or_else(own, |argument| argument.to_vec())
             };
             let body: Vec<Token> = found.body.iter().flat_map(substitute).take(MOST_TOKENS).collect();
+            self.work += 1 + body.len().max(found.body.len());
             self.expand(&body, depth + 1, out)?;
         }
         Ok(())
@@ -220,7 +239,13 @@ impl Script {
 
     /// An expression. `$evalint` and `$evalfloat` are as good as brackets around one.
     pub(super) fn number(&mut self) -> Result<f32, ScriptError> {
-        self.conditional(0)
+        let value = self.conditional(0)?;
+        Ok(if value.is_nan() { 0.0 } else { value.clamp(-LARGEST, LARGEST) })
+    }
+
+    /// One term alone, since the value that follows it may begin with a minus.
+    pub(super) fn index(&mut self) -> Result<i32, ScriptError> {
+        self.operand(0).map(|index| index as i32)
     }
 
     /// An error at the next token.
@@ -273,8 +298,7 @@ impl Script {
         } else {
             // Real files have slips such as `0..30`, which read as far as they make sense.
             let is_number = |text: &str| text.starts_with(|first: char| first.is_ascii_digit() || first == '.');
-            self.take_if(|text| Some(number::float(text)).filter(|number| is_number(text) && number.is_finite()))
-                .ok_or_else(|| self.lacks("a number"))
+            self.take_if(|text| is_number(text).then(|| number::float(text))).ok_or_else(|| self.lacks("a number"))
         }
     }
 }

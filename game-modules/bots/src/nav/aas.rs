@@ -7,6 +7,10 @@ use super::NavigationError::{self, *};
 use super::{Area, AreaId, Finder, Footing, Navigation, Reach, Travel, point, words};
 
 const HEADER_BYTES: usize = 124;
+/// In any one lump that is used.
+const MOST_RECORDS: usize = 1 << 20;
+/// Each bot walks down the tree several times a frame.
+const DEEPEST: u16 = 1024;
 
 /// A lump's number, and the words in each of its records.
 struct Lump<const WORDS: usize>(usize);
@@ -113,6 +117,9 @@ impl<const WORDS: usize> Lump<WORDS> {
     fn read(&self, file: &[u8], header: &[u32]) -> Result<Vec<[u32; WORDS]>, NavigationError> {
         let [offset, length] = [3, 4].map(|field| header[2 * self.0 + field] as usize);
         let bytes = file.get(offset..).and_then(|rest| rest.get(..length)).ok_or(CutShort)?;
+        if bytes.len() > 4 * WORDS * MOST_RECORDS {
+            return Err(Damaged("a part of it has over a million records"));
+        }
         Ok(words(bytes).as_chunks().0.to_vec())
     }
 }
@@ -131,7 +138,16 @@ impl Tree {
             Ok(Node { normal: point(plane)?, distance: f32::from_bits(plane[3]), children })
         };
         let nodes: Vec<Node> = nodes.iter().enumerate().map(node).collect::<Result<_, _>>()?;
-        if nodes.len() < 2 { Err(Damaged("it has no tree")) } else { Ok(Self(nodes)) }
+        let mut heights = vec![0_u16; nodes.len()];
+        for (number, node) in nodes.iter().enumerate().rev() {
+            let [front, back] = node.children.map(|child| if child > 0 { heights[child as usize] } else { 0 });
+            heights[number] = front.max(back).saturating_add(1);
+        }
+        match heights.get(1) {
+            None => Err(Damaged("it has no tree")),
+            Some(..=DEEPEST) => Ok(Self(nodes)),
+            Some(_) => Err(Damaged("its tree is too deep")),
+        }
     }
 
     pub(super) fn locate(&self, origin: Vec3, areas: &[Area]) -> Option<AreaId> {
@@ -146,5 +162,19 @@ impl Tree {
             child = children[usize::from(normal.dot(point) <= distance)];
         }
         AreaId(child.unsigned_abs())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tree_may_be_only_so_deep() {
+        let chain = |depth: u32| {
+            let nodes: Vec<_> = (1..=depth).map(|next| [0, next, 0]).chain([[0; 3]]).collect();
+            Tree::new(&nodes, &[[0; 5]], 1).err()
+        };
+        assert_eq!([1024, 1025].map(chain), [None, Some(Damaged("its tree is too deep"))]);
     }
 }
