@@ -160,7 +160,7 @@ impl Dedicated {
         while let Some(command) = self.services.next_command() {
             match self.execute(&command) {
                 Ok(true) => {}
-                Ok(false) => self.services.console().report(&command, command.unknown()),
+                Ok(false) => self.services.console().take_unclaimed(&command),
                 Err(error) if self.server.is_running() || self.is_listening => {
                     self.services.console().fail(command.locate(error));
                 }

@@ -36,10 +36,11 @@ pub(crate) fn render(census: &Census, ticks: &TickTimes) -> String {
         BOUNDS.map(|bound| bound.to_string()).into_iter().zip(ticks.at_most).chain([("+Inf".into(), ticks.count)]);
     let buckets = buckets.map(|(bound, count)| (format!("_bucket{{le={bound:?}}}"), count as f64));
     let totals = [("_sum".into(), ticks.sum.as_secs_f64()), ("_count".into(), ticks.count as f64)];
-    let map: String = census.map.iter().flat_map(|name| name.chars()).filter(char::is_ascii_graphic).collect();
+    // A map's name is printable ASCII, which Rust quotes as Prometheus does.
+    let map = census.map.as_deref().unwrap_or_default();
     #[rustfmt::skip]
     let families = [
-        ("up", "gauge", "1 while a level is running.", by("map", &[(&map, census.map.is_some().into())])),
+        ("up", "gauge", "1 while a level is running.", by("map", &[(map, census.map.is_some().into())])),
         ("tick_seconds", "histogram", "The time that a frame of the game takes, with its snapshots.", buckets.chain(totals).collect()),
         ("clients", "gauge", "Who is connected.", by("kind", &[("human", census.humans as u64), ("bot", census.bots as u64)])),
         ("slots", "gauge", "Places for clients.", alone(census.slots as u64)),

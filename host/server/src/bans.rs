@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use ipnet::IpNet;
 use temblor_services::Services;
+use temblor_services::terminal::printable;
 use temblor_text::{ByteSlice, plain_text};
 
 use crate::ServerError;
@@ -78,7 +79,7 @@ impl Bans {
         };
         let parse = |(index, line): (usize, &[u8])| {
             let warn = |fault: &_| log::warn!("{}:{}: this line is ignored: {fault}", file.display(), index + 1);
-            (line.to_vec(), Rule::parse(&line.to_str_lossy()).inspect_err(warn).ok().flatten())
+            (line.to_vec(), Rule::parse(&printable(line)).inspect_err(warn).ok().flatten())
         };
         Ok(Self(plain_text(&bytes).lines().enumerate().map(parse).collect()))
     }

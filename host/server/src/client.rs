@@ -14,6 +14,8 @@ use crate::line::Line;
 use crate::recorder::Recorder;
 
 const MAX_PING: i32 = 999;
+/// Games cut names here too.
+const MAX_NAME: usize = 35;
 /// A client that has said nothing for this long is taken to be gone when another like it knocks.
 const PRESUMED_GONE: Duration = Duration::from_secs(2);
 
@@ -92,7 +94,8 @@ impl Client {
     }
 
     pub(crate) fn name(&self) -> &BStr {
-        self.userinfo.get("name")
+        let name = self.userinfo.get("name");
+        BStr::new(&name[..name.len().min(MAX_NAME)])
     }
 
     pub(crate) fn is_dropped(&self) -> bool {

@@ -79,7 +79,8 @@ fn restart(server: &mut Server, command: &Command) -> Outcome {
     let mut state = server.running()?.state.borrow_mut();
     let due = state.level.time.saturating_add(delay);
     state.level.restart_at = Some(due);
-    Ok(state.set_configstring(WARM_UP, due.to_string().as_bytes())?)
+    state.set_configstring(WARM_UP, due.to_string().as_bytes());
+    Ok(())
 }
 
 fn kill(server: &mut Server, _: &Command) -> Outcome {

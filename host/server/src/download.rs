@@ -96,7 +96,7 @@ impl State {
             Some(offer) => Transfer::open(&offer, self.services.now()).map_err(|error| error.to_string()),
         };
         let Some(link) = self.link_mut(id) else { return };
-        log::debug!("{} asks for {}", link.address, printable(name));
+        log::debug!("{} asks for {:?}", link.address, printable(name));
         link.download = None;
         match opened {
             Ok(transfer) => link.download = Some(transfer),

@@ -1,4 +1,3 @@
-use temblor_protocol::ProtocolError;
 use temblor_services::LoadError;
 use temblor_text::BString;
 use temblor_vm::VmError;
@@ -12,8 +11,6 @@ pub enum ServerError {
     Load(#[from] LoadError),
     #[error(transparent)]
     Game(#[from] VmError),
-    #[error("the server's settings: {0}")]
-    Settings(#[from] ProtocolError),
     #[error("no level is running")]
     NotRunning,
     #[error("there is no client {0:?}")]

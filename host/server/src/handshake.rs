@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use temblor_abi::limits::MAX_STRING;
 use temblor_abi::{ClientId, STAND_IN};
 use temblor_net::Address;
 use temblor_protocol::connectionless::Packet;
-use temblor_protocol::{Channel, GAME_NAME, Role};
+use temblor_protocol::{Channel, GAME_NAME, Role, is_sendable};
 use temblor_services::terminal::printable;
 use temblor_text::{BString, Info, number, text};
 use temblor_vm::VmError;
@@ -15,6 +14,7 @@ use temblor_vm::VmError;
 use crate::Server;
 use crate::client::{Client, Link};
 use crate::door::refusal;
+use crate::info::Fitted;
 use crate::rcon::is_password;
 use crate::session::Session;
 
@@ -43,15 +43,9 @@ impl Challenges {
     }
 }
 
-/// A client's userinfo with the host's own `ip` in it, unless that makes it too long.
-pub(crate) fn stamp_userinfo(text: &[u8], address: Address) -> Option<Info> {
-    // A client could send the key twice, and games differ in which they read.
-    let mut stamped = text!("\\ip\\", address.host());
-    for (key, value) in Info::new(text).pairs().filter(|(key, _)| !key.eq_ignore_ascii_case(b"ip")) {
-        let plain = value.iter().filter(|byte| !byte.is_ascii_control() && !b";\"".contains(byte));
-        stamped.extend_from_slice(&text!("\\", key, "\\", plain.copied().collect::<BString>()));
-    }
-    (stamped.len() < MAX_STRING).then(|| Info::new(stamped))
+/// What becomes of a text in a userinfo.
+fn as_sent(text: &[u8]) -> BString {
+    text.iter().map(|&byte| if is_sendable(&[byte]) { byte } else { b'.' }).collect()
 }
 
 impl Server {
@@ -69,32 +63,31 @@ impl Server {
             Ok(applicant) => applicant,
             Err(reason) => return Ok(Some(refusal(reason))),
         };
-        let private = self.services.cvar(self.settings.private_password);
-        let is_invited = peer.is_local() || is_password(userinfo.get("password"), private.text());
-        drop(private);
+        let private = as_sent(self.services.cvar(self.settings.private_password).text());
+        let is_invited = peer.is_local() || is_password(userinfo.info.get("password"), &private);
         let first_slot = if is_invited { 0 } else { self.private_slots() };
         self.session.as_mut().map_or(Ok(None), |session| session.admit(userinfo, link, first_slot))
     }
 
-    fn vet(&self, peer: Address, request: &Packet<'_>) -> Result<(Info, Link), String> {
-        let userinfo = stamp_userinfo(request.command.word(1), peer).ok_or("Userinfo is too long.")?;
-        let [protocol, challenge, qport] = ["protocol", "challenge", "qport"].map(|key| number::int(userinfo.get(key)));
+    fn vet(&self, peer: Address, request: &Packet<'_>) -> Result<(Fitted, Link), String> {
+        let sent = Info::new(request.command.get(1).ok_or("Userinfo is too long, or damaged.")?);
+        let [protocol, challenge, qport] = ["protocol", "challenge", "qport"].map(|key| number::int(sent.get(key)));
         let (versions, now, (date, _)) = (self.services.versions(), self.services.now(), self.services.real_time());
         if !versions.speaks(protocol) {
             return Err(format!("Server uses protocol version {} (yours is {protocol}).", versions.checksummed));
         } else if !self.door.challenges.verify(peer, challenge, now) {
             return Err("No or bad challenge for your address.".into());
         } else if let Some(ban) = peer.ip().and_then(|ip| self.door.bans.against(ip, date)) {
-            let left = ban.until.map(|until| format!(" for {} more minutes", (until - date + 59) / 60));
+            let left = ban.until.map(|until| format!(" for {} more minutes", (until - date - 1) / 60 + 1));
             return Err(format!("You are banned from this server{}. {}", left.unwrap_or_default(), ban.reason));
         }
         let channel = Channel::new(Role::Server, challenge, versions.framing(protocol));
-        Ok((userinfo, Link::new(peer, qport as u16, channel, now)))
+        Ok((Fitted::userinfo(sent.as_bstr(), peer), Link::new(peer, qport as u16, channel, now)))
     }
 }
 
 impl Session {
-    fn admit(&mut self, userinfo: Info, link: Link, first_slot: usize) -> Result<Option<BString>, VmError> {
+    fn admit(&mut self, userinfo: Fitted, link: Link, first_slot: usize) -> Result<Option<BString>, VmError> {
         let (peer, welcome) = (link.address, text!("connectResponse ", link.channel.challenge()));
         let mut state = self.state.borrow_mut();
         let former = state.links().find(|(_, old)| link.replaces(old));
@@ -120,7 +113,10 @@ impl Session {
         state.drop_client(id, if former.is_some() { b"reconnected" } else { b"made room" });
         drop(state);
         self.settle()?;
-        self.seat(id, Client::human(userinfo, link)).map(|refused| Some(refused.map_or(welcome, refusal)))
+        if let Some(loss) = userinfo.loss() {
+            self.state.borrow().services.print_line(format!("^3warning: the userinfo from {peer} {loss}"));
+        }
+        self.seat(id, Client::human(userinfo.info, link)).map(|refused| Some(refused.map_or(welcome, refusal)))
     }
 
     /// Gives the game's refusal if it will not have the client.

@@ -11,8 +11,8 @@ use temblor_text::command::Args;
 use temblor_text::{BString, ByteSlice, number, text};
 use temblor_vm::VmError;
 
-use crate::client::{Link, Stage};
-use crate::handshake::stamp_userinfo;
+use crate::client::{Client, Link, Stage};
+use crate::info::Fitted;
 use crate::limiter::Quota;
 use crate::session::Session;
 use crate::state::State;
@@ -213,14 +213,15 @@ impl State {
         !is_silenced
     }
 
-    /// One that has no room for `ip` drops the client.
     fn replace_userinfo(&mut self, id: ClientId, text: &[u8]) {
-        let userinfo = self.link_mut(id).and_then(|link| stamp_userinfo(text, link.address));
-        let Some((client, userinfo)) = self.client_mut(id).zip(userinfo) else {
-            return self.drop_client(id, b"sent too long a userinfo");
-        };
-        client.userinfo = userinfo;
-        client.link.iter_mut().for_each(|link| link.userinfo_is_news = true);
+        let Some(Client { userinfo, link: Some(link), .. }) = self.client_mut(id) else { return };
+        let fitted = Fitted::userinfo(text, link.address);
+        let loss = fitted.loss();
+        (*userinfo, link.userinfo_is_news) = (fitted.info, true);
         self.grant_pace(id);
+        if let Some(loss) = loss {
+            self.send_command(id, &text!("print \"Your userinfo ", loss, ".\n\""));
+            self.warn_once(format!("the userinfo of slot {id} {loss}"));
+        }
     }
 }

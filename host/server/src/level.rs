@@ -1,5 +1,6 @@
 //! What lasts as long as one map.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -23,6 +24,8 @@ pub(crate) struct Level {
     pub(crate) ids: std::ops::RangeInclusive<i32>,
     /// The time of the last frame, in milliseconds.
     pub(crate) time: i32,
+    /// Whether the game has yet to be told of any client.
+    pub(crate) is_spawning: bool,
     /// When a delayed `map_restart` is due.
     pub(crate) restart_at: Option<i32>,
     pub(crate) data: GameData,
@@ -31,7 +34,9 @@ pub(crate) struct Level {
     /// How many of the map's entity tokens the game has taken.
     pub(crate) tokens_taken: usize,
     /// By their ids.
-    pub(crate) polygons: std::collections::BTreeMap<i32, DebugPolygon>,
+    pub(crate) polygons: BTreeMap<i32, DebugPolygon>,
+    /// Those that have been given.
+    pub(crate) warnings: BTreeSet<String>,
 }
 
 /// Something that the game wants drawn for whoever is debugging it.
@@ -52,12 +57,14 @@ impl Level {
             checksum_feed,
             ids: server_id..=server_id,
             time: 0,
+            is_spawning: true,
             restart_at: None,
             data: GameData::default(),
             links: Links::new(extent),
             portals: AreaPortals::new(map.world.area_count()),
             tokens_taken: 0,
-            polygons: <_>::default(),
+            polygons: BTreeMap::new(),
+            warnings: BTreeSet::new(),
             paks,
             map,
         }
@@ -68,6 +75,7 @@ impl Level {
         let old =
             std::mem::replace(self, Self::new(self.map.clone(), self.paks.clone(), server_id, self.checksum_feed));
         (self.configstrings, self.baselines, self.time) = (old.configstrings, old.baselines, old.time);
+        self.warnings = old.warnings;
         self.ids = *old.ids.start()..=server_id;
     }
 

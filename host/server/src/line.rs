@@ -63,6 +63,11 @@ impl Line {
         self.waiting.push_back(datagram);
     }
 
+    /// The bytes that wait.
+    pub(crate) fn backlog(&self) -> usize {
+        self.waiting.iter().map(Vec::len).sum()
+    }
+
     /// When the next datagram that waits may go.
     pub(crate) fn next_due(&self) -> Option<Duration> {
         self.waiting.front().map(|_| self.free_at)

@@ -1,4 +1,4 @@
-//! What clients are sent: gamestates and snapshots.
+//! Snapshots, and the way of every message to a client.
 
 use temblor_abi::{ClientId, SnapshotFlags};
 use temblor_net::Datagram;
@@ -10,20 +10,10 @@ use crate::line::Turn;
 use crate::state::State;
 use crate::visibility::{View, Visible};
 
-impl State {
-    pub(crate) fn send_gamestate(&mut self, id: ClientId) {
-        let Self { slots, level, .. } = self;
-        let Some(Some(Client { stage, link: Some(link), .. })) = slots.get_mut(id.index()) else { return };
-        (*stage, link.gamestate_sequence) = (Stage::Primed, Some(link.channel.next_sequence()));
-        (link.is_proven_pure, link.download) = (false, None);
-        link.stale_configstrings.clear();
-        link.to_client.drop_backlog();
-        let message = link.begin_message().gamestate(&level.configstrings, &level.baselines, id, level.checksum_feed);
-        if let Err(error) = message.and_then(|message| link.transmit(message)) {
-            self.drop_client(id, error.to_string().as_bytes());
-        }
-    }
+/// The most bytes that wait for a client's rate. It could otherwise ask for answers faster than it takes them.
+const MAX_BACKLOG: usize = 128 << 10;
 
+impl State {
     /// Sends a snapshot to every human who is due one. Those not in the game get an empty one, which carries their
     /// commands and keeps their acknowledgements moving.
     pub(crate) fn send_snapshots(&mut self, memory: &Memory<'_>) -> Result<(), Fault> {
@@ -101,6 +91,28 @@ impl Link {
     }
 
     pub(crate) fn transmit(&mut self, message: Vec<u8>) -> Result<(), ProtocolError> {
+        if self.line.backlog() + message.len() > MAX_BACKLOG {
+            return Err(ProtocolError::TooLong { what: "what waits for the client's rate", limit: MAX_BACKLOG });
+        }
         self.channel.send(message, &self.from_client, |datagram| self.line.push(datagram))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use temblor_net::Address;
+    use temblor_protocol::{Channel, Framing, Role};
+
+    use super::*;
+
+    #[test]
+    fn messages_do_not_pile_up_behind_a_slow_line() {
+        let channel = Channel::new(Role::Server, 1, Framing::Checksummed);
+        let mut link = Link::new(Address::Loopback(1), 1, channel, Duration::ZERO);
+        assert_eq!((0..1000).filter(|_| link.transmit(vec![0; 10_000]).is_ok()).count(), 12);
+        link.line.flush(link.address, Duration::ZERO, &mut Vec::new());
+        assert_eq!(link.transmit(vec![0; 10_000]), Ok(()));
     }
 }

@@ -1,10 +1,11 @@
 //! The paks of a level: which its clients need, and on a pure server which they may use.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use temblor_abi::ModuleKind;
-use temblor_files::{Files, Location, Pak, PakName};
+use temblor_files::{Files, GamePath, Location, Pak, PakName};
 use temblor_services::{LoadError, Map, Services, module_name, purity};
 use temblor_text::{BStr, BString, ByteSlice, text};
 
@@ -12,8 +13,14 @@ use crate::settings::Settings;
 
 /// So many checksums leave room in the gamestate for a match.
 const MAX_LISTED: usize = 300;
+/// The bytes for the names and checksums of the paks that a level needs.
+const MAX_REFERENCES: usize = 3000;
 /// A pure server's names are only for people to read, and are left out beyond this many bytes.
-const MAX_NAMES: usize = 1500;
+const MAX_NAMES: usize = 1000;
+/// With its space.
+const LONGEST_CHECKSUM: usize = 12;
+/// How many of the paks that are left out of a list are named.
+const MOST_NAMED: usize = 3;
 /// The beginnings of the names of id Software's own paks, which end in a digit and may not be passed on.
 const NOT_FREE: [&str; 2] = ["baseq3/pak", "missionpack/pak"];
 
@@ -48,16 +55,18 @@ impl Paks {
             log::warn!("{loose} is in no pk3, so the clients of a pure server cannot load it");
         }
         let witnesses = purity::witnesses(&files).map(|pak| pak.filter(|_| is_pure).map(|pak| &pak.path));
-        let is_referenced = |pak: &&Pak| {
-            pak.in_mod || witnesses.contains(&Some(&pak.path)) || needed.iter().any(|file| file.on_disk == pak.path)
-        };
-        let referenced: Vec<Pak> = files.paks().filter(is_referenced).take(MAX_LISTED / 4).cloned().collect();
-        let mut allowed: Vec<&Pak> = files.paks().filter(|_| is_pure).collect();
-        // What goes first are the other maps, which sort above the game's own `pak0` and its like more often than not.
-        while allowed.len() > MAX_LISTED {
-            let is_spare = |pak: &&Pak| !is_referenced(pak) && !pak.name.contains_str("/pak");
-            allowed.remove(allowed.iter().position(is_spare).unwrap_or(MAX_LISTED));
+        let essential = needed.iter().map(|file| &file.on_disk).chain(witnesses.into_iter().flatten());
+        let needs = Needs::new(&files, map, essential.collect());
+        let mut usable: Vec<&Pak> = files.paks().collect();
+        if is_pure {
+            needs.trim(&mut usable, "sv_paks", MAX_LISTED, |_| 1);
         }
+        let mut referenced = usable.clone();
+        referenced.retain(|pak| pak.in_mod || needs.essential.contains(&pak.path));
+        let length = |pak: &Pak| PakName::fit(&pak.name).len() + 1 + LONGEST_CHECKSUM;
+        needs.trim(&mut referenced, "sv_referencedPaks", MAX_REFERENCES, length);
+        let referenced: Vec<Pak> = referenced.into_iter().cloned().collect();
+        let allowed = if is_pure { usable } else { Vec::new() };
         let own_names = names(allowed.iter().map(|pak| pak.name.rsplit_str("/").next().unwrap_or_default()));
         services.set_cvar(settings.paks, checksums(allowed));
         services.set_cvar(settings.pak_names, if own_names.len() > MAX_NAMES { BString::default() } else { own_names });
@@ -75,6 +84,67 @@ impl Paks {
             let name = PakName::parse(&names([pak.name.as_slice()]))?;
             Some(Offer { name: name.file().into(), path: pak.path.clone() })
         })
+    }
+}
+
+/// What decides which paks stay in a list that cannot hold them all.
+struct Needs<'a> {
+    /// The map's and the modules'.
+    essential: HashSet<&'a PathBuf>,
+    with_its_textures: HashSet<&'a PathBuf>,
+    with_maps: HashSet<&'a PathBuf>,
+}
+
+impl<'a> Needs<'a> {
+    fn new(files: &'a Files, map: &Map, essential: HashSet<&'a PathBuf>) -> Self {
+        let holder = |path: GamePath| files.pak_with(&path).map(|pak| &pak.path);
+        let textures = map.bsp.shaders.iter().filter_map(|shader| GamePath::parse(&shader.name).ok());
+        let pictures = textures.flat_map(|texture| texture.candidates(&["tga", "jpg", "png"]));
+        let maps = files.list("maps", ".bsp").into_iter().filter_map(|name| Map::path(&name).ok());
+        Self {
+            essential,
+            with_its_textures: pictures.filter_map(holder).collect(),
+            with_maps: maps.filter_map(holder).collect(),
+        }
+    }
+
+    /// The least is kept first.
+    fn rank(&self, pak: &Pak) -> [bool; 5] {
+        let own_name = pak.name.rsplit_str("/").next().unwrap_or_default().to_ascii_lowercase();
+        let is_the_games =
+            matches!(own_name.strip_prefix(b"pak"), Some([b'0'..=b'9'] | [b'0'..=b'9', b'-' | b'_', ..]));
+        [
+            !self.essential.contains(&pak.path),
+            !is_the_games,
+            !self.with_its_textures.contains(&pak.path),
+            self.with_maps.contains(&pak.path),
+            !pak.in_mod,
+        ]
+    }
+
+    /// Takes the least needed out of `paks` until the rest costs no more than `room`, and says which those were.
+    fn trim(&self, paks: &mut Vec<&Pak>, list: &str, room: usize, cost: impl Fn(&Pak) -> usize) {
+        let (mut ranked, mut spent) = (paks.clone(), 0);
+        ranked.sort_by_cached_key(|pak| self.rank(pak));
+        let fits = |pak: &&&Pak| {
+            spent += cost(pak);
+            spent <= room
+        };
+        let (kept, left_out) = ranked.split_at(ranked.iter().take_while(fits).count());
+        if left_out.is_empty() {
+            return;
+        }
+        let named: Vec<String> = left_out.iter().take(MOST_NAMED).map(|pak| format!("{}.pk3", pak.name)).collect();
+        let others = Some(left_out.len() - named.len()).filter(|&count| count > 0);
+        log::warn!(
+            "{list} has room for {} of {} paks, and leaves out {}{}",
+            kept.len(),
+            ranked.len(),
+            named.join(", "),
+            others.map(|count| format!(" and {count} more")).unwrap_or_default()
+        );
+        let kept: HashSet<&PathBuf> = kept.iter().map(|pak| &pak.path).collect();
+        paks.retain(|pak| kept.contains(&pak.path));
     }
 }
 

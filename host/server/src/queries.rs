@@ -1,18 +1,16 @@
 //! What browsers and masters ask.
 
-use temblor_abi::limits::MAX_STRING;
-use temblor_console::CvarFlags;
 use temblor_net::Address;
-use temblor_protocol::GAME_NAME;
 use temblor_protocol::connectionless::Packet;
+use temblor_protocol::{Configstrings, GAME_NAME};
 use temblor_text::command::quoted;
 use temblor_text::{BString, Info, text};
 use temblor_vm::VmError;
 
 use crate::Server;
+use crate::info::{Fitted, plain};
 
 const MAX_TOKEN: usize = 128;
-const MAX_NAME: usize = 36;
 
 /// The key that echoes the asker's token, unless that is one that must not be echoed.
 fn token(request: &Packet<'_>) -> Option<BString> {
@@ -25,7 +23,7 @@ fn token(request: &Packet<'_>) -> Option<BString> {
 impl Server {
     pub(crate) fn answer_info(&mut self, _: Address, request: &Packet<'_>) -> Result<Option<BString>, VmError> {
         let (Some(token), Some(session)) = (token(request), &self.session) else { return Ok(None) };
-        let (state, services, settings) = (session.state.borrow(), &self.services, self.settings);
+        let (mut state, services, settings) = (session.state.borrow_mut(), &self.services, self.settings);
         let private = self.private_slots();
         let public = || state.present().filter(|(id, _)| id.index() >= private);
         let cvar = |id| BString::from(services.cvar(id).text());
@@ -43,24 +41,21 @@ impl Server {
             ("game", cvar(services.cvars.game)),
             ("hostname", cvar(settings.host_name)),
         ];
-        let mut info = token;
-        for (key, value) in pairs.iter().filter(|(_, value)| !value.is_empty() && Info::check(value).is_ok()) {
-            info.extend_from_slice(&text!("\\", key, "\\", value));
-        }
-        info.truncate(MAX_STRING - 1);
-        Ok(Some(text!("infoResponse\n", info)))
+        let pairs = pairs.into_iter().filter(|(_, value)| !value.is_empty() && Info::check(value).is_ok());
+        let fitted = Fitted::new(&token, pairs);
+        fitted.loss().into_iter().for_each(|loss| state.warn_once(format!("the answer to getinfo {loss}")));
+        Ok(Some(text!("infoResponse\n", fitted.info.as_bstr())))
     }
 
     pub(crate) fn answer_status(&mut self, _: Address, request: &Packet<'_>) -> Result<Option<BString>, VmError> {
         let (Some(token), Some(session)) = (token(request), &mut self.session) else { return Ok(None) };
-        let (info, _) = self.services.console().cvars.info_string(CvarFlags::SERVER_INFO, MAX_STRING - token.len());
-        let one_line = |text: &[u8]| text.iter().filter(|byte| !byte.is_ascii_control()).copied().collect::<BString>();
         session.inspect(|state, memory| {
-            let mut answer = text!("statusResponse\n", token, one_line(info.as_bstr()), "\n");
+            state.publish_cvars();
+            let info = plain(state.level.configstrings.get(Configstrings::SERVER_INFO));
+            let mut answer = text!("statusResponse\n", token, info, "\n");
             for (id, client) in state.present() {
                 let score = memory.read(state.level.data.player(id))?.persistant[0];
-                let name = one_line(&client.name()[..client.name().len().min(MAX_NAME)]);
-                answer.extend_from_slice(&text!(score, " ", client.ping(), " ", quoted(name), "\n"));
+                answer.extend_from_slice(&text!(score, " ", client.ping(), " ", quoted(plain(client.name())), "\n"));
             }
             Ok(Some(answer))
         })

@@ -4,6 +4,7 @@ use subtle::ConstantTimeEq;
 use temblor_net::Address;
 use temblor_protocol::connectionless;
 use temblor_services::terminal::printable;
+use temblor_text::command::Args;
 use temblor_text::{BString, ByteSlice, text};
 
 use crate::Server;
@@ -64,7 +65,8 @@ impl Server {
         }
         let Some(packet) = connectionless::parse(datagram) else { return };
         let password = BString::from(self.services.cvar(self.services.cvars.rcon_password).text());
-        if is_password(packet.command.word(1), &password) {
+        // The packet's own words have a dot for each `%` and each high byte.
+        if is_password(Args::parse(packet.line).word(1), &password) {
             let line = BString::from(after_word(after_word(packet.line)));
             log::info!("Rcon from {peer}: {}", printable(&line));
             self.door.remote_commands.push_back(RemoteCommand { peer, line });

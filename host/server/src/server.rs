@@ -1,28 +1,26 @@
 //! The server as its owner sees it.
 
+mod levels;
+
 use std::rc::Rc;
 use std::time::Duration;
 
 use temblor_abi::ClientId;
 use temblor_abi::entry::Game;
-use temblor_abi::limits::MAX_CLIENTS;
 use temblor_console::Command;
 use temblor_net::Datagram;
 use temblor_protocol::connectionless;
-use temblor_services::{Map, Services};
+use temblor_services::Services;
 
 use crate::client::Stage;
 use crate::door::Door;
-use crate::level::Level;
-use crate::paks::{Offer, Paks};
+use crate::paks::Offer;
 use crate::session::Session;
 use crate::settings::Settings;
 use crate::{Counters, ServerError};
 
 /// The most game time that one call makes up for. After a longer stall the match goes on from where it stood.
 const MAX_CATCH_UP: Duration = Duration::from_secs(1);
-/// The level is loaded again by this time, before its clock can overflow.
-const LATEST_LEVEL_TIME: i32 = 0x7000_0000;
 /// How long the game runs on after the last thing happened, so that it can see to that.
 const DROWSY_AFTER: Duration = Duration::from_secs(5);
 
@@ -181,29 +179,6 @@ impl Server {
         }
     }
 
-    /// Loads a level. A map that does not load leaves the old level running.
-    pub(crate) fn start(&mut self, map: &[u8], cheats: bool) -> Result<(), ServerError> {
-        let path = Map::path(map)?;
-        if self.services.files().locate(&path).is_none() {
-            self.services.look_for_new_paks();
-        }
-        let map = self.services.load_map(&path)?;
-        let outcome = self.start_level(map, cheats);
-        self.stop_on_error(outcome)
-    }
-
-    /// Starts the level again, by loading it if a setting has changed that clients must load for.
-    pub(crate) fn restart(&mut self) -> Result<(), ServerError> {
-        let map = self.session.as_ref().ok_or(ServerError::NotRunning)?.state.borrow().level.map.clone();
-        let outcome = if self.latch_level_shape() == self.level_shape {
-            let (server_id, seed) = (self.next_server_id(), self.seeds.i32(..));
-            self.session.iter_mut().try_for_each(|session| session.restart(server_id, seed))
-        } else {
-            self.reload(map)
-        };
-        self.stop_on_error(outcome)
-    }
-
     pub(crate) fn stop_on_error<T>(&mut self, outcome: Result<T, impl Into<ServerError>>) -> Result<T, ServerError> {
         outcome.map_err(Into::into).inspect_err(|error| {
             if let ServerError::Game(error) = error {
@@ -214,53 +189,6 @@ impl Server {
             }
             self.stop(&error.to_string());
         })
-    }
-
-    pub(crate) fn reload(&mut self, map: Rc<Map>) -> Result<(), ServerError> {
-        let cheats = self.services.cvar(self.services.cvars.cheats).is_on();
-        self.start_level(map, cheats)
-    }
-
-    fn start_level(&mut self, map: Rc<Map>, cheats: bool) -> Result<(), ServerError> {
-        self.session.iter_mut().try_for_each(|session| session.shut_down_game(false))?;
-        let (services, settings) = (self.services.clone(), self.settings);
-        services.set_cvar(settings.map_name, map.name());
-        services.set_cvar(settings.map_checksum, map.bsp.checksum.to_string());
-        services.set_cvar(settings.next_map, "map_restart 0");
-        services.set_cvar(settings.kill, "0");
-        services.set_cvar(services.cvars.cheats, if cheats { "1" } else { "0" });
-        services.set_cvar(services.cvars.pause_wanted, "0");
-        if !cheats {
-            services.console().cvars.reset_cheats();
-        }
-        self.level_shape = self.latch_level_shape();
-
-        self.stay_awake();
-        self.door.masters.hasten();
-
-        let paks = Rc::new(Paks::publish(&services, settings, &map)?);
-        let level = Level::new(map, paks, self.next_server_id(), self.secrets.i32(..));
-        let session = match &mut self.session {
-            Some(session) => session.change_level(level).map(|()| session)?,
-            none => none.insert(Session::new(services.clone(), settings, level)?),
-        };
-        services.set_cvar(services.cvars.server_running, "1");
-        self.last_frame = services.game_time();
-        session.resize(self.level_shape[0] as usize, &mut self.door.outbox);
-        session.start_level(self.seeds.i32(..))
-    }
-
-    fn latch_level_shape(&self) -> [i32; 2] {
-        let (cvars, shape) = (&mut self.services.console().cvars, [self.settings.max_clients, self.settings.game_type]);
-        shape.into_iter().for_each(|id| cvars.apply_latched(id));
-        cvars.force(shape[0], cvars[shape[0]].int().clamp(1, MAX_CLIENTS as i32).to_string());
-        shape.map(|id| cvars[id].int())
-    }
-
-    fn next_server_id(&self) -> i32 {
-        let id = self.services.cvar(self.settings.server_id).int().saturating_add(1);
-        self.services.set_cvar(self.settings.server_id, id.to_string());
-        id
     }
 
     /// Whether anyone is there for whom the game must run.
@@ -302,19 +230,9 @@ impl Server {
             self.counters.ticks += 1;
             session.run_frame(step.as_millis() as i32)?;
         }
-        session.state.borrow_mut().publish_cvars()?;
+        session.state.borrow_mut().publish_cvars();
         session.inspect(|state, memory| state.send_snapshots(memory))?;
         session.settle()?;
-
-        let state = session.state.borrow();
-        let (map, time, restart_at) = (state.level.map.clone(), state.level.time, state.level.restart_at);
-        drop(state);
-        let limit =
-            Some((services.cvar(self.settings.max_level_hours).float() * 3.6e6) as i32).filter(|&limit| limit > 0);
-        match restart_at {
-            _ if time >= limit.unwrap_or(i32::MAX).clamp(10_000, LATEST_LEVEL_TIME) => self.reload(map),
-            Some(due) if time >= due => self.restart(),
-            _ => Ok(()),
-        }
+        self.restart_if_due()
     }
 }

@@ -1,7 +1,6 @@
 //! A running match: loading, restarting and advancing the game.
 
 use std::cell::RefCell;
-
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -107,14 +106,15 @@ impl Session {
     }
 
     /// Spawns the level, and brings in the clients of the last.
-    pub(crate) fn start_level(&mut self, seed: i32) -> Result<(), ServerError> {
+    pub(crate) fn start_level(&mut self, seed: i32) -> Result<(), VmError> {
+        // The server's own configstrings take their room before the game's can.
+        self.state.borrow_mut().publish_cvars();
         self.spawn(seed, false)?;
-        self.inspect(|state, memory| {
-            let baselines: Vec<_> = Visible::gather(&state.level, memory)?.states().collect();
-            baselines.into_iter().for_each(|baseline| state.level.baselines.set(baseline));
-            Ok(())
-        })?;
-        self.readmit(|client| client.link.is_none())
+        let states: Vec<_> =
+            self.inspect(|state, memory| Ok(Visible::gather(&state.level, memory)?.states().collect()))?;
+        self.readmit(|client| client.link.is_none())?;
+        self.state.borrow_mut().choose_baselines(&states);
+        Ok(())
     }
 
     /// Starts the level again with a fresh game. Clients keep their gamestate and their cgame.
@@ -124,7 +124,7 @@ impl Session {
         self.state.borrow_mut().level.restart(server_id);
         self.spawn(seed, true)?;
         self.state.borrow_mut().broadcast(b"map_restart\n");
-        self.readmit(|client| client.stage == Stage::Active)
+        Ok(self.readmit(|client| client.stage == Stage::Active)?)
     }
 
     pub(crate) fn run_frame(&mut self, step: i32) -> Result<(), VmError> {
@@ -200,10 +200,12 @@ impl Session {
         self.state.borrow().services.console().withdraw_commands(ModuleKind::Game, |_| true);
         self.call(Game::Init, &[time, seed, restart.into()])?;
         self.spawned = true;
-        (0..SETTLING_FRAMES).try_for_each(|_| self.settling_frame())
+        (0..SETTLING_FRAMES).try_for_each(|_| self.settling_frame())?;
+        self.state.borrow_mut().level.is_spawning = false;
+        Ok(())
     }
 
-    fn readmit(&mut self, begins_at_once: impl Fn(&Client) -> bool) -> Result<(), ServerError> {
+    fn readmit(&mut self, begins_at_once: impl Fn(&Client) -> bool) -> Result<(), VmError> {
         let carried: Vec<_> =
             self.state.borrow().present().map(|(id, client)| (id, begins_at_once(client), client.last_cmd)).collect();
         for (id, begins, cmd) in carried {
@@ -215,7 +217,8 @@ impl Session {
         }
         self.settling_frame()?;
         self.has_started = true;
-        Ok(self.state.borrow_mut().publish_cvars()?)
+        self.state.borrow_mut().publish_cvars();
+        Ok(())
     }
 
     fn settling_frame(&mut self) -> Result<(), VmError> {

@@ -65,7 +65,7 @@ cvar_table! {
         /// 1 lets clients fetch the paks that the level needs; add 2 to forbid HTTP, or 4 to forbid UDP.
         allow_download: "sv_allowDownload" = "1", SERVER_INFO;
         /// A web folder from which clients fetch FOLDER/NAME.pk3.
-        download_url: "sv_dlURL" = "", SERVER_INFO;
+        _download_url: "sv_dlURL" = "", SERVER_INFO;
         /// KiB a second that all downloads over UDP share; 0 sets no limit.
         download_rate: "sv_dlRate" = "1000";
         /// Whether a demo is recorded of each human in each level.
@@ -77,7 +77,7 @@ cvar_table! {
         /// Set to 1 by the menus to stop the local server.
         kill: "sv_killserver" = "0";
         /// Always 0: the host has no botlib, and bots live in the game module.
-        botlib: "bot_enable" = "0", ROM | INIT;
+        _botlib: "bot_enable" = "0", ROM | INIT;
     }
 }
 

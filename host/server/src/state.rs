@@ -6,10 +6,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use temblor_abi::ClientId;
-use temblor_abi::limits::{MAX_BIG_STRING, MAX_STRING};
-use temblor_console::CvarFlags;
-
-use temblor_protocol::{Coder, Configstrings, ProtocolError};
+use temblor_abi::limits::MAX_STRING;
+use temblor_protocol::{Coder, ProtocolError};
 use temblor_services::Services;
 use temblor_services::terminal::printable;
 use temblor_text::command::quoted;
@@ -22,6 +20,10 @@ use crate::settings::Settings;
 
 /// How long a dropped client is still sent the reason.
 const FAREWELL: Duration = Duration::from_secs(2);
+/// A reason is cut here, so that it fits in a command with a name.
+const MAX_REASON: usize = MAX_STRING / 2;
+/// How many different warnings a level gives.
+const MAX_WARNINGS: usize = 100;
 
 pub(crate) struct State {
     pub(crate) services: Rc<Services>,
@@ -32,8 +34,8 @@ pub(crate) struct State {
     pub(crate) slots: Vec<Option<Client>>,
     /// Clients that have been dropped, of which the game has yet to be told.
     pub(crate) leaving: VecDeque<ClientId>,
-    /// Whoever joins from one of these is muted.
-    pub(crate) muted_hosts: Vec<IpAddr>,
+    /// Whoever joins from one of these is muted. The newest is first.
+    pub(crate) muted_hosts: VecDeque<IpAddr>,
     /// Snapshots that were skipped, and humans who were dropped, since the server last took these counts.
     pub(crate) held_back: u64,
     pub(crate) dropped: u64,
@@ -46,6 +48,7 @@ impl State {
         let (coder, slots, leaving, muted_hosts, held_back, dropped, downloads_free_at) = Default::default();
         Self { services, settings, level, coder, slots, leaving, muted_hosts, held_back, dropped, downloads_free_at }
     }
+
     pub(crate) fn client(&self, id: ClientId) -> Option<&Client> {
         self.slots.get(id.index())?.as_ref()
     }
@@ -107,46 +110,11 @@ impl State {
         ClientId::all().take(self.slots.len()).for_each(|id| self.send_command(id, command));
     }
 
-    pub(crate) fn set_configstring(&mut self, index: usize, text: &[u8]) -> Result<(), ProtocolError> {
-        if self.level.configstrings.set(index, text)? {
-            for id in self.present_ids() {
-                match self.client_mut(id) {
-                    Some(Client { stage: Stage::Primed, link: Some(link), .. }) => {
-                        link.stale_configstrings.insert(index);
-                    }
-                    Some(client @ Client { stage: Stage::Active, .. })
-                        if client.link.is_some() || client.recorder.is_some() =>
-                    {
-                        self.send_configstring(id, index);
-                    }
-                    _ => {}
-                }
-            }
+    /// Tells the admin of something that may come up in every frame.
+    pub(crate) fn warn_once(&mut self, warning: String) {
+        if self.level.warnings.len() < MAX_WARNINGS && self.level.warnings.insert(warning.clone()) {
+            self.services.print_line(format!("^3warning: {warning}"));
         }
-        Ok(())
-    }
-
-    pub(crate) fn send_configstring(&mut self, id: ClientId, index: usize) {
-        for command in self.level.configstrings.update_commands(index) {
-            self.send_command(id, &command);
-        }
-    }
-
-    /// Brings the two configstrings that mirror cvars up to date.
-    pub(crate) fn publish_cvars(&mut self) -> Result<(), ProtocolError> {
-        for (flag, index, limit) in [
-            (CvarFlags::SYSTEM_INFO, Configstrings::SYSTEM_INFO, MAX_BIG_STRING),
-            (CvarFlags::SERVER_INFO, Configstrings::SERVER_INFO, MAX_STRING),
-        ] {
-            if self.services.console().cvars.take_changed(flag) || self.level.configstrings.get(index).is_empty() {
-                let (info, left_out) = self.services.console().cvars.info_string(flag, limit);
-                left_out
-                    .iter()
-                    .for_each(|name| log::warn!("{name} does not fit in configstring {index}, and is left out"));
-                self.set_configstring(index, info.as_ref())?;
-            }
-        }
-        Ok(())
     }
 
     /// Takes a client out of the match, and tells the others. The game is told by [`crate::session::settle`].
@@ -160,7 +128,7 @@ impl State {
     pub(crate) fn let_go(&mut self, id: ClientId, reason: &[u8]) {
         if let Some(name) = self.dismiss(id, reason) {
             self.leaving.push_back(id);
-            let mut notice = quoted(text!(name, "^7 ", reason));
+            let mut notice = quoted(text!(name, "^7 ", cut_short(reason)));
             notice.pop();
             self.broadcast(&text!("print ", notice, "\n\""));
         }
@@ -172,14 +140,19 @@ impl State {
         let client = self.client_mut(id).filter(|client| !client.is_dropped())?;
         client.stage = Stage::Dropped { until: if client.link.is_some() { now + FAREWELL } else { now } };
         client.recorder = None;
+        let name = BString::from(client.name());
         if let Some(link) = &mut client.link {
             link.download = None;
-            link.to_client.push_farewell(&text!("disconnect ", quoted(&reason[..reason.len().min(MAX_STRING / 2)])));
+            link.to_client.push_farewell(&text!("disconnect ", quoted(cut_short(reason))));
             link.line.pace = Pace::default();
             if !link.address.is_local() {
-                log::info!("{} at {}: {}", printable(client.userinfo.get("name")), link.address, printable(reason));
+                log::info!("{} at {}: {}", printable(&name), link.address, printable(reason));
             }
         }
-        Some(client.name().into())
+        Some(name)
     }
+}
+
+fn cut_short(reason: &[u8]) -> &[u8] {
+    &reason[..reason.len().min(MAX_REASON)]
 }

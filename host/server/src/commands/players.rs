@@ -9,6 +9,9 @@ use super::Outcome;
 use crate::bans::{Bans, Rule, parse_range};
 use crate::{Server, ServerError};
 
+/// The one that was muted longest ago is forgotten.
+const MAX_MUTED_HOSTS: usize = 1024;
+
 impl Server {
     /// The players that `wanted` names: by slot, else by name, else `all` or `allbots`.
     pub(crate) fn players(&mut self, wanted: &[u8]) -> Result<Vec<ClientId>, ServerError> {
@@ -99,7 +102,8 @@ pub(super) fn mute(server: &mut Server, command: &Command) -> Outcome {
         link.is_muted = is_muted;
         let host = link.address.ip();
         state.muted_hosts.retain(|muted| Some(*muted) != host);
-        state.muted_hosts.extend(host.filter(|_| is_muted));
+        host.filter(|_| is_muted).into_iter().for_each(|host| state.muted_hosts.push_front(host));
+        state.muted_hosts.truncate(MAX_MUTED_HOSTS);
         state.send_command(id, &text!("print \"You are ", if is_muted { "" } else { "no longer " }, "muted.\n\""));
     }
     Ok(())

@@ -10,6 +10,7 @@ use temblor_text::Info;
 use temblor_vm::{Call, Fault};
 
 use crate::client::Client;
+use crate::info::Fitted;
 use crate::state::State;
 
 impl State {
@@ -25,7 +26,7 @@ impl State {
             },
             Server::SetConfigstring => {
                 let (index, text) = (call.index("configstring index", MAX_CONFIGSTRINGS)?, call.optional_string()?);
-                self.set_configstring(index, &text.unwrap_or_default()).map_err(Fault::abort)?;
+                self.set_configstring(index, &text.unwrap_or_default());
             }
             Server::GetConfigstring => {
                 let index = call.index("configstring index", MAX_CONFIGSTRINGS)?;
@@ -36,10 +37,11 @@ impl State {
                 call.answer_text(self.client(id).map(|client| client.userinfo.as_bstr()).unwrap_or_default())?;
             }
             Server::SetUserinfo => {
-                let (id, mut text) = (self.read_slot(call)?, call.optional_string()?.unwrap_or_default());
-                text.truncate(MAX_STRING - 1);
+                let (id, userinfo) = (self.read_slot(call)?, Info::new(call.optional_string()?.unwrap_or_default()));
+                let fitted = Fitted::new(b"", userinfo.pairs());
+                fitted.loss().into_iter().for_each(|loss| self.warn_once(format!("the userinfo of slot {id} {loss}")));
                 if let Some(client) = self.client_mut(id) {
-                    client.userinfo = Info::new(text);
+                    client.userinfo = fitted.info;
                 }
             }
             Server::GetServerinfo => {
