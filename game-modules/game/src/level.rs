@@ -129,6 +129,7 @@ impl<M: Mod> Game<M> {
         game.describe_player_commands();
         game
     }
+
     fn log_positions(&mut self) {
         if self.settings.log_positions.is_on() && self.state.now / 1000 != self.state.previous_frame / 1000 {
             for id in self.state.clients.embodied() {

@@ -27,13 +27,14 @@ impl<M: Mod> Game<M> {
         self.host.send(client, text!("cp \"", notice, "\""));
     }
 
-    /// Writes a line of `games.log`, after the time.
+    /// Writes a line of `games.log`, after the time. It stays one line, whatever it holds.
     pub fn log(&mut self, line: impl AsRef<[u8]>) {
+        let line = harmless(line);
         if self.settings.log_echo.is_on() && self.is_dedicated() {
-            self.host.print(text!(line.as_ref(), "\n"));
+            self.host.print(text!(line, "\n"));
         }
         if let Some(file) = &mut self.log_file {
-            file.write(text!(time_stamp(self.state.now), line.as_ref(), "\n"));
+            file.write(text!(time_stamp(self.state.now), line, "\n"));
         }
     }
 }
@@ -42,7 +43,7 @@ impl<M: Mod> Game<M> {
 pub(crate) fn harmless(text: impl AsRef<[u8]>) -> BString {
     let tame = |&byte: &u8| match byte {
         b'"' => b'\'',
-        ..b' ' => b' ',
+        ..b' ' | 0x7f => b' ',
         other => other,
     };
     text.as_ref().iter().map(tame).collect()

@@ -141,8 +141,8 @@ temblor_module::cvars! {
         /// Keeps the fraction of a player's velocity, so that jumps are the same at any frame rate.
         pmove_float: "pmove_float" = "1", PREDICTED;
         /// Set by the map: quake2 for ladders and a lower crouch, else empty.
-pmove_profile: "pmove_profile" = "", PREDICTED.union(CvarFlags::ROM);
-/// Runs movement in slices of pmove_msec.
+        pmove_profile: "pmove_profile" = "", PREDICTED.union(CvarFlags::ROM);
+        /// Runs movement in slices of pmove_msec.
         pmove_fixed: "pmove_fixed" = "0", PREDICTED;
         /// The milliseconds in a slice of movement, from 8 to 33.
         pmove_msec: "pmove_msec" = "11", PREDICTED;

@@ -1,5 +1,7 @@
 //! The weapon in a player's hands, seen from outside or over its sights.
 
+use std::f32::consts::TAU;
+
 use glam::Vec3;
 use temblor_module::abi::angles::Basis;
 use temblor_module::abi::{EntityState, RefEntity, RenderFlags};
@@ -13,6 +15,8 @@ use crate::{Cgame, Mod, Projectile};
 
 /// Milliseconds for which a shot's flash shows.
 const FLASH_TIME: i32 = 20;
+/// Milliseconds in which a weapon at rest rises and falls.
+const BREATH_TIME: i32 = 6283;
 /// A barrel's speed in degrees a millisecond, and the milliseconds that it takes to stop.
 const SPIN: (f32, f32) = (0.9, 1000.0);
 /// Where the torso's clips are in the hands' model: the first frame there, and how many there are.
@@ -25,7 +29,7 @@ impl<M: Mod> Cgame<M> {
         let Some(model) = self.gun_models(self.player.held()).and_then(|models| models.hands) else { return };
         let (player, view) = (&self.player, self.camera.view);
         let (speed, (swing, foot)) = (player.velocity.truncate().length(), stride(player));
-        let breath = (speed + 40.0) * (self.now as f32 * 0.001).sin() * 0.004;
+        let breath = (speed + 40.0) * (TAU * (self.now % BREATH_TIME) as f32 / BREATH_TIME as f32).sin() * 0.004;
         let sway =
             Vec3::new(0.005, 0.01 * foot, 0.005 * foot) * speed * swing * self.settings.bob.float().clamp(0.0, 2.0);
         // A wide view would show the weapon's cut-off end.

@@ -12,6 +12,9 @@ use temblor_rules::wire::Team;
 use super::character::Character;
 use crate::{Cgame, Mod, Profile};
 
+/// Players may name new outfits without end, so beyond this many all are forgotten and fetched again as they are worn.
+const MOST_KEPT: usize = 256;
+
 #[derive(Default)]
 pub(crate) struct Wardrobe {
     loaded: BTreeMap<Outfit, Option<Rc<Character>>>,
@@ -41,6 +44,9 @@ impl Wardrobe {
     /// Someone's own choice has changed.
     pub(crate) fn refit(&mut self) {
         self.fitted = None;
+        if self.loaded.len() > MOST_KEPT {
+            self.loaded.clear();
+        }
     }
 
     /// An outfit that does not load is reported once, and the default model stands in.
@@ -139,6 +145,17 @@ mod tests {
             let Outfit { model, skins } = code.outfit(ClientId::new(slot).unwrap(), &profile);
             format!("{model}/{}", skins[0])
         })
+    }
+
+    #[test]
+    fn outfits_that_nobody_wears_any_more_do_not_pile_up() {
+        let mut wardrobe = Wardrobe::default();
+        let sizes = (0..1000_u32).map(|number| {
+            wardrobe.refit();
+            wardrobe.loaded.insert(Outfit::new(&text!(number), Team::Free), None);
+            wardrobe.loaded.len()
+        });
+        assert_eq!(sizes.max(), Some(MOST_KEPT + 1));
     }
 
     #[test]

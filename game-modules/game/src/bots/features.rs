@@ -7,7 +7,6 @@ use temblor_module::abi::angles::Basis;
 
 use crate::map::{Target, Trigger, launch_velocity};
 use crate::objects::Kind;
-
 use crate::{Game, Mod};
 
 impl<M: Mod> Game<M> {

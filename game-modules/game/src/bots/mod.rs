@@ -8,16 +8,13 @@ use std::collections::BTreeMap;
 
 use temblor_bots::{Act, Bot, Character, Features, Field, ItemSpot, Scene, Situation, Skill};
 use temblor_module::Cvar;
-use temblor_module::abi::STAND_IN;
-use temblor_module::abi::{ClientId, CvarFlags, EntityId, EntityState, ServerFlags};
+use temblor_module::abi::{ClientId, CvarFlags, EntityId, EntityState, STAND_IN, ServerFlags};
 use temblor_module::game::{Arrival, Host, PolygonId};
 use temblor_module::text::command::Args;
 use temblor_module::text::{BStr, BString, Info, color, info_blocks, number, plain_text, text};
-
 use temblor_rules::wire::Team;
 
 use crate::admin::Outcome;
-
 use crate::players::{Surroundings, parse_team};
 use crate::{Game, Mod, Phase};
 use learning::{EFFORT_IN_PLAY, Learning, PREPARING};

@@ -1,11 +1,13 @@
 //! Which level comes next.
 
+use temblor_module::text::command::Args;
 use temblor_module::text::{BString, ByteSlice, number, text};
 
 use crate::messages::harmless;
 use crate::{Game, Mod};
 
-/// Tells apart the turns of a map that the rotation names twice.
+/// The place that was last asked for, and the map on which that was. It tells apart the turns of a map that the rotation
+/// names twice, and shows when a map has failed to load.
 const PLACE: &str = "g_mapRotationPlace";
 
 impl<M: Mod> Game<M> {
@@ -19,11 +21,14 @@ impl<M: Mod> Game<M> {
         // A cvar's copy holds 255 bytes, and a rotation may be longer.
         let rotation = self.host.cvar("g_mapRotation");
         let maps: Vec<&[u8]> = rotation.fields_with(|letter| letter.is_whitespace() || letter == ',').collect();
-        let last_place = usize::try_from(number::int(self.host.cvar(PLACE))).ok();
-        for place in turns_after(&maps, &self.host.cvar("mapname"), last_place) {
+        let (current, last) = (self.host.cvar("mapname"), self.host.cvar(PLACE));
+        let last_place = usize::try_from(number::int(&last)).ok();
+        let has_stayed = last.split_once_str(" ").is_some_and(|(_, from)| from.eq_ignore_ascii_case(&current));
+        let asked_for = last_place.and_then(|place| maps.get(place)).filter(|_| has_stayed);
+        for place in turns_after(&maps, asked_for.copied().unwrap_or(current.as_slice()), last_place) {
             match self.map_command(maps[place]) {
                 Ok(command) => {
-                    self.host.set_cvar(PLACE, place.to_string());
+                    self.host.set_cvar(PLACE, text!(place, " ", current));
                     self.host.describe_cvar(PLACE, "How far into g_mapRotation the server has got.");
                     return self.host.queue_command(command);
                 }
@@ -35,11 +40,10 @@ impl<M: Mod> Game<M> {
 
     /// The console line that loads a map, if there is a map of that name.
     pub(super) fn map_command(&self, name: &[u8]) -> Result<BString, BString> {
-        let is_plain = name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+.[]()!".contains(byte));
-        if !is_plain || name.len() > 48 || !self.host.file_exists(text!("maps/", name, ".bsp")) {
+        if !self.host.file_exists(text!("maps/", name, ".bsp")) {
             return Err(text!("There is no map called ", harmless(name), "."));
         }
-        Ok(text!("map ", name))
+        Ok(Args::from_iter([b"map".as_slice(), name]).to_line())
     }
 }
 

@@ -40,6 +40,11 @@ impl Keys {
         self.get("classname").unwrap_or_default()
     }
 
+    /// Whether it is of this class, in any case.
+    pub fn is(&self, class: &str) -> bool {
+        self.classname().eq_ignore_ascii_case(class.as_bytes())
+    }
+
     /// A key's value as a real number.
     pub fn float(&self, key: &str, default: f32) -> f32 {
         self.get(key).map_or(default, number::float)

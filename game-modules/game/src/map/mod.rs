@@ -44,7 +44,7 @@ impl<M: Mod> Game<M> {
         self.host.set_configstring(config::LOCATIONS, "unknown");
         let (mut spawned, mut left_out, mut unknown) = (Vec::new(), Vec::new(), BTreeSet::new());
         for keys in self.read_entities() {
-            if keys.classname().eq_ignore_ascii_case(b"worldspawn") {
+            if keys.is("worldspawn") {
                 self.describe_world(&keys);
             } else if !keys.belongs_in(self.mode.game_type()) {
                 left_out.push(keys);
@@ -100,15 +100,17 @@ impl<M: Mod> Game<M> {
         self.host.set_configstring(config::MUSIC, value("music"));
         self.host.set_configstring(config::MESSAGE, value("message"));
         self.host.set_cvar("g_gravity", keys.float("gravity", 800.0).to_string());
-        self.host.set_cvar(Profile::CVAR, value("movement"));
+        // The system info could not carry just any text of the map's.
+        let profile = Some(value("movement")).filter(|name| Profile::named(name) != Profile::default());
+        self.host.set_cvar(Profile::CVAR, profile.unwrap_or_default());
         self.settings.update(&self.host);
     }
 
     /// The error is a classname that nothing knows.
     fn spawn_entity(&mut self, keys: &Keys) -> Result<Option<EntityId>, BString> {
         let classes = [Self::SPAWN_POINTS, Self::PLACES, Self::MOVERS, Self::TRIGGERS, Self::TARGETS];
-        let class = classes.into_iter().flatten().find(|(name, _)| keys.classname() == name);
-        let item = self.tables.numbered_items().find(|(_, item)| keys.classname() == item.classname).map(|(id, _)| id);
+        let class = classes.into_iter().flatten().find(|(name, _)| keys.is(name));
+        let item = self.tables.numbered_items().find(|(_, item)| keys.is(item.classname)).map(|(id, _)| id);
         if class.is_none() && item.is_none() {
             return Err(harmless(keys.classname()));
         }
@@ -157,7 +159,7 @@ impl<M: Mod> Game<M> {
             Some(Kind::Mover(mover)) => self.connect_mover(id, mover, keys),
             Some(Kind::Trigger(Trigger::JumpPad)) => self.aim_jump_pad(id, keys),
             Some(Kind::Prop) => self.connect_map_prop(id, keys),
-            Some(Kind::Marker) if keys.classname() == "misc_portal_surface" => self.connect_portal(id),
+            Some(Kind::Marker) if keys.is("misc_portal_surface") => self.connect_portal(id),
             _ => {}
         }
     }

@@ -80,7 +80,7 @@ impl<M: Mod> Game<M> {
     ];
 
     pub(super) fn is_spawn_point(keys: &Keys) -> bool {
-        Self::SPAWN_POINTS.iter().any(|(name, _)| keys.classname() == name)
+        Self::SPAWN_POINTS.iter().any(|(name, _)| keys.is(name))
     }
 
     fn spawn_marker(&mut self, _: EntityId, keys: &Keys) -> Option<Kind> {

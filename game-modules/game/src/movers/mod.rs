@@ -103,8 +103,8 @@ impl<M: Mod> Game<M> {
     pub(crate) const MOVERS: &[Class<M>] = &[
         ("func_door", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Door))),
         ("func_door_rotating", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle_on(course::turning(keys), id, keys, Role::Door))),
-("func_door_secret", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Secret))),
-("func_plat", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Lift))),
+        ("func_door_secret", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Secret))),
+        ("func_plat", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Lift))),
         ("func_button", |game, id, keys| game.spawn_mover(id, keys, |game| game.shuttle(id, keys, Role::Button))),
         ("func_train", |game, id, keys| game.spawn_mover(id, keys, |_| Mover::Train { speed: keys.nonzero("speed", 100.0), heading_for: None })),
         ("func_static", |game, id, keys| game.spawn_mover(id, keys, |_| Mover::Steady)),

@@ -9,6 +9,9 @@ use temblor_rules::{Motion, mask};
 use crate::objects::Kind;
 use crate::{Game, Hit, Mod};
 
+/// Milliseconds after which a spin counts from where it has got to, before its angle outgrows a float.
+const LONGEST_SPIN: i32 = 60_000;
+
 /// Where something was before it was pushed.
 struct Pushed {
     id: EntityId,
@@ -29,6 +32,7 @@ impl<M: Mod> Game<M> {
             let state = &self.entities[part].state;
             [state.pos.kind, state.apos.kind] != [TrajectoryKind::STATIONARY; 2]
         });
+        group.iter().for_each(|&part| self.unwind(part));
         let mut pushed = Vec::new();
         let outcome = group.iter().try_for_each(|&part| self.push_with(part, &mut pushed));
         if outcome.is_err() {
@@ -44,6 +48,15 @@ impl<M: Mod> Game<M> {
             }
         }
         outcome
+    }
+
+    fn unwind(&mut self, mover: EntityId) {
+        let (entity, then) = (&mut self.entities[mover], self.state.previous_frame);
+        let spin = &mut entity.state.apos;
+        if spin.kind == TrajectoryKind::LINEAR && then - spin.time > LONGEST_SPIN {
+            (spin.base, spin.time) = (spin.at(then) % 360.0, then);
+            entity.shared.angles = spin.base;
+        }
     }
 
     fn follow_trajectories(&mut self, mover: EntityId) {

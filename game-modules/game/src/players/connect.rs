@@ -10,8 +10,10 @@ use crate::items::Loss;
 use crate::{Client, Game, Mod, Phase, Presence, Seat};
 
 const LONGEST_NAME: usize = 35;
-/// Keeps every player's configstring short, whatever a client sends.
-const LONGEST_SETTING: usize = 48;
+/// With these, 64 players' configstrings fit in the gamestate whatever their clients send. No longer model and skin
+/// would fit in a path.
+const LONGEST_MODEL: usize = 37;
+const LONGEST_NUMBER: usize = 4;
 const RENAME_INTERVAL: i32 = 10_000;
 
 impl<M: Mod> Game<M> {
@@ -19,7 +21,10 @@ impl<M: Mod> Game<M> {
         let info = self.host.userinfo(id);
         let is_local = info.get("ip") == "localhost";
         let is_trusted = arrival.bot || is_local || !arrival.first_time;
-        if !is_trusted && self.settings.needs_password() && info.get("password") != self.settings.password.text() {
+        if !is_trusted
+            && self.settings.needs_password()
+            && info.get("password") != as_sent(self.settings.password.text())
+        {
             return Err("Invalid password".into());
         }
         self.remove_client(id);
@@ -127,16 +132,17 @@ impl<M: Mod> Game<M> {
         if client.max_health == 0 {
             return;
         }
-        let setting = |key: &str| -> BString { info.get(key).bytes().filter(is_plain).take(LONGEST_SETTING).collect() };
+        let cut = |key: &str, length| -> BString { info.get(key).bytes().filter(is_plain).take(length).collect() };
+        let (setting, figure) = (|key: &str| cut(key, LONGEST_MODEL), |key: &str| cut(key, LONGEST_NUMBER));
         let model = |key| {
             let for_teams = Some(setting(&format!("team_{key}"))).filter(|_| self.mode.game_type().has_teams());
             for_teams.filter(|model| !model.is_empty()).unwrap_or_else(|| setting(key))
         };
         let Seat { team, wins, losses, .. } = client.seat;
         let looks = text!("\\model\\", model("model"), "\\hmodel\\", model("headmodel"));
-        let colors = text!("\\c1\\", setting("color1"), "\\c2\\", setting("color2"));
+        let colors = text!("\\c1\\", figure("color1"), "\\c2\\", figure("color2"));
         let record = format!("\\hc\\{}\\w\\{wins}\\l\\{losses}", client.max_health);
-        let skill = if client.is_bot { text!("\\skill\\", setting("skill")) } else { BString::default() };
+        let skill = if client.is_bot { text!("\\skill\\", figure("skill")) } else { BString::default() };
         let description =
             text!("n\\", client.name, "\\t\\", team.wire(), looks, colors, record, skill, "\\tt\\0\\tl\\0");
         if !client.is_in_game() || description != self.host.configstring(config::PLAYERS + id.index()) {
@@ -178,6 +184,11 @@ impl<M: Mod> Game<M> {
 /// Whether a byte means nothing to a command, an info string or the log.
 fn is_plain(byte: &u8) -> bool {
     *byte >= b' ' && !b"\"\\;\x7f".contains(byte)
+}
+
+/// What becomes of a text on the wire.
+fn as_sent(text: &[u8]) -> BString {
+    text.iter().map(|&byte| if byte == b'%' || !byte.is_ascii() { b'.' } else { byte }).collect()
 }
 
 fn clean_name(wanted: &[u8], id: ClientId) -> BString {

@@ -129,14 +129,10 @@ fn notes(game: &[u8], needs_password: bool) -> BString {
 fn paint_card(brush: &Brush, room: Rect, map: &[u8], mode: &str, facts: &[BString]) -> f32 {
     let (facts, left): (Vec<_>, _) = (facts.iter().filter(|fact| !fact.is_empty()).collect(), room.x + 12.0);
     let text_height = 56.0 + 17.0 * facts.len() as f32;
-    let picture = Rect { height: (room.height - text_height).min(0.75 * room.width), ..room };
-    let (top, style) = (picture.y + picture.height, Style::new(12.0).flat().verbatim().elided(room.width - 24.0));
-    brush.card(Rect { y: top, height: text_height, ..room });
-    brush.picture(picture, &text!("levelshots/", map), 1.0);
-    brush.canvas.fill(Rect { y: top, height: 2.0, ..room }, palette::ACCENT);
-    brush.canvas.text(left, top + 21.0, Style { size: 19.0, ..style }.bold(), map);
+    let top = brush.map_card(room, &text!("levelshots/", map), map, text_height);
+    let style = Style::new(12.0).flat().verbatim().elided(room.width - 24.0);
     for (row, line) in (0..4_u8).zip([mode.as_bytes()].into_iter().chain(facts.iter().map(|fact| fact.as_slice()))) {
         brush.canvas.text(left, top + 41.0 + 17.0 * f32::from(row), style.colored(palette::MUTED), line);
     }
-    picture.height + text_height
+    top - room.y + text_height
 }

@@ -239,17 +239,12 @@ fn paint_card(brush: &Brush, room: Rect, arena: &Arena, bots: &[Bot]) -> f32 {
     let columns = if bots.len() > 5 { 8 } else { 5 };
     let pitch = ((width + 3.0) / columns as f32).min(48.0);
     let text_height = 60.0 + pitch * bots.len().div_ceil(columns) as f32;
-    let picture = Rect { height: (room.height - text_height).min(0.75 * room.width), ..room };
-    let top = picture.y + picture.height;
-    brush.card(Rect { y: top, height: text_height, ..room });
-    brush.picture(picture, &arena.picture(), 1.0);
-    canvas.fill(Rect { y: top, height: 2.0, ..room }, palette::ACCENT);
+    let top = brush.map_card(room, &arena.picture(), &arena.title, text_height);
     let style = Style::new(12.0).flat().verbatim().elided(width);
-    canvas.text(left, top + 21.0, Style { size: 19.0, ..style }.bold(), &arena.title);
     canvas.text(left, top + 40.0, style.colored(palette::MUTED), &arena.name);
     for (place, bot) in bots.iter().enumerate() {
         let [x, y] = [place % columns, place / columns].map(|cell| cell as f32 * pitch);
         brush.picture(Rect::new(left + x, top + 52.0 + y, pitch - 3.0, pitch - 3.0), &bot.outfit.icon(), 1.0);
     }
-    picture.height + text_height
+    top - room.y + text_height
 }

@@ -47,6 +47,18 @@ impl Brush<'_> {
         }
     }
 
+    /// A map's picture over a card of this height that begins with `title`. Returns the height at which they meet.
+    pub(crate) fn map_card(&self, room: Rect, picture: &[u8], title: &[u8], text_height: f32) -> f32 {
+        let place = Rect { height: (room.height - text_height).min(0.75 * room.width), ..room };
+        let top = place.y + place.height;
+        self.card(Rect { y: top, height: text_height, ..room });
+        self.picture(place, picture, 1.0);
+        self.canvas.fill(Rect { y: top, height: 2.0, ..room }, palette::ACCENT);
+        let style = Style::new(19.0).bold().flat().verbatim().elided(room.width - 24.0);
+        self.canvas.text(room.x + 12.0, top + 21.0, style, title);
+        top
+    }
+
     /// A key's name in a frame, from `x` and around the height `y`. Returns its width.
     pub(super) fn keycap(&self, x: f32, y: f32, label: &str, color: Color) -> f32 {
         let place = Rect::new(x, y - KEYCAP_HEIGHT / 2.0, keycap_width(label), KEYCAP_HEIGHT);
