@@ -8,6 +8,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use temblor_abi::ServerList;
+use temblor_abi::limits::MAX_STRING;
 use temblor_net::{Address, DEFAULT_PORT, Datagram, LAN_GROUP, Lookup};
 use temblor_protocol::connectionless::{self, Packet};
 use temblor_protocol::{GAME_NAME, MASTER_PORT, masters};
@@ -210,6 +211,7 @@ impl Browser {
         let is_this_game = ["", GAME_NAME].iter().any(|name| info.get("gamename") == name);
         if packet.command.is("infoResponse")
             && is_this_game
+            && info.as_bstr().len() < MAX_STRING
             && services.versions().speaks(number::int(info.get("protocol")))
         {
             self.take_info(*peer, info, services.now());

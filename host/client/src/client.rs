@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 use temblor_abi::entry::{Cgame, Ui};
-
 use temblor_abi::{Buttons, ConnectionState, Key, KeyCatcher};
 use temblor_audio::{Audio, Volume};
 use temblor_console::Command;
@@ -23,7 +22,6 @@ use crate::demos::Start;
 use crate::drop_down::DropDown;
 use crate::font::Font;
 use crate::graphics::GraphicsCvars;
-
 use crate::modules::Shared;
 use crate::settings::Settings;
 use crate::state::{Link, State};

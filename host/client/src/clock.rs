@@ -36,10 +36,11 @@ impl ServerClock {
         let observed = newest_snapshot.wrapping_sub(now);
         // The estimate rightly trails by the time between snapshots, which a slow server or a low rate makes long.
         let interval = std::mem::replace(&mut self.newest_snapshot, newest_snapshot).abs_diff(newest_snapshot);
-        let trail = if observed.wrapping_sub(self.offset) > 0 { interval.clamp(50, 1000) - 50 } else { 0 };
-        match observed.abs_diff(self.offset).saturating_sub(trail) {
+        let error = observed.wrapping_sub(self.offset);
+        let trail = if error > 0 { interval.clamp(50, 1000) - 50 } else { 0 };
+        match error.unsigned_abs().saturating_sub(trail) {
             501.. => *self = Self::starting_at(newest_snapshot, now),
-            101.. => self.offset = self.offset.midpoint(observed),
+            101.. => self.offset = self.offset.wrapping_add(error / 2),
             _ => self.offset = self.offset.wrapping_add(if std::mem::take(&mut self.ran_ahead) { -2 } else { 1 }),
         }
     }
@@ -51,17 +52,20 @@ mod tests {
 
     #[test]
     fn it_settles_just_behind_the_snapshots_and_runs_evenly() {
-        for interval in [25, 50, 100, 200] {
-            let (mut clock, mut newest) = (ServerClock::starting_at(5000, 0), 5000);
-            for now in (8..60_000).step_by(8) {
-                let (before, arrived) = (clock.time(), 5000 + now / interval * interval);
+        // The later starts put the wrap of the game clock, and then that of the offset, into the run.
+        let starts = [0, i32::MAX - 20_000, i32::MIN + 4998];
+        for (start, interval) in starts.into_iter().flat_map(|start| [25, 50, 100, 200].map(|each| (start, each))) {
+            let (mut clock, mut newest) = (ServerClock::starting_at(5000, start), 5000);
+            for elapsed in (8..60_000).step_by(8) {
+                let now = start.wrapping_add(elapsed);
+                let (before, arrived) = (clock.time(), 5000 + elapsed / interval * interval);
                 clock.advance(now, arrived, 0);
                 if std::mem::replace(&mut newest, arrived) != arrived {
                     clock.adjust(now, arrived);
                 }
                 let (step, lag) = (clock.time() - before, newest - clock.time());
                 assert!((6..=9).contains(&step), "{interval}: a step of {step} at {now}");
-                assert!(now < 30_000 || (-5..=interval + 12).contains(&lag), "{interval}: a lag of {lag} at {now}");
+                assert!(elapsed < 30_000 || (-5..=interval + 12).contains(&lag), "{interval}: a lag of {lag} at {now}");
             }
         }
     }

@@ -1,16 +1,15 @@
 //! The console as the player sees it.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::Vec2;
 use temblor_abi::Key;
 use temblor_console::{Lane, Origin, Prompt, Scrollback};
-use temblor_files::replace_file;
 use temblor_services::Services;
 use temblor_text::{color, text};
 
 use crate::font::{ACCENT, Pen, wrap};
+use crate::home_file::HomeFile;
 
 const GROUND: [f32; 4] = [0.035, 0.04, 0.055, 0.94];
 /// Window heights a second.
@@ -19,8 +18,8 @@ const NOTICE_ROWS: usize = 4;
 
 pub(crate) struct DropDown {
     prompt: Prompt,
-    /// Outside every game folder, since typed lines may hold passwords and modules can read those folders.
-    history_file: PathBuf,
+    /// Typed lines may hold passwords. There is none once it has failed to be read or written.
+    history_file: Option<HomeFile>,
     /// The share of the window that it covers.
     height: f32,
     /// Rows back from the newest.
@@ -29,9 +28,10 @@ pub(crate) struct DropDown {
 
 impl DropDown {
     pub(crate) fn new(services: &Services) -> Self {
-        let history_file = services.files().layout().home.join("history.txt");
-        let prompt = Prompt::with_history(&std::fs::read(&history_file).unwrap_or_default());
-        Self { prompt, history_file, height: 0.0, scrolled: 0 }
+        let file = HomeFile::new(services, "history.txt");
+        let history = file.read();
+        let prompt = Prompt::with_history(history.as_deref().unwrap_or_default());
+        Self { prompt, history_file: history.map(|_| file), height: 0.0, scrolled: 0 }
     }
 
     pub(crate) fn press(&mut self, key: Key, typed: &[u8], control: bool, services: &Services) {
@@ -96,7 +96,7 @@ impl DropDown {
         // Quake III players begin commands with a slash.
         let command = line.strip_prefix(b"/").or(line.strip_prefix(b"\\")).unwrap_or(&line);
         services.console().append(Lane::Typed, Origin::User, command);
-        replace_file(&self.history_file, &self.prompt.history()).unwrap_or_else(|error| log::debug!("{error}"));
+        self.history_file.take_if(|file| !file.replace(&self.prompt.history()));
     }
 }
 

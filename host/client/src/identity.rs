@@ -9,9 +9,11 @@ use temblor_net::Address;
 use temblor_services::Services;
 use temblor_text::Info;
 
+use crate::home_file::HomeFile;
+
 /// Room that a userinfo leaves for the keys added here, the handshake's, and the server's `ip`.
 const MARGIN: usize = 170;
-/// The player's secret. It lies above the game folders, where no module can read it.
+/// The player's secret.
 const KEY_FILE: &str = "identity.key";
 
 /// The userinfo as it is now, which is thereby no longer news.
@@ -36,13 +38,15 @@ pub(crate) fn userinfo(services: &Services, server: Address) -> Info {
 
 /// It is the same each time for one server, and tells that server nothing about the one that another sees.
 fn guid(services: &Services, server: Address) -> String {
-    let file = services.files().layout().home.join(KEY_FILE);
-    let key = std::fs::read(&file).ok().filter(|key| !key.is_empty()).unwrap_or_else(|| {
+    let file = HomeFile::new(services, KEY_FILE);
+    let invent = || {
         let fresh: String = (0..4).map(|part| format!("{:016x}", RandomState::new().hash_one(part))).collect();
-        // With nowhere to keep a key, the folder's name at least gives the same one each time.
-        let kept = temblor_files::replace_file(&file, fresh.as_bytes()).inspect_err(|error| log::warn!("{error}"));
-        kept.map_or_else(|_| file.as_os_str().as_encoded_bytes().into(), |()| fresh.into())
-    });
+        file.replace(fresh.as_bytes()).then(|| fresh.into_bytes())
+    };
+    let kept = file.read().and_then(|key| if key.is_empty() { invent() } else { Some(key) });
+    // With nowhere to keep a key, the file's name at least gives the same one each time.
+    let key =
+        kept.unwrap_or_else(|| services.files().layout().home.join(KEY_FILE).into_os_string().into_encoded_bytes());
     let hash = Sha256::new().chain_update(key).chain_update(server.to_string()).finalize();
     hash[..16].iter().map(|byte| format!("{byte:02X}")).collect()
 }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use temblor_abi::entry::{Cgame, Menu, UI_API_VERSIONS, Ui};
 use temblor_abi::{ConnectionState, KeyCatcher, ModuleKind};
-
 use temblor_vm::{Enter, Fault, Instance, VmError};
 
 use crate::font::Font;

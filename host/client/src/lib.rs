@@ -20,6 +20,7 @@ mod font;
 mod gamepad;
 mod graphics;
 mod handshake;
+mod home_file;
 mod identity;
 mod input;
 mod keys;

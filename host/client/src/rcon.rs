@@ -4,7 +4,7 @@ use temblor_console::{Command, CommandError, Origin};
 use temblor_net::{Address, DEFAULT_PORT, Datagram, Lookup};
 use temblor_protocol::connectionless::{self, Packet};
 use temblor_services::Services;
-use temblor_text::command::{Args, quoted};
+use temblor_text::command::Args;
 use temblor_text::{BString, text};
 
 use crate::state::State;
@@ -50,8 +50,8 @@ impl State {
         // One word is sent bare, so that `rcon "a; b"` runs both.
         let words = &command.args.words()[1..];
         let line = if let [whole] = words { whole.clone() } else { Args::from_iter(words).to_line() };
-        let password = if password.contains(&b' ') { quoted(&password) } else { password };
-        self.remote_console.waiting.push((name, text!("rcon ", password, " ", line)));
+        let request = Args::from_iter([b"rcon".as_slice(), &password]).to_line();
+        self.remote_console.waiting.push((name, text!(request, " ", line)));
         Ok(())
     }
 

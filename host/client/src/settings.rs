@@ -6,26 +6,26 @@ cvar_table! {
         /// Your name.
         name: "name" = "UnnamedPlayer", USER_INFO | ARCHIVE;
         /// Your player model, as MODEL or MODEL/SKIN.
-        model: "model" = "sarge", USER_INFO | ARCHIVE;
+        _model: "model" = "sarge", USER_INFO | ARCHIVE;
         /// The model of your head.
-        head_model: "headmodel" = "sarge", USER_INFO | ARCHIVE;
+        _head_model: "headmodel" = "sarge", USER_INFO | ARCHIVE;
         /// The colour of your rail's core, from 1 to 7.
-        color1: "color1" = "4", USER_INFO | ARCHIVE;
+        _color1: "color1" = "4", USER_INFO | ARCHIVE;
         /// The colour of your rail's spiral, from 1 to 7.
-        color2: "color2" = "5", USER_INFO | ARCHIVE;
+        _color2: "color2" = "5", USER_INFO | ARCHIVE;
         /// Your health, and the share of damage that you deal, from 1 to 100.
-        handicap: "handicap" = "100", USER_INFO | ARCHIVE;
+        _handicap: "handicap" = "100", USER_INFO | ARCHIVE;
         /// Which words a mod uses of you: male, female or neuter.
-        sex: "sex" = "male", USER_INFO | ARCHIVE;
+        _sex: "sex" = "male", USER_INFO | ARCHIVE;
         /// Whether pick-ups are predicted.
-        predict_items: "cg_predictItems" = "1", USER_INFO | ARCHIVE;
+        _predict_items: "cg_predictItems" = "1", USER_INFO | ARCHIVE;
 
         /// The most bytes a second that a server should send you, from 1000 to 90000.
-        rate: "rate" = "90000", USER_INFO | ARCHIVE;
+        _rate: "rate" = "90000", USER_INFO | ARCHIVE;
         /// The most snapshots a second that it should send.
-        snaps: "snaps" = "125", USER_INFO | ARCHIVE;
+        _snaps: "snaps" = "125", USER_INFO | ARCHIVE;
         /// The password for a private server, or for a private slot.
-        password: "password" = "", USER_INFO;
+        _password: "password" = "", USER_INFO;
 
         /// The most packets a second that are sent, from 15 to 1000.
         max_packets: "cl_maxpackets" = "125", ARCHIVE;
@@ -110,7 +110,7 @@ cvar_table! {
         console_scale: "con_scale" = "0", ARCHIVE;
 
         /// Always 1 in the game.
-        running: "cl_running" = "1", ROM;
+        _running: "cl_running" = "1", ROM;
         /// The last error, which the main menu shows.
         error_message: "com_errorMessage" = "", ROM;
     }

@@ -1,34 +1,26 @@
 //! The servers that the player keeps: a line for each in `favorites.txt`, with its address and then its name.
 
-use std::path::PathBuf;
-
 use temblor_abi::ServerList;
 use temblor_services::Services;
 use temblor_text::{BString, ByteSlice, Info, plain_text, text};
 
 use super::{Browser, Entry, ROOM, place};
+use crate::home_file::HomeFile;
 
 const FILE: &str = "favorites.txt";
-
-fn file(services: &Services) -> PathBuf {
-    services.files().layout().home.join(FILE)
-}
-
-fn read(services: &Services) -> Vec<u8> {
-    services.journal.ask(|| plain_text(&std::fs::read(file(services)).unwrap_or_default()).to_vec())
-}
 
 /// A line's address and title, unless it is blank or a comment.
 fn parse(line: &[u8]) -> Option<(&[u8], &[u8])> {
     let line = Some(line.trim_ascii()).filter(|line| !line.starts_with(b"#") && !line.starts_with(b"//"))?;
-    let address = line.fields_with(char::is_whitespace).next()?;
+    let address = line.split(u8::is_ascii_whitespace).next().filter(|address| !address.is_empty())?;
     Some((address, line[address.len()..].trim_ascii()))
 }
 
 impl Browser {
     pub(crate) fn load_favorites(&mut self, services: &Services) {
         self.list(ServerList::Favorites).clear();
-        for (address, title) in read(services).lines().filter_map(parse) {
+        let read = || plain_text(&HomeFile::new(services, FILE).read().unwrap_or_default()).to_vec();
+        for (address, title) in services.journal.ask(read).lines().filter_map(parse) {
             self.insert(ServerList::Favorites, title, address);
         }
     }
@@ -58,6 +50,7 @@ impl Browser {
             return Some(false);
         }
         let mut entry = Entry { name: name.into(), ..Entry::default() };
+        let title: BString = title.iter().copied().filter(|&byte| Info::check(&[byte]).is_ok()).collect();
         drop(entry.info.set("hostname", title));
         (entries.len() < ROOM[place(list)]).then(|| entries.push(entry)).map(|()| true)
     }
@@ -71,9 +64,8 @@ impl Entry {
 
 /// The player's own lines and comments stay as they are.
 fn edit(services: &Services, keeps: impl Fn(&[u8]) -> bool, addition: &[u8]) {
-    let kept: BString = read(services).lines().filter(|line| keeps(line)).map(|line| text!(line, "\n")).collect();
-    if !services.journal.is_replaying() {
-        temblor_files::replace_file(&file(services), &text!(kept, addition))
-            .unwrap_or_else(|error| log::warn!("{error}"));
-    }
+    let file = HomeFile::new(services, FILE);
+    let Some(old) = file.read().filter(|_| !services.journal.is_replaying()) else { return };
+    let kept: BString = plain_text(&old).lines().filter(|line| keeps(line)).map(|line| text!(line, "\n")).collect();
+    file.replace(&text!(kept, addition));
 }
