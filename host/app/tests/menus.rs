@@ -6,6 +6,8 @@ mod common;
 mod desktop;
 #[path = "menus/devices.rs"]
 mod devices;
+#[path = "menus/lists.rs"]
+mod lists;
 #[path = "menus/pages.rs"]
 mod pages;
 

@@ -3,7 +3,8 @@
 use temblor_abi::{EntityState, PlayerState, SnapshotFlags, UserCmd};
 use temblor_net::{Address, Datagram};
 use temblor_protocol::{
-    Configstrings, Handshake, Inbox, Progress, ProtocolError, Snapshot, Uplink, Versions, connectionless,
+    Assembler, Configstrings, Handshake, Inbox, Piece, Progress, ProtocolError, Snapshot, Uplink, Versions,
+    connectionless,
 };
 use temblor_rules::wire::{EntityKind, Event};
 use temblor_text::command::Args;
@@ -32,6 +33,7 @@ pub struct Puppet {
     handshake: Handshake,
     uplink: Option<Box<Uplink>>,
     inbox: Inbox,
+    assembler: Assembler,
 }
 
 impl Puppet {
@@ -51,6 +53,7 @@ impl Puppet {
             handshake: Handshake::new(Versions::default(), 1, port),
             uplink: None,
             inbox: Inbox::default(),
+            assembler: Assembler::default(),
         }
     }
 
@@ -111,9 +114,11 @@ impl Puppet {
             (self.configstrings, self.snapshot) = (gamestate.configstrings.clone(), Snapshot::default());
         }
         for command in received.commands {
-            let words = Args::parse(&command);
-            if words.is("cs") {
-                self.configstrings.set(number::int(words.word(1)) as usize, words.word(2))?;
+            // Commands that come with a gamestate are older than it.
+            if let Piece::Whole(index, text) = self.assembler.take(&Args::parse(&command))?
+                && !received.gamestate
+            {
+                self.configstrings.set(index, &text)?;
             }
             self.heard.push(command.to_string());
         }

@@ -4,10 +4,15 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use temblor_net::{Address, Datagram};
+use temblor_protocol::connectionless;
 use temblor_server_core::Server;
 use temblor_services::{Services, Setup};
 
 use crate::Puppet;
+
+/// No puppet has this port.
+const ASKER: Address = Address::Loopback(u16::MAX);
 
 /// A dedicated server with no socket.
 pub struct Stage {
@@ -17,7 +22,8 @@ pub struct Stage {
     pub puppets: Vec<Puppet>,
     /// The time since it started.
     pub clock: Duration,
-    server: Server,
+    /// For what no command of its own does.
+    pub server: Server,
 }
 
 impl Stage {
@@ -49,10 +55,23 @@ impl Stage {
         }
         self.server.stay_awake();
         self.server.frame()?;
-        for datagram in self.server.outgoing() {
+        self.deliver().map(drop)
+    }
+
+    /// The text of the server's answers to a connectionless request, such as `getstatus`.
+    pub fn ask(&mut self, request: impl AsRef<[u8]>) -> Result<Vec<u8>> {
+        self.server.receive(&Datagram { peer: ASKER, bytes: connectionless::plain(request) })?;
+        Ok(self.deliver()?.iter().flat_map(|answer| &answer.bytes[4..]).copied().collect())
+    }
+
+    /// Hands the puppets what the server sends them, and gives what it sends to [`ASKER`].
+    fn deliver(&mut self) -> Result<Vec<Datagram>> {
+        let mut datagrams = self.server.outgoing();
+        for datagram in &datagrams {
             let mut addressed = self.puppets.iter_mut().filter(|puppet| puppet.address == datagram.peer);
             addressed.try_for_each(|puppet| puppet.receive(&datagram.bytes))?;
         }
-        Ok(())
+        datagrams.retain(|datagram| datagram.peer == ASKER);
+        Ok(datagrams)
     }
 }

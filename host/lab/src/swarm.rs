@@ -12,7 +12,7 @@ use temblor_net::{Address, DEFAULT_PORT, Datagram, Interfaces, Resolver, Transpo
 use temblor_text::Info;
 
 pub use self::player::{Player, Record};
-use crate::table::{Table, row};
+use crate::table::{Table, one_line, row};
 
 /// Each makes a user command in each frame, as a game at 125 frames a second does.
 const FRAME: Duration = Duration::from_millis(8);
@@ -128,7 +128,7 @@ pub fn table(records: &[Record]) -> Table {
         } else {
             "never got in"
         });
-        row![number, format!("{seconds:.1}"), snapshots, bytes, record.lost, record.ping().as_millis(), fate]
+        row![number, format!("{seconds:.1}"), snapshots, bytes, record.lost, record.ping().as_millis(), one_line(fate)]
     };
     Table {
         name: "swarm",

@@ -21,6 +21,17 @@ macro_rules! row {
 }
 pub(crate) use row;
 
+/// Text from a file's name or from a server, with nothing in it that could break a row, a terminal or XML.
+pub(crate) fn one_line(text: &str) -> String {
+    text.replace(|character: char| character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'), " ")
+}
+
+/// The same as a cell of CSV that no spreadsheet takes for a formula.
+pub(crate) fn inert_cell(text: &str) -> String {
+    let line = one_line(text);
+    if line.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{line}") } else { line }
+}
+
 impl Table {
     /// The cell under a heading, in the first row that begins with these cells.
     pub fn cell(&self, key: &[&str], column: &str) -> Option<&str> {

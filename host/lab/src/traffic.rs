@@ -21,7 +21,7 @@ use temblor_protocol::demo::{DemoError, records};
 use self::observer::Observer;
 pub use self::plots::{Plot, plots};
 use self::tally::Tally;
-use crate::Table;
+use crate::table::{Table, inert_cell, one_line};
 
 /// Which way a packet went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,7 +142,7 @@ fn read_journal(file: &Path, listener: &mut Listener) -> Result<()> {
 /// Prints the tables of some reports, one report after another.
 pub fn print(reports: &[Report], mut out: impl Write) -> Result<()> {
     for report in reports {
-        writeln!(out, "== {} ==", report.name)?;
+        writeln!(out, "== {} ==", one_line(&report.name))?;
         report.notes.iter().try_for_each(|note| writeln!(out, "{note}"))?;
         report.tables().iter().filter(|table| !table.rows.is_empty()).try_for_each(|table| write!(out, "\n{table}"))?;
         writeln!(out)?;
@@ -157,7 +157,8 @@ pub fn csv(reports: &[Report]) -> Result<Vec<(&'static str, Vec<u8>)>> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(["source"].iter().chain(first.columns))?;
         for (report, tables) in reports.iter().zip(&tables) {
-            tables[index].rows.iter().try_for_each(|row| writer.write_record([&report.name].into_iter().chain(row)))?;
+            let source = inert_cell(&report.name);
+            tables[index].rows.iter().try_for_each(|row| writer.write_record([&source].into_iter().chain(row)))?;
         }
         Ok((first.name, writer.into_inner()?))
     };

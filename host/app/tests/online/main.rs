@@ -4,11 +4,13 @@
 mod common;
 
 mod browser;
+mod crowded;
 mod downloads;
 mod joining;
 mod lab;
 mod lasting;
 mod reference;
+mod text;
 
 use std::net::SocketAddr;
 use std::path::Path;

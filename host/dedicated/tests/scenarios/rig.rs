@@ -226,6 +226,16 @@ impl Rig {
         }
     }
 
+    /// The server's answer to a connectionless request.
+    pub(crate) fn answer(&mut self, request: &str) -> String {
+        String::from_utf8(self.ask(request).unwrap()).unwrap()
+    }
+
+    /// The warnings on its console, without that word.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        self.console().iter().filter_map(|line| line.strip_prefix("warning: ")).map(String::from).collect()
+    }
+
     /// The server's console, oldest line first.
     pub(crate) fn console(&self) -> Vec<String> {
         let console = self.services.console();

@@ -2,9 +2,11 @@
 
 use anyhow::Result;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::tally::{Flow, Histogram};
 use super::{Direction, Report};
+use crate::table::one_line;
 
 const SIZE: (u32, u32) = (760, 400);
 /// Okabe and Ito's, which people with any colour vision tell apart.
@@ -38,7 +40,7 @@ pub fn plots(reports: &[Report]) -> Result<Vec<Plot>> {
             .iter()
             .flat_map(|report| Direction::BOTH.into_iter().zip(&report.tally.flows).map(move |flow| (report, flow)));
         let label = |report: &Report, direction| {
-            if reports.len() > 1 { format!("{}, {direction}", report.name) } else { format!("{direction}") }
+            if reports.len() > 1 { format!("{}, {direction}", one_line(&report.name)) } else { format!("{direction}") }
         };
         flows
             .map(|(report, (direction, flow))| (label(report, direction), points(flow)))
@@ -152,10 +154,7 @@ fn bars(reports: &[Report], table: &str, keys: usize, column: &str, [title, acro
         let mut mesh = chart.configure_mesh();
         mesh.max_light_lines(0).bold_line_style(BLACK.mix(0.1)).disable_y_mesh().y_labels(0).label_style(FONT);
         mesh.x_label_formatter(&plain).x_desc(across).draw()?;
-        let right = plotters::style::text_anchor::Pos::new(
-            plotters::style::text_anchor::HPos::Right,
-            plotters::style::text_anchor::VPos::Center,
-        );
+        let right = Pos::new(HPos::Right, VPos::Center);
         for (place, key) in rows.iter().enumerate() {
             let (x, y) = chart.backend_coord(&(span.start, -0.5 - place as f64));
             area.draw(&Text::new(key.join(": "), (x - 8, y), TextStyle::from(FONT).pos(right)))?;
@@ -166,7 +165,8 @@ fn bars(reports: &[Report], table: &str, keys: usize, column: &str, [title, acro
                 let top = -0.1 - place as f64 - thickness * order as f64;
                 Rectangle::new([(0.0, top), (value(table, key), top - thickness)], color.filled())
             };
-            chart.draw_series(rows.iter().enumerate().map(bar))?.label(&reports[order].name).legend(legend_mark(color));
+            let label = one_line(&reports[order].name);
+            chart.draw_series(rows.iter().enumerate().map(bar))?.label(label).legend(legend_mark(color));
         }
         let mut legend = chart.configure_series_labels();
         Ok(legend
