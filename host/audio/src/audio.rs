@@ -82,8 +82,8 @@ impl Audio {
         GamePath::parse(name).map_or(SoundId::NONE, |path| self.library.register(&self.files, path, audible))
     }
 
-    /// Plays an effect at `origin`, or with none, wherever `entity` goes. As in Quake III, a channel cuts off no earlier
-    /// sound: it decides which one gives way when every voice is busy.
+    /// Plays an effect at `origin`, or with none, wherever `entity` goes. As in Quake III, a channel cuts off no
+    /// earlier sound: it decides which one gives way when every voice is busy.
     pub fn start(&mut self, sound: SoundId, entity: EntityId, channel: SoundChannel, origin: Option<Vec3>) {
         self.start_effect(sound, entity, channel, origin.map_or(Place::OnEntity, Place::At));
     }

@@ -9,7 +9,8 @@ use temblor_formats::sound::Sound;
 use crate::space::Tone;
 
 pub(crate) const VOICES: usize = 128;
-/// The share of the way to a new gain that one frame goes, so that a change takes a few milliseconds and does not click.
+/// The share of the way to a new gain that one frame goes, so that a change takes a few milliseconds and does not
+/// click.
 const GLIDE: f32 = 0.005;
 
 pub(crate) enum Order {

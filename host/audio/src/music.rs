@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use crossbeam_queue::ArrayQueue;
-use temblor_files::{FileError, Files, GamePath, Location};
+use temblor_files::{Files, GamePath, Location};
 use temblor_formats::sound::{EXTENSIONS, Stream};
+
+use crate::library::report;
 
 pub(crate) struct Track {
     stream: Stream,
@@ -19,17 +21,8 @@ pub(crate) struct Track {
 impl Track {
     pub(crate) fn open(files: &Files, path: &GamePath, repeated: Option<GamePath>) -> Option<Self> {
         let is_film = path.extension().is_some_and(|extension| extension == "roq");
-        let file = match if is_film { files.read(path) } else { files.read_any(path, &EXTENSIONS) } {
-            Ok(file) => file,
-            // A third of OpenArena's maps name music that it does not have.
-            Err(error) => {
-                log::log!(
-                    if matches!(error, FileError::NotFound(_)) { log::Level::Debug } else { log::Level::Warn },
-                    "{error}"
-                );
-                return None;
-            }
-        };
+        let file = if is_film { files.read(path) } else { files.read_any(path, &EXTENSIONS) };
+        let file = file.inspect_err(report).ok()?;
         let stream = Stream::open(file.bytes).inspect_err(|error| log::warn!("{}: {error}", file.location)).ok()?;
         Some(Self { stream, location: file.location, repeated, decoded: VecDeque::new(), sounded: false })
     }

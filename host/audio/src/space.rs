@@ -54,6 +54,7 @@ impl Listener {
         let receding = (source.origin - self.origin).normalize_or_zero().dot(source.velocity) / SPEED_OF_SOUND;
         if receding.is_finite() { 1.0 / (1.0 + receding.clamp(-0.5, 1.0)) } else { 1.0 }
     }
+
     /// The gain on the left and on the right.
     pub(crate) fn hears(&self, origin: Vec3) -> Vec2 {
         let offset = origin - self.origin;

@@ -47,7 +47,8 @@ impl Voices {
         Self { effects: [None; _], loops: [None; _], tones: [None; _] }
     }
 
-    /// Takes a free voice, or else the oldest: of the same entity if it has one, and of those that are spared only last.
+    /// Takes a free voice, or else the oldest: of the same entity if it has one, and of those that are spared only
+    /// last.
     pub(crate) fn start(&mut self, new: Effect) {
         let copies = || self.effects.iter().flatten().filter(|old| (old.sound, old.entity) == (new.sound, new.entity));
         if copies().count() >= MAX_COPIES || copies().any(|old| new.started < old.started + MIN_GAP) {

@@ -1,5 +1,6 @@
 //! One level's images, films, glyphs, materials, models and skins, and the handles that name them.
 
+mod allowance;
 mod cache;
 mod films;
 mod images;

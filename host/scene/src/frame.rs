@@ -11,6 +11,8 @@ pub(crate) const WORLD_INSTANCE: u32 = 0;
 
 /// No real screen comes near these. They stop a module that draws for ever from taking all memory.
 const MAX_VERTICES: usize = 1 << 20;
+const MAX_INDEXES: usize = 1 << 23;
+pub(crate) const MAX_SURFACES: usize = 1 << 20;
 const MAX_VIEWS: usize = 512;
 
 const LIGHT_STYLES: usize = 256;
@@ -71,7 +73,10 @@ impl FrameData {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.vertices.len() >= MAX_VERTICES || self.views.len() >= MAX_VIEWS
+        self.vertices.len() >= MAX_VERTICES
+            || self.indexes.len() >= MAX_INDEXES
+            || self.surfaces.len() >= MAX_SURFACES
+            || self.views.len() >= MAX_VIEWS
     }
 
     /// Steps through each style's pattern.

@@ -10,35 +10,44 @@ use temblor_renderer::{Image, ImageId, Rgba, StructSize, Wrap};
 use temblor_text::BString;
 
 use super::Assets;
+use super::allowance::{Allowance, Share};
 use super::cache::Cache;
 
 /// The first image of every level: dark grey with a white border.
 pub(super) const PLACEHOLDER: ImageId = ImageId(0);
+
+/// Of all the files that are held decoded, the last level's among them. A small archive can unpack to far more.
+const MAX_BYTES: u64 = 4 << 30;
 
 /// Whichever thread needs it first decodes it.
 type Decoded = Arc<LazyLock<MipChain, Box<dyn FnOnce() -> MipChain + Send>>>;
 
 pub(super) struct Images {
     by_name: HashMap<BString, ImageId>,
+    /// A file has any number of names, and a renderer copies each image.
+    by_file: HashMap<(BString, bool, bool), ImageId>,
     pub(super) adopted: HashMap<BString, Arc<Picture>>,
     pub(super) cache: Cache<Decoded>,
+    allowance: Allowance,
     threaded: bool,
 }
 
 impl Images {
     pub(super) fn new(threaded: bool) -> Self {
-        Self { by_name: HashMap::new(), adopted: HashMap::new(), cache: Cache::default(), threaded }
+        let (by_name, by_file, adopted, cache) = Default::default();
+        Self { by_name, by_file, adopted, cache, allowance: Allowance::new(MAX_BYTES), threaded }
     }
 
     pub(super) fn begin_level(&mut self) {
         self.by_name.clear();
+        self.by_file.clear();
         self.adopted.clear();
         self.cache.begin_level();
     }
 }
 
-fn decode_soon(threaded: bool, picture: impl FnOnce() -> Picture + Send + 'static) -> Decoded {
-    let decoded: Decoded = Arc::new(LazyLock::new(Box::new(|| MipChain::new(picture()))));
+fn decode_soon(threaded: bool, decode: impl FnOnce() -> MipChain + Send + 'static) -> Decoded {
+    let decoded: Decoded = Arc::new(LazyLock::new(Box::new(decode)));
     if threaded {
         let decoded = decoded.clone();
         rayon::spawn(move || _ = LazyLock::force(&decoded));
@@ -52,42 +61,51 @@ impl Assets {
         if let Some(&known) = self.images.by_name.get(name) {
             return Some(known);
         }
-        let threaded = self.images.threaded;
-        let decoded = match self.images.adopted.get(name).cloned() {
-            Some(picture) => decode_soon(threaded, move || picture.enlarged_to_power_of_two()),
-            None => {
-                let path = GamePath::parse(name).ok()?;
-                let location = if is_indexed(&path) {
-                    self.files.locate(&path)
-                } else {
-                    self.files.locate_any(&path, &EXTENSIONS)
-                };
-                let (location, files) = (location?, self.files.clone());
-                self.images.cache.get(&location.clone(), || decode_soon(threaded, move || picture(&files, &location)))
+        let id = match self.images.adopted.get(name).cloned() {
+            Some(picture) => {
+                let decoded =
+                    decode_soon(self.images.threaded, move || MipChain::new(picture.enlarged_to_power_of_two()));
+                self.uploads.add_image(ImageData { decoded, wrap, mipmaps })
             }
+            None => self.image_from_file(&GamePath::parse(name).ok()?, wrap, mipmaps)?,
         };
-        let id = self.uploads.add_image(ImageData { decoded, wrap, mipmaps });
         self.images.by_name.insert(name.into(), id);
         Some(id)
     }
 
+    fn image_from_file(&mut self, path: &GamePath, wrap: Wrap, mipmaps: bool) -> Option<ImageId> {
+        let Self { files, images: Images { by_file, cache, allowance, threaded, .. }, uploads, .. } = self;
+        let location = if is_indexed(path) { files.locate(path) } else { files.locate_any(path, &EXTENSIONS) }?;
+        let add = || {
+            let (files, source, allowance) = (files.clone(), location.clone(), allowance.clone());
+            let decoded = cache.get(&location, || decode_soon(*threaded, move || load(&files, &source, &allowance)));
+            uploads.add_image(ImageData { decoded, wrap, mipmaps })
+        };
+        Some(*by_file.entry((location.path.folded().into(), wrap == Wrap::Clamp, mipmaps)).or_insert_with(add))
+    }
+
     pub(super) fn add_placeholder_image(&mut self) {
-        let decoded: Decoded = Arc::new(LazyLock::new(Box::new(|| MipChain::new(placeholder()))));
+        let decoded = decode_soon(false, || MipChain::new(placeholder()));
         self.uploads.add_image(ImageData { decoded, wrap: Wrap::Repeat, mipmaps: true });
     }
 }
 
-fn picture(files: &Files, location: &Location) -> Picture {
-    let decode = || -> Result<Picture, Box<dyn Error>> {
+fn load(files: &Files, location: &Location, allowance: &Allowance) -> MipChain {
+    let decode = || -> Result<MipChain, Box<dyn Error>> {
+        if allowance.is_spent() {
+            return Err(format!("{location}: the images that are loaded fill {} GiB already", MAX_BYTES >> 30).into());
+        }
         let bytes = files.read(&location.path)?.bytes;
         let extension = location.path.extension().unwrap_or_default();
         let picture = Picture::decode_any(extension, &bytes, &files.neighbours_of(location), |warning| {
             log::warn!("{location}: {warning}")
         });
         let picture = picture.map_err(|cause| format!("{location}: {cause}"))?;
-        Ok(if is_indexed(&location.path) { picture.enlarged_to_power_of_two() } else { picture })
+        let chain =
+            MipChain::new(if is_indexed(&location.path) { picture.enlarged_to_power_of_two() } else { picture });
+        Ok(MipChain { _share: Some(allowance.take(size_of_val(&chain.texels[..]))), ..chain })
     };
-    decode().inspect_err(|error| log::warn!("{error}")).unwrap_or_else(|_| placeholder())
+    decode().inspect_err(|error| log::warn!("{error}")).unwrap_or_else(|_| MipChain::new(placeholder()))
 }
 
 fn is_indexed(path: &GamePath) -> bool {
@@ -106,6 +124,7 @@ pub(super) struct MipChain {
     width: usize,
     height: usize,
     texels: Vec<Rgba>,
+    _share: Option<Share>,
 }
 
 impl MipChain {
@@ -113,7 +132,7 @@ impl MipChain {
         let picture = picture.into_power_of_two();
         let (width, height) = (picture.width, picture.height);
         let levels: Vec<_> = std::iter::successors(Some(picture), Picture::halved).map(|level| level.pixels).collect();
-        Self { width, height, texels: levels.concat() }
+        Self { width, height, texels: levels.concat(), _share: None }
     }
 }
 
@@ -127,13 +146,13 @@ pub(crate) struct ImageData {
 impl ImageData {
     /// A clamped image of one level.
     pub(super) fn single(Picture { width, height, pixels }: Picture) -> Self {
-        let decoded: Decoded = Arc::new(LazyLock::new(Box::new(move || MipChain { width, height, texels: pixels })));
+        let decoded = decode_soon(false, move || MipChain { width, height, texels: pixels, _share: None });
         Self { decoded, wrap: Wrap::Clamp, mipmaps: false }
     }
 
     /// Waits for the decoding, or does it.
     pub(crate) fn lend(&self) -> Image<'_> {
-        let MipChain { width, height, ref texels } = **self.decoded;
+        let MipChain { width, height, ref texels, .. } = **self.decoded;
         let texels = if self.mipmaps { texels } else { &texels[..width * height] };
         Image {
             size: StructSize::of::<Image>(),
@@ -142,5 +161,32 @@ impl ImageData {
             wrap: self.wrap,
             texels: texels.into(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_one_image_under_any_name_and_those_beyond_the_limit_wait_for_room() {
+        let mut assets = Assets::new(temblor_fixtures::files(), false);
+        assets.images.allowance = Allowance::new(1);
+        let width = |assets: &mut Assets, name: &str| {
+            assets.uploads.take_new();
+            assets.image(name.as_bytes(), Wrap::Repeat, true).unwrap();
+            match &assets.uploads.take_new()[..] {
+                [crate::assets::Upload::Image(image)] => Some(image.lend().width as usize),
+                _ => None,
+            }
+        };
+        let (font, shot, refused) = ("gfx/2d/bigchars", "levelshots/oa_dm1", Some(placeholder().width));
+        assert!(width(&mut assets, font) > refused);
+        assert_eq!(width(&mut assets, "GFX/2d/BigChars.tga"), None);
+        assert_eq!(width(&mut assets, shot), refused);
+
+        assets.begin_level(temblor_fixtures::files());
+        assets.release_unused();
+        assert!(width(&mut assets, shot) > refused);
     }
 }

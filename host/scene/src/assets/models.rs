@@ -13,6 +13,7 @@ use super::model_file::ModelFile;
 use super::{Assets, Lighting, Materials};
 
 const MAX_MODELS: usize = 2048;
+const MAX_MESH_BYTES: usize = 1 << 30;
 /// The endings of a model's files, finest first.
 const LEVELS: [&str; 3] = [".md3", "_1.md3", "_2.md3"];
 
@@ -24,6 +25,7 @@ pub(crate) struct Models {
     /// Handle 1 is the first.
     list: Vec<Model>,
     by_name: HashMap<BString, ModelId>,
+    mesh_bytes: usize,
     /// A file that does not load is remembered too, so that it is reported once.
     pub(super) cache: Cache<Option<Arc<ModelFile>>>,
 }
@@ -47,6 +49,7 @@ impl Models {
     pub(super) fn begin_level(&mut self) {
         self.list.clear();
         self.by_name.clear();
+        self.mesh_bytes = 0;
         self.cache.begin_level();
     }
 
@@ -70,8 +73,8 @@ impl Assets {
         if let Some(&known) = self.models.by_name.get(path.folded()) {
             return Some(known);
         }
-        if self.models.list.len() >= MAX_MODELS {
-            log::warn!("{path}: a level may have only {MAX_MODELS} models");
+        if self.models.list.len() >= MAX_MODELS || self.models.mesh_bytes >= MAX_MESH_BYTES {
+            log::warn!("{path}: a level may have only {MAX_MODELS} models, of {} MiB in all", MAX_MESH_BYTES >> 20);
             return None;
         }
         let model = match name {
@@ -101,10 +104,27 @@ impl Assets {
         let load =
             || ModelFile::load(&self.files, &location).inspect_err(|error| log::warn!("{error}")).ok().map(Arc::new);
         let file = self.models.cache.get(&location, load)?;
+        self.models.mesh_bytes += file.mesh.bytes();
         self.adopt(&file.embedded);
         let mut material = |name: &BString| self.material(name, Lighting::Model).unwrap_or(Materials::DEFAULT);
         let materials =
             file.surfaces.iter().map(|surface| surface.shaders.iter().map(&mut material).collect()).collect();
         Some(Level { mesh: self.uploads.add_mesh(file.mesh.clone()), materials, file })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_model_that_crosses_the_limit_is_the_last_of_its_level() {
+        let mut assets = Assets::new(temblor_fixtures::files(), false);
+        let [first, second] = ["rocketl/rocketl", "shotgun/shotgun"].map(|name| format!("models/weapons2/{name}.md3"));
+        assets.models.mesh_bytes = MAX_MESH_BYTES - 1;
+        let handles = [&first, &second, &first].map(|name| assets.register_model(name.as_bytes(), 0));
+        assert_eq!(handles, [Some(ModelId(1)), None, Some(ModelId(1))]);
+        assets.begin_level(temblor_fixtures::files());
+        assert_eq!(assets.register_model(second.as_bytes(), 0), Some(ModelId(1)));
     }
 }

@@ -100,6 +100,10 @@ impl MeshData {
         }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.vertices[..]) + size_of_val(&self.indexes[..]) + size_of_val(&self.poses[..])
+    }
+
     pub(crate) fn triangles(&self, indexes: Span) -> impl Iterator<Item = [glam::Vec3; 3]> {
         let corners = self.indexes[indexes.range()].as_chunks().0.iter();
         corners.map(|corners: &[u32; 3]| corners.map(|index| self.vertices[index as usize].position))

@@ -8,7 +8,7 @@ use temblor_renderer::{DepthRange, Draw, MaterialId, MeshId, Pass, Span, View};
 
 use super::flares::Obstacle;
 use crate::assets::Materials;
-use crate::frame::{FrameData, WORLD_INSTANCE};
+use crate::frame::{FrameData, MAX_SURFACES, WORLD_INSTANCE};
 
 /// Some triangles with one material.
 #[derive(Clone, Copy)]
@@ -143,8 +143,9 @@ impl DrawList {
 }
 
 fn push(items: &mut Vec<Item>, order: Order, draw: Draw, indexes: Span) {
+    let is_full = items.len() >= MAX_SURFACES;
     match items.last_mut() {
-        _ if indexes.count == 0 => {}
+        _ if indexes.count == 0 || is_full => {}
         Some(last) if last.indexes.end() == indexes.first && last.order == order && last.draw == draw => {
             last.indexes.count += indexes.count;
         }

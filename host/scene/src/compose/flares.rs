@@ -12,6 +12,7 @@ use super::autosprite::{SPRITE_INDEXES, sprite};
 use super::camera::NEAR;
 use super::{Owner, ViewBuilder};
 use crate::assets::MeshData;
+use crate::frame::MAX_SURFACES;
 use crate::geometry::Segment;
 use crate::world::{Flare, World, walk_leafs};
 
@@ -51,7 +52,7 @@ impl ViewBuilder<'_> {
         owner: Owner,
         bounds: Bounds,
     ) {
-        if self.extras.flare.is_some() && self.hides_flares(material) {
+        if self.extras.flare.is_some() && self.list.obstacles.len() < MAX_SURFACES && self.hides_flares(material) {
             self.list.obstacles.push(Obstacle { mesh: mesh.clone(), indexes, instance: owner.instance, bounds });
         }
     }

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::env::consts::DLL_SUFFIX;
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
@@ -67,15 +67,35 @@ fn load_once(source: &RendererSource, bytes: &[u8]) -> Result<RendererTable, Box
         return Err("the file is cut short; it may still be being written".into());
     }
     let name: String = source.name.chars().filter(char::is_ascii_alphanumeric).take(32).collect();
-    // A relative name would make the loader search the system's folders.
-    let copy = std::path::absolute(source.cache.join(format!("{name}-{}{DLL_SUFFIX}", &hash[..32])))?;
-    if std::fs::read(&copy).ok().as_deref() != Some(bytes) {
-        temblor_files::replace_file(&copy, bytes)?;
-        prune(&source.cache);
-    }
-    let table = read_table(&copy)?;
+    let name = format!("{name}-{}{DLL_SUFFIX}", &hash[..32]);
+    let table = match keep_copy(&source.cache, &name, bytes) {
+        Ok(copy) => read_table(&copy)?,
+        Err(error) => {
+            log::warn!("{error}; a temporary copy is used");
+            // A library that is loaded outlives its file.
+            let folder = private_folder()?;
+            read_table(&keep_copy(folder.path(), &name, bytes)?)?
+        }
+    };
     loaded.insert(hash, table);
     Ok(table)
+}
+
+fn keep_copy(folder: &Path, name: &str, bytes: &[u8]) -> Result<PathBuf, Box<dyn Error>> {
+    // A relative name would make the loader search the system's folders.
+    let copy = std::path::absolute(folder.join(name))?;
+    if std::fs::read(&copy).ok().as_deref() != Some(bytes) {
+        temblor_files::replace_file(&copy, bytes)?;
+        prune(folder);
+    }
+    Ok(copy)
+}
+
+fn private_folder() -> std::io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.tempdir()
 }
 
 /// Each rebuild leaves a copy. Removing one that is loaded does no harm, and a stock one is unpacked again.
