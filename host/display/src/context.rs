@@ -1,14 +1,20 @@
 //! What both kinds of output ask of OpenGL.
 
 use std::fmt::Display;
+use std::num::NonZeroU32;
 
 use glutin::config::{ColorBufferType, ConfigTemplateBuilder, GlConfig};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
-use temblor_scene::OutputError;
+use temblor_scene::{OutputError, Size};
 
 /// Words an error as `what: cause`.
 pub(crate) fn failed<Cause: Display>(what: &'static str) -> impl Fn(Cause) -> OutputError {
     move |cause| OutputError(format!("{what}: {cause}"))
+}
+
+/// The width and the height, as surfaces take them.
+pub(crate) fn sides(size: Size) -> [NonZeroU32; 2] {
+    [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN))
 }
 
 pub(crate) fn core_profile() -> ContextAttributesBuilder {

@@ -3,7 +3,6 @@
 #![expect(unsafe_code, reason = "glutin's constructors take native handles")]
 
 use std::ffi::{CStr, c_void};
-use std::num::NonZeroU32;
 
 use glutin::api::egl::config::Config;
 use glutin::api::egl::context::PossiblyCurrentContext;
@@ -17,7 +16,7 @@ use glutin::prelude::*;
 use glutin::surface::{PbufferSurface, SurfaceAttributesBuilder};
 use temblor_scene::{GlContext, OutputError, Size};
 
-use crate::context::{core_profile, extras, failed, template};
+use crate::context::{core_profile, extras, failed, sides, template};
 
 pub(crate) struct DeviceContext {
     context: PossiblyCurrentContext,
@@ -54,7 +53,7 @@ impl DeviceContext {
 }
 
 fn pbuffer(config: &Config, size: Size) -> glutin::error::Result<Surface<PbufferSurface>> {
-    let [width, height] = [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+    let [width, height] = sides(size);
     let attributes = SurfaceAttributesBuilder::<PbufferSurface>::new().build(width, height);
     // SAFETY: the configuration is the display's own.
     unsafe { config.display().create_pbuffer_surface(config, &attributes) }

@@ -1,13 +1,12 @@
 //! Shows a picture from memory in a window, through the window system alone.
 
-use std::num::NonZeroU32;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use softbuffer::{Context, Surface};
 use temblor_scene::{OutputError, PixelScreen, Size};
 use winit::window::Window;
 
-use crate::context::failed;
+use crate::context::{failed, sides};
 
 const WHAT: &str = "cannot show pixels in the window";
 
@@ -28,7 +27,7 @@ impl PixelScreen for PixelWindow {
     /// The window systems offer no choice of vsync here.
     fn present(&mut self, pixels: &[u32], size: Size, _vsync: bool) -> Result<(), OutputError> {
         let mut surface = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let [width, height] = [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+        let [width, height] = sides(size);
         surface.resize(width, height).map_err(failed(WHAT))?;
         let mut buffer = surface.buffer_mut().map_err(failed(WHAT))?;
         buffer.copy_from_slice(pixels);

@@ -18,7 +18,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
-use crate::context::{core_profile, extras, failed, template};
+use crate::context::{core_profile, extras, failed, sides, template};
 use crate::pixels::PixelWindow;
 
 /// Opens a window, with or without OpenGL. The window is for input; the output is for a scene.
@@ -120,8 +120,7 @@ impl GlContext for WindowContext {
             target.vsync = None;
         }
         if std::mem::replace(&mut target.size, size) != size {
-            let [width, height] =
-                [size.width, size.height].map(|side| NonZeroU32::new(side).unwrap_or(NonZeroU32::MIN));
+            let [width, height] = sides(size);
             target.surface.resize(&self.context, width, height);
         }
         Ok(())

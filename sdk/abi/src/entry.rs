@@ -2,9 +2,6 @@
 
 use crate::macros::closed_enum;
 
-/// Arguments of `vmMain` after the command. The host passes 0 for those that are unused.
-pub const ARGUMENT_COUNT: usize = 12;
-
 /// The versions that a ui may answer to [`Ui::GetApiVersion`], newest first.
 pub const UI_API_VERSIONS: [i32; 2] = [6, 4];
 

@@ -64,7 +64,8 @@ layout! {
     /// One character of a [`BakedFont`]. Sizes are in the pixels of its picture.
     #[doc(alias = "glyphInfo_t")]
     Glyph (80 bytes) {
-        /// Its height, how far it rises, how far it sinks, its row's bytes, its advance, and its picture's width and height.
+        /// Its height, how far it rises, how far it sinks, its row's bytes, its advance, and its picture's width and
+        /// height.
         measures: [i32; 7],
         /// Its corners in the picture.
         corners: [f32; 4],

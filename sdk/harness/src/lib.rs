@@ -1,8 +1,8 @@
 //! Runs a mod in a headless match, from `cargo test`.
 //!
-//! The engine builds the crate under test and runs its wasm in the real sandbox, on the installed game data and in a home
-//! folder of its own. Time passes only when the test asks, and the same steps give the same match. Whatever goes wrong
-//! panics, with the console in the test's output.
+//! The engine builds the crate under test and runs its wasm in the real sandbox, on the installed game data and in a
+//! home folder of its own. Time passes only when the test asks, and the same steps give the same match. Whatever goes
+//! wrong panics, with the console in the test's output.
 //!
 //! ```no_run
 //! use temblor_harness::Match;
@@ -109,7 +109,8 @@ impl Match {
         }
     }
 
-    /// Stands one player a few steps in front of another, face to face, and waits until both are still. It needs `devmap`.
+    /// Stands one player a few steps in front of another, face to face, and waits until both are still. It needs
+    /// `devmap`.
     #[track_caller]
     pub fn confront(&mut self, comer: Guest, other: Guest) {
         let PlayerState { origin, view_angles, .. } = self.player(other);
@@ -164,8 +165,8 @@ impl Drop for Match {
     }
 }
 
-/// Builds the mod and plays it with all its modules but no screen, and gives what the console printed. The commands are as
-/// on the command line: `+map fault ++attack +wait 200`.
+/// Builds the mod and plays it with all its modules but no screen, and gives what the console printed. The commands are
+/// as on the command line: `+map fault ++attack +wait 200`.
 #[track_caller]
 pub fn play(commands: &str) -> String {
     let home = TempDir::new().expect("a temporary folder");

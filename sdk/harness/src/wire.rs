@@ -1,4 +1,5 @@
-//! What the harness and `temblor mod drive` say to each other, a line of JSON at a time. Structs of the ABI go as bytes.
+//! What the harness and `temblor mod drive` say to each other, a line of JSON at a time. Structs of the ABI go as
+//! bytes.
 
 use serde::{Deserialize, Serialize};
 

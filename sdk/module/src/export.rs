@@ -28,7 +28,8 @@ impl<T> Default for Slot<T> {
 }
 
 impl<T> Slot<T> {
-    /// Runs `entry` and then whatever was postponed meanwhile. `None` means that the module is in use further up the stack.
+    /// Runs `entry` and then whatever was postponed meanwhile. `None` means that the module is in use further up the
+    /// stack.
     pub(crate) fn enter(&self, entry: Entry, run: impl Fn(&mut Option<T>, Entry) -> i32) -> Option<i32> {
         let mut module = self.module.try_borrow_mut().ok()?;
         let answer = run(&mut module, entry);
@@ -67,8 +68,9 @@ macro_rules! export_module {
                     SLOT.with(|slot| $export(slot, argument))
                 }
             };)*
+
             // Compiled on every target, so that a native build checks the module's type too.
-    #[cfg_attr(target_arch = "wasm32", unsafe(export_name = "vmMain"))]
+            #[cfg_attr(target_arch = "wasm32", unsafe(export_name = "vmMain"))]
             #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the sandbox calls it"))]
             #[rustfmt::skip]
             extern "C" fn vm_main(

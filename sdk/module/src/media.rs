@@ -124,7 +124,8 @@ impl<S: ClientSide> Host<S> {
         fetch(|Bounds { min, max }| call!(self, Render::ModelBounds, model, min, max))
     }
 
-    /// A tag of the entity's model at the entity's blend of frames, in the model's space. A missing tag is the identity.
+    /// A tag of the entity's model at the entity's blend of frames, in the model's space. A missing tag is the
+    /// identity.
     pub fn tag(&self, entity: &RefEntity, name: impl AsRef<[u8]>) -> Orientation {
         let RefEntity { model, old_frame, frame, back_lerp, .. } = *entity;
         fetch(|tag| call!(self, Render::LerpTag, tag, model, old_frame, frame, 1.0 - back_lerp, &Text::new(name)))

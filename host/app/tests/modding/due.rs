@@ -31,8 +31,8 @@ pub(crate) fn arguments(syscall: Syscall) -> Vec<(i32, &'static [i32])> {
     signature(syscall).chars().map(meaning).collect()
 }
 
-/// `s`, `m` and `*` are strings and `p` is a pointer; in capitals they may be absent. `n` is a count, `N` one that must fit
-/// in memory, and `k` a stride. `x` and `h` are indexes, and `t` must not lie ahead. A digit may be anything.
+/// `s`, `m` and `*` are strings and `p` is a pointer; in capitals they may be absent. `n` is a count, `N` one that must
+/// fit in memory, and `k` a stride. `x` and `h` are indexes, and `t` must not lie ahead. A digit may be anything.
 #[rustfmt::skip]
 fn signature(syscall: Syscall) -> &'static str {
     match syscall {

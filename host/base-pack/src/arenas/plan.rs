@@ -129,7 +129,8 @@ impl Plan {
         self.drum(middle, [(top - 24, 26), (top - 16, 26)], all(glow));
     }
 
-    /// Steps 16 high and 32 deep. The lowest has its near edge from `left` to `right`, and the others follow along `way`.
+    /// Steps 16 high and 32 deep. The lowest has its near edge from `left` to `right`, and the others follow along
+    /// `way`.
     pub(super) fn stairs(&mut self, left: Point, right: [i32; 2], way: IVec2, count: i32) {
         for step in 0..count {
             let [near, far] =

@@ -1,4 +1,5 @@
-//! The Rift, for capture the flag: two keeps that face each other across a canal. One is the other, turned about the middle.
+//! The Rift, for capture the flag: two keeps that face each other across a canal. One is the other, turned about the
+//! middle.
 
 use glam::IVec2;
 

@@ -73,7 +73,8 @@ const TORSO: [Clip<Arms>; 7] = [
     (1, 0, 15, |_| AIMING),
 ];
 
-/// Creeping, walking, running, backing and swimming; a jump and its landing, forwards and back; two ways to idle; turning.
+/// Creeping, walking, running, backing and swimming; a jump and its landing, forwards and back; two ways to idle;
+/// turning.
 const LEGS: [Clip<Legs>; 12] = [
     (8, 8, 14, |share| stride(CROUCHING, share, 7.0, 3.0)),
     (10, 10, 14, |share| stride(STANDING, share, 8.0, 3.5)),

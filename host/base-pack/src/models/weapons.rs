@@ -147,7 +147,8 @@ pub(super) fn add(pack: &mut Pack, name: &str, weapon: WeaponId) {
     }
 }
 
-/// Where the viewer holds any weapon: at rest, in six frames of recoil, and in nine of putting it away and raising the next.
+/// Where the viewer holds any weapon: at rest, in six frames of recoil, and in nine of putting it away and raising the
+/// next.
 pub(super) fn add_hands(pack: &mut Pack) {
     let recoil = [0.0, 1.0, 0.7, 0.4, 0.2, 0.1].map(|kick| (kick, 0.0));
     let change = [0.0, 0.25, 0.5, 0.75, 1.0, 0.75, 0.5, 0.25, 0.05].map(|lowered| (0.0, lowered));

@@ -86,7 +86,8 @@ impl<'a, S: Simd> Shader<'a, S> {
         Self { job, origin, points, held: [black; _], next: [black; _], lookups }
     }
 
-    /// Leaves the pixels that pass the first step's alpha test at the front of the list, and says how many fragments that is.
+    /// Leaves the pixels that pass the first step's alpha test at the front of the list, and says how many fragments
+    /// that is.
     #[simd]
     pub(super) fn cut_holes(&mut self, simd: S, piece: Piece, fragments: &mut [Fragment]) -> usize {
         let (test, mut kept) = (self.job.plan.steps[piece.batch.steps.start].stage.alpha_test, 0);
