@@ -1,0 +1,115 @@
+//! A disk that fills, a kill in the middle of a write, and caches that cannot be trusted.
+
+use std::path::{Path, PathBuf};
+
+use temblor_fixtures::{Run, write};
+use tempfile::TempDir;
+
+use crate::common::Game;
+use crate::limited::{FULL_DISK, KILLED_IN_MID_WRITE, drafts_in, play};
+
+fn temblor(home: &Path, arguments: &str) -> Run {
+    Run::new(env!("CARGO_BIN_EXE_temblor"), home, arguments)
+}
+
+fn first_in(folder: &Path) -> PathBuf {
+    folder.read_dir().unwrap().next().unwrap().unwrap().path()
+}
+
+#[test]
+fn a_config_a_screenshot_and_a_ban_list_outlive_a_full_disk_and_a_kill() {
+    let settings = (0..40).map(|number| format!("seta mine{number} {}\n", "x".repeat(8000))).collect();
+    for (name, content, commands) in [
+        ("baseoa/temblor.cfg", settings, "+toggle in_joystick"),
+        ("bans.txt", "ban 192.0.2.1\n".repeat(20_000), "+banaddr 192.0.2.2"),
+        (
+            "screenshots/own.png",
+            String::new(),
+            "+set bot_minplayers 0 +map oa_dm1 +wait 5 +renderer soft +screenshot own +wait 2",
+        ),
+    ] {
+        let home = TempDir::new().unwrap();
+        let file = home.path().join(name);
+        write(&file, content);
+        // This also fills the caches, which would otherwise be the first to meet the limit.
+        assert!(play("true", home.path(), commands).0.success());
+        let (old, drafts) = (std::fs::read(&file).unwrap(), || drafts_in(file.parent().unwrap()));
+        let (_, log) = play(FULL_DISK, home.path(), commands);
+        assert!(log.contains(&format!("{name}: cannot write")) && drafts() == 0, "{log}");
+        let (status, log) = play(KILLED_IN_MID_WRITE, home.path(), commands);
+        assert_eq!((status.code(), drafts()), (None, 1), "{name}: {log}");
+        assert!(std::fs::read(&file).unwrap() == old, "{name}");
+    }
+}
+
+#[test]
+fn settings_that_could_not_be_saved_are_saved_later() {
+    let mut game = Game::new("");
+    let config = game.home.path().join("baseoa/temblor.cfg");
+    std::fs::remove_file(&config).unwrap();
+    std::os::unix::fs::symlink("/dev/full", &config).unwrap();
+    game.run("seta mine kept; wait 300");
+    std::fs::remove_file(&config).unwrap();
+    game.run("wait 300");
+    assert!(std::fs::read_to_string(config).unwrap().contains("seta mine \"kept\""));
+}
+
+#[test]
+fn a_config_that_cannot_be_read_is_not_saved_over() {
+    let (home, huge) = (TempDir::new().unwrap(), "seta mine 1\n".repeat(400_000));
+    write(home.path().join("baseoa/temblor.cfg"), &huge);
+    let mut game = Game::in_home(home, "");
+    assert!(std::fs::read_to_string(game.home.path().join("baseoa/temblor-1.cfg")).unwrap() == huge);
+    game.run("exec temblor-1");
+    assert!(game.has_printed("temblor-1.cfg: a script may have at most 4 MiB"));
+}
+
+#[test]
+fn a_demo_a_capture_and_a_journal_end_where_the_disk_does_and_can_be_read_up_to_there() {
+    let home = TempDir::new().unwrap();
+    let home = home.path();
+    // The renderer is too large to be unpacked under the limit.
+    play("true", home, "+wait");
+    write(home.join("baseoa/demos/take.dm_71"), "an old demo");
+    write(home.join("baseoa/captures/wire.pcap"), "an old capture");
+    let commands = "+set bot_minplayers 0 +set com_maxfps 20 +set net_capture wire +map oa_dm1 +record take ++left \
+                    ++forward ++attack +wait 8000 +echo played-on";
+    let (status, log) = play(FULL_DISK, home, &format!("--journal HOME/run.journal {commands}"));
+    for news in ["the recording ends here", "the capture ends here", "run.journal: cannot write", "played-on"] {
+        assert!(log.contains(news) && !status.success(), "{news}: {log}");
+    }
+    let old = ["demos/take-1.dm_71", "captures/wire-1.pcap"].map(|name| std::fs::read(home.join("baseoa").join(name)));
+    assert_eq!(old.map(Result::unwrap), ["an old demo".as_bytes(), b"an old capture"]);
+
+    let digest: serde_json::Value = serde_json::from_str(&temblor(home, "demo digest take").stdout).unwrap();
+    assert!(digest["snapshots"].as_u64().unwrap() > 100, "{digest}");
+    for (arguments, news) in [
+        ("--headless --renderer null +set com_maxfps 5 +demo take", ""),
+        ("traffic HOME/baseoa/captures/wire.pcap", ""),
+        ("--replay HOME/run.journal", "was replayed as far as it goes"),
+    ] {
+        let run = temblor(home, arguments);
+        assert!(run.success && run.stderr.contains(news), "{arguments}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_damaged_cache_is_rebuilt_and_an_unwritable_one_is_done_without() {
+    let home = TempDir::new().unwrap();
+    let start = |cache: &Path| {
+        let (status, log) = play(&format!("export XDG_CACHE_HOME='{}'", cache.display()), home.path(), "+wait 2");
+        assert!(status.success(), "{log}");
+        log
+    };
+    let cache = home.path().join("cache");
+    start(&cache);
+    let cached = ["renderers", "modules"].map(|kind| first_in(&cache.join("temblor").join(kind)));
+    let sizes = || cached.each_ref().map(|file| file.metadata().unwrap().len());
+    let whole = sizes();
+    cached.iter().for_each(|file| write(file, &std::fs::read(file).unwrap()[..5000]));
+    start(&cache);
+    assert_eq!(sizes(), whole);
+
+    // Not even root can make a folder below a file.
+    assert!(start(&cached[0]).contains("cannot write"));
+}
