@@ -20,4 +20,5 @@ pub use instance::{Enter, Guest, Instance, Syscalls};
 pub use limits::Limits;
 pub use memory::{Address, Memory, Ptr};
 pub use profile::{Cost, Profile};
+pub use qvm::{Translation, translate as translate_qvm};
 pub use sandbox::{Compilation, Sandbox};

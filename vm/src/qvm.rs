@@ -29,10 +29,11 @@ const FIRST_OWN: u32 = 3;
 const STACK: u32 = 0;
 
 /// A program as wasm.
-pub(crate) struct Translation {
-    pub(crate) wasm: Vec<u8>,
+pub struct Translation {
+    /// A whole module.
+    pub wasm: Vec<u8>,
     /// What the addresses that it gives the host are to be masked with.
-    pub(crate) mask: u32,
+    pub mask: u32,
 }
 
 /// Whether a file begins as bytecode does.
@@ -40,8 +41,8 @@ pub(crate) fn is_bytecode(file: &[u8]) -> bool {
     matches!(file, [0x44 | 0x45, 0x14, 0x72, 0x12, ..])
 }
 
-/// Says what is wrong with a file that cannot be run.
-pub(crate) fn translate(file: &[u8], memory_limit: usize) -> Result<Translation, String> {
+/// Turns a `.qvm` file into wasm, or says what is wrong with it.
+pub fn translate(file: &[u8], memory_limit: usize) -> Result<Translation, String> {
     let program = Program::parse(file, memory_limit)?;
     let (mut types, mut functions, mut code) = (TypeSection::new(), FunctionSection::new(), CodeSection::new());
     for parameters in [2, 13, 2, 1] {
