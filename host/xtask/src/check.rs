@@ -19,6 +19,8 @@ pub(crate) fn check(test_arguments: &[OsString]) -> Result<()> {
     run(tool("shellcheck").arg(".ci/run"))?;
     lint_glsl()?;
     crate::codegen::check()?;
+    crate::boundaries::check()?;
+    run(setup::machete()?.arg("--skip-target-dir"))?;
     lint_c()?;
     run(cargo("clippy").args(["--release", "--locked", "--workspace", "--all-targets"]).args(DENY_WARNINGS))?;
 

@@ -1,6 +1,7 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
 mod borrow;
+mod boundaries;
 mod check;
 mod codegen;
 mod package;
@@ -34,7 +35,7 @@ enum Task {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
-    /// Run the network's tests at their full length, which takes 20 minutes
+    /// Run the network's tests at their full length, and a simulated day of play
     Soak {
         /// Passed to `cargo test`, such as a part of the tests' names
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -104,7 +105,7 @@ fn bench(name: &str, arguments: &[OsString]) -> Result<()> {
     run(cargo("bench").args(chosen).arg("--").args(arguments))
 }
 
-/// The tests that have a long form are those in modules named `lasting`.
+/// The tests that have a long form are those with `lasting` in their names.
 fn soak(arguments: &[OsString]) -> Result<()> {
     let test = [
         "--release",
@@ -113,6 +114,7 @@ fn soak(arguments: &[OsString]) -> Result<()> {
         "--no-fail-fast",
         "--test=serving",
         "--test=online",
+        "--test=soak",
         "--",
         "--nocapture",
     ];

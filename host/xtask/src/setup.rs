@@ -1,7 +1,7 @@
 //! Getting what this machine lacks.
 
 use std::io::IsTerminal;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use temblor_toolchain::WasmToolchain;
@@ -40,6 +40,28 @@ pub(crate) fn prepare(purpose: Purpose) -> Result<WasmToolchain> {
         }
     }
     Ok(WasmToolchain::obtain(|news| eprintln!("{news}"))?)
+}
+
+/// The linter for unused dependencies, which Debian lacks. It is kept in the user's cache folder.
+pub(crate) fn machete() -> Result<Command> {
+    const VERSION: &str = "0.9.1";
+    let prefix = dirs::cache_dir().context("there is no cache folder")?.join(format!("temblor/machete-{VERSION}"));
+    let machete = || {
+        let mut machete = tool(prefix.join("bin/cargo-machete"));
+        // With this set it takes itself for a subcommand of cargo, and drops its first argument.
+        machete.env_remove("CARGO");
+        machete
+    };
+    if answer(machete().arg("--version")).is_none() {
+        eprintln!("Fetching cargo-machete into {}", prefix.display());
+        // What an interrupted run left would be refused as a foreign folder.
+        drop(std::fs::remove_dir_all(&prefix));
+        let create = ["create", "--yes", "--quiet", "--channel=conda-forge", &format!("cargo-machete={VERSION}")];
+        let install = ["--locked", &format!("cargo-machete@{VERSION}")];
+        run(tool("micromamba").args(create).arg("--prefix").arg(&prefix))
+            .or_else(|_| run(cargo("install").args(install).arg("--root").arg(&prefix)))?;
+    }
+    Ok(machete())
 }
 
 fn install_packages(purpose: Purpose) -> Result<()> {
