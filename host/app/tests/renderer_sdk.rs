@@ -37,7 +37,7 @@ impl Desk {
 
     #[track_caller]
     fn temblor(&self, arguments: &str) -> String {
-        succeed(&mut self.command(arguments))
+        Run::succeeding(&mut self.command(arguments)).stdout
     }
 
     fn picture(&self, path: &str) -> Option<RgbImage> {
@@ -54,7 +54,7 @@ impl Desk {
         let mut cc = Command::new(std::env::var_os("CC").unwrap_or("cc".into()));
         cc.args(["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror", "-O2", "-shared", "-fPIC"]);
         cc.args(options).arg("-I").arg(sdk.join("include")).arg(sdk.join("examples/wireframe.c"));
-        run(cc.args(["-lm", "-o"]).arg(self.path("wireframe.so")))
+        Run::of(cc.args(["-lm", "-o"]).arg(self.path("wireframe.so")))
     }
 }
 
@@ -65,19 +65,6 @@ impl Drop for Game {
     fn drop(&mut self) {
         drop(self.0.kill().and_then(|()| self.0.wait()));
     }
-}
-
-fn run(command: &mut Command) -> Run {
-    let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    Run { success: output.status.success(), stdout, stderr }
-}
-
-#[track_caller]
-fn succeed(command: &mut Command) -> String {
-    let Run { success, stdout, stderr } = run(command);
-    assert!(success, "{stderr}");
-    stdout
 }
 
 /// The share of the pixels whose red, green and blue pass a test.
@@ -99,7 +86,7 @@ fn a_new_renderer_builds_plays_and_reloads_when_it_is_rebuilt() {
     let build = || {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(desk.path("wet-clay")).args(["build", "--release", "--offline", "--target-dir"]);
-        let built = run(cargo.arg(builds.join("target")));
+        let built = Run::of(cargo.arg(builds.join("target")));
         assert!(built.success && !built.stderr.contains("warning"), "{}", built.stderr);
     };
     build();
@@ -140,11 +127,11 @@ fn a_bad_name_or_place_is_refused_and_nothing_is_touched() {
         ("gl", "in the console"),
         ("reload", "in the console"),
     ] {
-        run(&mut desk.command(&format!("renderer new {name}"))).assert_fails_with(&[name, cause]);
+        Run::of(&mut desk.command(&format!("renderer new {name}"))).assert_fails_with(&[name, cause]);
     }
     // Not even root can make a folder in /proc, or beneath a file.
-    run(desk.command("renderer new clay").current_dir("/proc")).assert_fails_with(&["/proc/clay", "cannot make"]);
-    run(desk.command("renderer new clay").env("XDG_DATA_HOME", desk.path("taken/src/lib.rs")))
+    Run::of(desk.command("renderer new clay").current_dir("/proc")).assert_fails_with(&["/proc/clay", "cannot make"]);
+    Run::of(desk.command("renderer new clay").env("XDG_DATA_HOME", desk.path("taken/src/lib.rs")))
         .assert_fails_with(&["lib.rs/temblor-sdk", "cannot write"]);
 
     assert_eq!(std::fs::read_to_string(desk.path("taken/src/lib.rs")).unwrap(), "mine");

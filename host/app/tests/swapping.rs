@@ -1,6 +1,9 @@
 //! Two hundred swaps in a running match. It has a process to itself, because it watches the process's memory.
 #![cfg(target_os = "linux")]
 
+#[path = "common/memory.rs"]
+mod memory;
+
 use std::ffi::{CStr, c_void};
 use std::sync::{Arc, Mutex};
 
@@ -104,21 +107,6 @@ impl Match {
     }
 }
 
-/// What is in use. glibc keeps over 100 MiB that has been freed, for as long as it pleases, unless it is asked for it.
-fn resident_mebibytes() -> usize {
-    #[cfg(target_env = "gnu")]
-    {
-        #[expect(unsafe_code, reason = "only the C library can return its free memory")]
-        // SAFETY: this is glibc's signature, and it takes any size from any thread.
-        unsafe extern "C" {
-            safe fn malloc_trim(kept: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
-    }
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    temblor_text::number::int(status.split_once("VmRSS:").unwrap().1) as usize / 1024
-}
-
 #[test]
 fn the_match_is_untouched_and_nothing_piles_up() {
     let mut control = Match::new();
@@ -132,7 +120,7 @@ fn the_match_is_untouched_and_nothing_piles_up() {
         assert_eq!(&swapped.step(&format!("renderer {name}")), expected);
         assert_eq!(swapped.game.engine.client().scene().renderer_name(), name);
         if name == "gl" {
-            after_gl.push((*swapped.census.lock().unwrap(), resident_mebibytes()));
+            after_gl.push((*swapped.census.lock().unwrap(), memory::resident_kibibytes() / 1024));
         }
     }
 

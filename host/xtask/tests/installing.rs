@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use temblor_fixtures::Run;
 use tempfile::TempDir;
 
 const XTASK: &str = env!("CARGO_BIN_EXE_temblor-xtask");
@@ -11,10 +12,8 @@ const XTASK: &str = env!("CARGO_BIN_EXE_temblor-xtask");
 /// What it printed, on both streams.
 #[track_caller]
 fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success(), "{command:?}: {text}");
-    text
+    let Run { stdout, stderr, .. } = Run::succeeding(command);
+    stdout + &stderr
 }
 
 fn awkward_folder() -> TempDir {
@@ -45,10 +44,9 @@ fn exercise(prefix: &Path) {
     let log = run(&mut program("temblor-server", "--simulate=90 +set bot_minplayers 4 +map fault"));
     assert!(log.contains("Kill:"), "{log}");
 
-    run(&mut program("temblor", "mod new railer"));
-    // Builds are kept from one run to the next, or this would take minutes.
-    let builds = Path::new(env!("CARGO_TARGET_TMPDIR")).join("installed-mod");
-    run(program("temblor", "mod build").current_dir(user.path().join("railer")).env("CARGO_TARGET_DIR", builds));
+    let shared = || temblor_fixtures::shared_mod_builds(env!("CARGO_TARGET_TMPDIR"));
+    run(program("temblor", "mod new railer").envs(shared()));
+    run(program("temblor", "--home=data/temblor mod build railer").envs(shared()));
     let log = run(&mut program("temblor-server", "--simulate=1 +set fs_game railer +map fault +sv_cgame"));
     assert!(user.path().join("data/temblor/railer/vm/qagame.wasm").is_file() && log.contains("InitGame"), "{log}");
 }

@@ -32,7 +32,8 @@ fn it_writes_only_data_and_only_in_its_own_folder() {
     for kind in KINDS {
         let commands =
             "writeconfig autoexec; writeconfig own; condump autoexec.cfg; set net_capture ../out; screenshot own";
-        let game = paths.iter().fold(Plot::new(kind), |plot, path| plot.write(path)).execute(commands).run();
+        let write = |plot: Plot, path: &&str| plot.write(path).call(Syscall::File(File::Close), &[Handle]);
+        let game = paths.iter().fold(Plot::new(kind), write).execute(commands).run();
         let mut found = Vec::new();
         holds_payload(game.home.path(), &mut found);
         assert_eq!(found, ["fine.txt"]);

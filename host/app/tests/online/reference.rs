@@ -14,6 +14,9 @@ const ANTICS: &str = "+forward; wait 20; +left; +attack; wait 20; +moveup; -atta
 /// Each packet takes this long, each way.
 const DELAY: &str = "+set net_delay 100";
 
+/// `sv_pure` and `com_legacyprotocol`.
+const TERMS: [(i32, i32); 3] = [(0, 71), (1, 71), (0, 0)];
+
 const FIRING: i32 = 3;
 
 /// It listens on the loopback alone, and asks no master.
@@ -77,7 +80,7 @@ fn assert_moved_and_fired(demo: &Path) {
 
 #[test]
 fn their_client_plays_on_our_server() {
-    for (pure, legacy) in [(0, 71), (1, 71), (0, 0)] {
+    for (pure, legacy) in TERMS {
         let mut host = Host::new(&format!("{DELAY} +set sv_pure {pure} +map oa_dm1"));
         let (script, waits) = antics();
         let home = home_with(&[("baseoa/play.cfg", script.as_bytes())]);
@@ -103,36 +106,41 @@ fn their_client_plays_on_our_server() {
     }
 }
 
+/// Each visit takes real time and little of the processor, so they go on side by side.
 #[test]
 fn our_client_plays_on_their_server() {
-    for (pure, legacy) in [(0, 71), (1, 71), (0, 0)] {
-        let their_home = home_with(&[]);
-        let (mut server, address) = their_server(
-            their_home.path(),
-            &format!("+set com_legacyprotocol {legacy} +set sv_pure {pure} +map oa_dm1"),
-        );
-        let (script, frames) = antics();
-        let home = home_with(&[("baseoa/play.cfg", format!("{script}stoprecord; wait 1000000").as_bytes())]);
-        let arguments = format!("--headless --renderer null {DELAY} +connect {address} +record ours +exec play.cfg");
-        let mut client = Program::temblor(PROGRAM, home.path(), &arguments);
-        server.expect("hello there");
-        client.expect("hello there");
-        assert!(missed(&client, frames) < 0.01);
-        server.say("map oa_dm2");
-        server.expect("Server: oa_dm2");
-        server.expect("ClientBegin:");
-        server.say("say welcome back");
-        client.expect("welcome back");
-        let demo = home.path().join("baseoa/demos/ours.dm_71");
-        assert_moved_and_fired(&demo);
-        assert_eq!(client.count("error"), 0);
+    std::thread::scope(|scope| {
+        for (pure, legacy) in TERMS {
+            scope.spawn(move || visit_their_server(pure, legacy));
+        }
+    });
+}
 
-        temblor_fixtures::write(their_home.path().join("baseoa/demos/ours.dm_71"), std::fs::read(&demo).unwrap());
-        let (mut player, _display) =
-            their_client(their_home.path(), "+set com_legacyprotocol 71 +set timedemo 1 +demo ours");
-        let played: usize = player.expect(" fps").split(' ').next().unwrap().parse().unwrap();
-        assert!(played + 20 > dump(&demo, "snapshot").len(), "{played}");
-    }
+fn visit_their_server(pure: i32, legacy: i32) {
+    let their_home = home_with(&[]);
+    let (mut server, address) =
+        their_server(their_home.path(), &format!("+set com_legacyprotocol {legacy} +set sv_pure {pure} +map oa_dm1"));
+    let (script, frames) = antics();
+    let home = home_with(&[("baseoa/play.cfg", format!("{script}stoprecord; wait 1000000").as_bytes())]);
+    let arguments = format!("--headless --renderer null {DELAY} +connect {address} +record ours +exec play.cfg");
+    let mut client = Program::temblor(PROGRAM, home.path(), &arguments);
+    server.expect("hello there");
+    client.expect("hello there");
+    assert!(missed(&client, frames) < 0.01);
+    server.say("map oa_dm2");
+    server.expect("Server: oa_dm2");
+    server.expect("ClientBegin:");
+    server.say("say welcome back");
+    client.expect("welcome back");
+    let demo = home.path().join("baseoa/demos/ours.dm_71");
+    assert_moved_and_fired(&demo);
+    assert_eq!(client.count("error"), 0);
+
+    temblor_fixtures::write(their_home.path().join("baseoa/demos/ours.dm_71"), std::fs::read(&demo).unwrap());
+    let (mut player, _display) =
+        their_client(their_home.path(), "+set com_legacyprotocol 71 +set timedemo 1 +demo ours");
+    let played: usize = player.expect(" fps").split(' ').next().unwrap().parse().unwrap();
+    assert!(played + 20 > dump(&demo, "snapshot").len(), "{played}");
 }
 
 #[test]
