@@ -27,7 +27,7 @@ use temblor_renderer::*;
 
 use device::{Device, PassState};
 use inputs::{Context, Placement};
-use materials::{Brightness, Materials, Paint, Use};
+use materials::{Brightness, Guess, Materials, Paint, Use};
 use meshes::Meshes;
 use order::{Order, is_sky};
 use programs::Programs;
@@ -35,6 +35,9 @@ use targets::{Targets, size_of_picture};
 use textures::Textures;
 
 pub use style::Style;
+
+/// How many programs one frame may compile before they are needed.
+const PROGRAMS_AHEAD: usize = 24;
 
 /// The renderer that draws in the style `S`.
 pub struct OpenGl<S> {
@@ -122,7 +125,9 @@ impl<S: Style> Renderer for OpenGl<S> {
         if !pixels.is_empty() {
             self.device.read_pixels(frame, pixels);
         }
-        if let Some(error) = std::mem::take(&mut self.has_new_assets).then(|| self.device.error()).flatten() {
+        if !std::mem::take(&mut self.has_new_assets) {
+            self.look_ahead(frame)?;
+        } else if let Some(error) = self.device.error() {
             host.warn(&format!("OpenGL error {error:#x} while loading; some things may not be drawn"));
         }
         frame.tally.set(self.device.gl.take_tally());
@@ -131,6 +136,39 @@ impl<S: Style> Renderer for OpenGl<S> {
 }
 
 impl<S: Style> OpenGl<S> {
+    /// Compiles what materials will probably need, in the frames that follow loading, and not in the middle of a fight.
+    fn look_ahead(&mut self, frame: &Frame) -> Result {
+        let Some(view) = frame.views.iter().find(|view| view.projection != Projection::Flat) else { return Ok(()) };
+        let Some(&sample) = frame.draws.span(view.draws).next().filter(|_| frame.world_views > 0) else {
+            return Ok(());
+        };
+        let enough = self.programs.count() + PROGRAMS_AHEAD;
+        while self.programs.count() < enough
+            && let Some((material, guesses)) = self.materials.next_unprepared()
+        {
+            for &Guess { mesh, posed, copied } in guesses {
+                let draw = Draw { material, mesh, pass: Pass::Stages, depth_range: DepthRange::Full, ..sample };
+                let wanted = Use { posed, copied, ..self.plain_use(frame, view, &draw, draw.pass.into()) };
+                self.materials.passes(&self.device, &mut self.programs, material, wanted)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// For one copy of a mesh with no poses.
+    fn plain_use(&self, frame: &Frame, view: &View, draw: &Draw, paint: Paint) -> Use {
+        let style = S::SOLIDS.filter(|_| self.materials.is_solid(view, draw));
+        Use {
+            paint,
+            posed: false,
+            copied: false,
+            separate_stages: frame.options.separate_stages,
+            brightness: Brightness::of(frame.options, view, draw),
+            style,
+            colors_are_light: style.is_some() && draw.mesh != MeshId::FRAME,
+        }
+    }
+
     fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2, covers_solids: bool) -> Result {
         self.device.begin_view(frame, view, size);
         self.order.arrange(frame, view, &self.materials, &self.meshes);
@@ -203,19 +241,10 @@ impl<S: Style> OpenGl<S> {
 
     /// Draws some of its mesh at each of the placements.
     fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, spans: &[Span], paint: Paint) -> Result {
+        let plain = self.plain_use(frame, view, draw, paint);
         let Self { device, textures, meshes, materials, programs, placements, .. } = self;
-        let mesh = meshes.select(device, draw.mesh, spans);
-        let (copied, brightness) = (placements.len() > 1, Brightness::of(frame.options, view, draw));
-        let style = S::SOLIDS.filter(|_| materials.is_solid(view, draw));
-        let wanted = Use {
-            paint,
-            posed: mesh.is_posed(),
-            copied,
-            separate_stages: frame.options.separate_stages,
-            brightness,
-            style,
-            colors_are_light: style.is_some() && draw.mesh != MeshId::FRAME,
-        };
+        let (mesh, copied) = (meshes.select(device, draw.mesh, spans), placements.len() > 1);
+        let wanted = Use { posed: mesh.is_posed(), copied, ..plain };
         let (look, passes) = materials.passes(device, programs, draw.material, wanted)?;
         let time = view.time - f64::from(draw.time_offset);
         let context = Context { frame, view, draw, mesh, look, time };

@@ -1,4 +1,4 @@
-//! Materials, and the passes that draw them. A pass is made when it is first needed.
+//! Materials, and the passes that draw them. A pass is made when it is first needed, or foreseen.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
@@ -79,6 +79,21 @@ impl Brightness {
     }
 }
 
+/// A way in which a material may come to be drawn.
+pub(crate) struct Guess {
+    pub(crate) mesh: MeshId,
+    pub(crate) posed: bool,
+    pub(crate) copied: bool,
+}
+
+impl Guess {
+    /// Of any static mesh.
+    const STILL: Self = Self { mesh: MeshId(0), posed: false, copied: false };
+    const WALL: &[Self] = &[Self::STILL];
+    const MODEL: &[Self] = &[Self::STILL, Self { posed: true, ..Self::STILL }, Self { copied: true, ..Self::STILL }];
+    const EFFECT: &[Self] = &[Self { mesh: MeshId::FRAME, ..Self::STILL }];
+}
+
 struct Entry {
     look: Look,
     solid_shape: Option<u64>,
@@ -88,21 +103,40 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(crate) struct Materials(Vec<Entry>);
+pub(crate) struct Materials {
+    entries: Vec<Entry>,
+    /// How many have been given by [`Self::next_unprepared`].
+    prepared: usize,
+}
 
 impl Materials {
     pub(crate) fn clear(&mut self) {
-        self.0.clear();
+        self.entries.clear();
+        self.prepared = 0;
+    }
+
+    /// Each material once, with the ways in which it will probably be drawn.
+    pub(crate) fn next_unprepared(&mut self) -> Option<(MaterialId, &'static [Guess])> {
+        let (id, stages) = (MaterialId(self.prepared as u32), &self.entries.get(self.prepared)?.look.stages);
+        self.prepared += 1;
+        let is_for_models = |stage: &Stage| stage.color == ColorGen::Diffuse;
+        let is_for_walls = |stage: &Stage| stage.tc_gen == TcGen::Lightmap;
+        let guesses = match (stages.iter().any(is_for_models), stages.iter().any(is_for_walls)) {
+            (true, _) => Guess::MODEL,
+            (_, true) => Guess::WALL,
+            _ => Guess::EFFECT,
+        };
+        Some((id, guesses))
     }
 
     pub(crate) fn add(&mut self, material: &Material) {
         let look = Look::from(material);
-        self.0.push(Entry { solid_shape: solid_shape(&look), covers: covers(&look), look, uses: Vec::new() });
+        self.entries.push(Entry { solid_shape: solid_shape(&look), covers: covers(&look), look, uses: Vec::new() });
     }
 
     /// Whether a draw hides what is behind it, and is not sky.
     pub(crate) fn is_solid(&self, view: &View, draw: &Draw) -> bool {
-        let head = self.0[draw.material.index()].look.stages.first();
+        let head = self.entries[draw.material.index()].look.stages.first();
         head.is_some_and(|head| head.depth_write && head.blend == Blend::REPLACE)
             && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
             && draw.depth_range != DepthRange::Far
@@ -111,14 +145,14 @@ impl Materials {
 
     /// Whether nothing of the picture beneath shows in any pixel that a draw paints, and each of those gets its depth.
     pub(crate) fn covers(&self, draw: &Draw) -> bool {
-        self.0[draw.material.index()].covers
+        self.entries[draw.material.index()].covers
             && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
             && draw.depth_range != DepthRange::Far
     }
 
     /// Whether a draw that [covers](Self::covers) is of the world's mesh as it stands, with no holes.
     pub(crate) fn is_plain_wall(&self, draw: &Draw) -> bool {
-        let Look { cull, polygon_offset, deforms, stages } = &self.0[draw.material.index()].look;
+        let Look { cull, polygon_offset, deforms, stages } = &self.entries[draw.material.index()].look;
         (draw.instance, draw.depth_range, *cull) == (0, DepthRange::Full, Cull::Back)
             && draw.mesh != MeshId::FRAME
             && !polygon_offset
@@ -128,7 +162,7 @@ impl Materials {
 
     /// For a material that hides what is behind it in one pass, a number that those with the same program share.
     pub(crate) fn solid_shape(&self, material: MaterialId) -> Option<u64> {
-        self.0[material.index()].solid_shape
+        self.entries[material.index()].solid_shape
     }
 
     pub(crate) fn passes(
@@ -138,7 +172,7 @@ impl Materials {
         material: MaterialId,
         wanted: Use,
     ) -> Result<(&Look, &[ReadyPass])> {
-        let Entry { look, uses, .. } = &mut self.0[material.index()];
+        let Entry { look, uses, .. } = &mut self.entries[material.index()];
         let known = uses.iter().position(|(known, _)| *known == wanted);
         if known.is_none() {
             let ready = |(shader, state, stages): Plan| -> Result<ReadyPass> {

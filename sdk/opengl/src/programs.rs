@@ -32,6 +32,10 @@ pub(crate) struct Programs {
 }
 
 impl Programs {
+    pub(crate) fn count(&self) -> usize {
+        self.list.len()
+    }
+
     pub(crate) fn get(&mut self, device: &Device, text: Text) -> Result<ProgramId> {
         if let Some(&known) = self.by_text.get(&text) {
             return Ok(known);
