@@ -46,8 +46,9 @@ fn open_for_gl(
     attributes: WindowAttributes,
 ) -> Result<(Arc<Window>, Config, SharedTarget), OutputError> {
     const WHAT: &str = "cannot use OpenGL";
+    // Under X11, Mesa's software drivers share a picture's memory through GLX, but send it down the socket through EGL.
     let builder =
-        DisplayBuilder::new().with_preference(ApiPreference::PreferEgl).with_window_attributes(Some(attributes));
+        DisplayBuilder::new().with_preference(ApiPreference::FallbackEgl).with_window_attributes(Some(attributes));
     // glutin's picker has no way to fail, so it is left by unwinding, which prints nothing.
     let build = || {
         builder.build(event_loop, template(), |configs| {

@@ -204,6 +204,12 @@ impl Device {
         }
     }
 
+    /// Has the driver start on what it has queued.
+    pub(crate) fn flush(&self) {
+        // SAFETY: the context is current.
+        unsafe { self.gl.flush() }
+    }
+
     pub(crate) fn set_color_write(&self, write: bool) {
         // SAFETY: the context is current.
         unsafe { self.gl.color_mask(write, write, write, write) }

@@ -136,7 +136,7 @@ impl<S: Style> Renderer for OpenGl<S> {
 }
 
 impl<S: Style> OpenGl<S> {
-    /// Compiles what materials will probably need, in the frames that follow loading, and not in the middle of a fight.
+    /// Compiles what materials will probably need in the frames that follow loading, not in the middle of a fight.
     fn look_ahead(&mut self, frame: &Frame) -> Result {
         let Some(view) = frame.views.iter().find(|view| view.projection != Projection::Flat) else { return Ok(()) };
         let Some(&sample) = frame.draws.span(view.draws).next().filter(|_| frame.world_views > 0) else {
@@ -209,6 +209,8 @@ impl<S: Style> OpenGl<S> {
         self.device.set_color_write(false);
         let drawn = self.draw_passes(frame, view, first, &spans, Paint::Depth);
         self.device.set_color_write(true);
+        // The driver's threads can rasterise these while this one transforms the rest.
+        self.device.flush();
         self.walls = spans;
         drawn
     }
