@@ -1,6 +1,9 @@
 //! Loose files, found in any case as they would be in an archive.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use temblor_text::{BString, ByteSlice, ByteVec};
 
@@ -13,13 +16,47 @@ pub(crate) fn entries(folder: &Path) -> Vec<(BString, PathBuf)> {
     entries
 }
 
-/// Where `path` exists under `root`. The exact spelling wins over another case.
+/// [`Spellings::resolve`], for a single look.
 pub(crate) fn resolve(root: &Path, path: &[u8]) -> Option<PathBuf> {
-    path.split_str("/").filter(|name| !name.is_empty()).try_fold(root.to_owned(), |parent, name| {
-        let exact = parent.join(name.to_path_lossy());
-        if exact.exists() {
-            return Some(exact);
+    Spellings::default().resolve(root, path)
+}
+
+/// The names in large folders. Each file that is not loose would otherwise cost a listing of thousands of archives.
+#[derive(Default)]
+pub(crate) struct Spellings(Mutex<HashMap<PathBuf, Listing>>);
+
+struct Listing {
+    /// When the folder was last changed.
+    stamp: Option<SystemTime>,
+    by_lower_case: HashMap<Vec<u8>, PathBuf>,
+}
+
+impl Spellings {
+    /// Where `path` exists under `root`. The exact spelling wins over another case.
+    pub(crate) fn resolve(&self, root: &Path, path: &[u8]) -> Option<PathBuf> {
+        path.split_str("/").filter(|name| !name.is_empty()).try_fold(root.to_owned(), |parent, name| {
+            let exact = parent.join(name.to_path_lossy());
+            if exact.exists() { Some(exact) } else { self.in_any_case(parent, &name.to_ascii_lowercase()) }
+        })
+    }
+
+    fn in_any_case(&self, folder: PathBuf, lower_case: &[u8]) -> Option<PathBuf> {
+        const LARGE: usize = 32;
+        /// A second change within one tick of the system's clock leaves the stamp as it is.
+        const TICK: Duration = Duration::from_millis(50);
+        let stamp = folder.metadata().ok()?.modified().ok();
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(listing) = known.get(&folder).filter(|listing| listing.stamp == stamp) {
+            return listing.by_lower_case.get(lower_case).cloned();
         }
-        entries(&parent).into_iter().find(|(other, _)| other.eq_ignore_ascii_case(name)).map(|(_, path)| path)
-    })
+        let is_settled = stamp.and_then(|stamp| stamp.elapsed().ok()).is_some_and(|age| age > TICK);
+        // Backwards, so that of two spellings the first wins.
+        let by_lower_case: HashMap<_, _> =
+            entries(&folder).into_iter().rev().map(|(name, path)| (name.to_ascii_lowercase(), path)).collect();
+        let found = by_lower_case.get(lower_case).cloned();
+        if is_settled && by_lower_case.len() >= LARGE {
+            known.insert(folder, Listing { stamp, by_lower_case });
+        }
+        found
+    }
 }

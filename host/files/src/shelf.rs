@@ -20,6 +20,7 @@ pub(crate) struct Shelf {
     folder_ranks: Vec<usize>,
     /// Each packed name's best rank and its entry there, so that a look-up does not grow with the number of archives.
     packed: HashMap<BString, (usize, usize)>,
+    spellings: folder::Spellings,
 }
 
 pub(crate) enum Source {
@@ -114,7 +115,7 @@ impl Shelf {
                 }
                 Source::Folder { .. } if !may_be_loose(path.folded()) => return None,
                 Source::Folder { path: root, in_mod } => {
-                    let file = folder::resolve(root, path.as_bstr())?;
+                    let file = self.spellings.resolve(root, path.as_bstr())?;
                     let size = file.metadata().ok().filter(|data| data.is_file())?.len();
                     (None, file, size, *in_mod)
                 }
@@ -141,7 +142,8 @@ impl Shelf {
                         _ if suffix == b"/" => path.is_dir(),
                         name => name.ends_with(suffix) && may_be_loose(&name) && path.is_file(),
                     };
-                    let entries = folder::resolve(root, prefix).map(|dir| folder::entries(&dir)).unwrap_or_default();
+                    let entries =
+                        self.spellings.resolve(root, prefix).map(|dir| folder::entries(&dir)).unwrap_or_default();
                     names.extend(entries.into_iter().filter(wanted).map(|(name, _)| name));
                 }
             }

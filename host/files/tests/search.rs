@@ -69,6 +69,20 @@ fn case_and_slashes_do_not_matter() {
 }
 
 #[test]
+fn a_file_that_arrives_in_a_large_folder_is_found_in_any_case() {
+    let (root, hour) = (tree(), std::time::Duration::from_secs(3600));
+    let folder = root.path().join("home/baseoa");
+    (0..40).for_each(|number| std::fs::write(folder.join(format!("Old{number}")), "old").unwrap());
+    // Only a folder that has been left alone is remembered.
+    std::fs::File::open(&folder).unwrap().set_modified(std::time::SystemTime::now() - hour).unwrap();
+    let files = open(&root, "data", "").unwrap();
+    assert!(files.locate(&path("new")).is_none());
+    assert_eq!(content(&files, "old7"), "old");
+    loose(&folder, "NEW", "arrived");
+    assert_eq!(content(&files, "new"), "arrived");
+}
+
+#[test]
 fn an_archive_cannot_supply_a_start_up_script() {
     let root = tree();
     assert!(matches!(open(&root, "data", "").unwrap().read(&path("autoexec.cfg")), Err(FileError::NotFound(_))));
