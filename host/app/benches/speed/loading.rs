@@ -9,6 +9,8 @@ use crate::rig::{Drawing, Engine, Rig};
 
 const USUAL_MAP: &str = "oa_dm1";
 const FILES_IN_AN_ARCHIVE: usize = 50;
+/// ioquake3 keeps each one open, and with many more its socket's number is too high for `select`.
+const MOST_ARCHIVES_FOR_BOTH: usize = 1000;
 
 pub(crate) fn start(rig: &Rig) {
     let (_, largest) = maps_by_size().pop().expect("maps");
@@ -40,7 +42,11 @@ pub(crate) fn archives(rig: &Rig) {
             let entries: Vec<_> = files.iter().map(|(name, content)| (&**name, content.as_bytes())).collect();
             rig.give_both(&format!("extra{number}.pk3"), &pk3(&entries));
         }
-        println!("| {count} | {} |", compare(&rig, Drawing::Dropped, USUAL_MAP));
+        if count <= MOST_ARCHIVES_FOR_BOTH {
+            println!("| {count} | {} |", compare(&rig, Drawing::Dropped, USUAL_MAP));
+        } else {
+            println!("| {count} | fails | {} | |", warm(&rig, &[Engine::Temblor], Drawing::Dropped, USUAL_MAP)[0]);
+        }
     }
 }
 
@@ -51,14 +57,17 @@ fn maps_by_size() -> Vec<(usize, String)> {
     maps
 }
 
-/// Three cells of a table. A first round warms the caches.
+/// Three cells of a table.
 fn compare(rig: &Rig, drawing: Drawing, map: &str) -> String {
-    let measure = |rounds| {
-        in_turn(rounds, &[Engine::Ioquake3, Engine::Temblor], |&engine| [first_frame(rig, engine, drawing, map)])
-    };
-    measure(1);
-    let samples: Vec<Sample> = measure(rig.rounds).into_iter().flatten().collect();
+    let samples = warm(rig, &[Engine::Ioquake3, Engine::Temblor], drawing, map);
     format!("{} | {} | {}", samples[0], samples[1], samples[0].over(&samples[1]))
+}
+
+/// A first round warms the caches.
+fn warm(rig: &Rig, engines: &[Engine], drawing: Drawing, map: &str) -> Vec<Sample> {
+    let measure = |rounds| in_turn(rounds, engines, |&engine| [first_frame(rig, engine, drawing, map)]);
+    measure(1);
+    measure(rig.rounds).into_iter().flatten().collect()
 }
 
 /// Temblor's frame is drawn on another thread, so it waits for a screenshot of it. ioquake3 only has to say so.
