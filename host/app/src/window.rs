@@ -149,9 +149,6 @@ impl Game {
             fullscreen: console.cvars[settings.fullscreen].is_on(),
         };
         drop(console);
-        if self.engine.client().is_timing_demo() {
-            self.pacer.due = now;
-        }
         if std::mem::replace(&mut self.shape, wanted) != wanted {
             self.window.set_fullscreen(wanted.fullscreen.then_some(Fullscreen::Borderless(None)));
             // Where the size changes at once, no event follows.
@@ -164,7 +161,13 @@ impl Game {
         self.pointer.set_captured(&self.window, self.window.has_focus() && self.engine.client().wants_mouse());
         self.deliver_motion()?;
         self.deliver_gamepads()?;
-        self.engine.frame(now - self.started)
+        self.engine.frame(now - self.started)?;
+        if self.engine.client().is_timing_demo() {
+            self.pacer.due = now;
+        } else {
+            self.pacer.hold_for_renderer(Instant::now(), &self.engine.client().scene().speeds());
+        }
+        Ok(())
     }
 
     /// Pads report to every program, whichever has the focus.

@@ -111,7 +111,7 @@ impl State {
     }
 }
 
-fn rows(Speeds { tally, surfaces, reuse, main, visibility, render }: Speeds) -> [String; 9] {
+fn rows(Speeds { tally, surfaces, reuse, main, visibility, render, .. }: Speeds) -> [String; 9] {
     let Tally { draws, triangles, binds, calls } = tally;
     let [main, visibility, render] = [main, visibility, render].map(|time| format!("{:.2}", time.as_secs_f32() * 1e3));
     [

@@ -48,6 +48,8 @@ pub struct Speeds {
     pub visibility: Duration,
     /// Drawing and showing a frame, with any wait for the display.
     pub render: Duration,
+    /// When the frame in flight will probably have been shown.
+    pub shown_by: Option<Instant>,
 }
 
 #[derive(Default)]

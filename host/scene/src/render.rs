@@ -5,7 +5,7 @@ mod painter;
 mod plugin;
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use temblor_renderer::table::RendererTable;
 use temblor_renderer::{Description, Renderer};
@@ -140,6 +140,10 @@ impl RenderThread {
     /// The thread's time over the last frame that came back.
     pub(crate) fn last_time(&self) -> Duration {
         self.worker.last_time
+    }
+
+    pub(crate) fn expected_end(&self) -> Option<Instant> {
+        self.worker.expected_end()
     }
 
     /// Waits until the frame in flight has been shown.

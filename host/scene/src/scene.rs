@@ -149,7 +149,8 @@ impl Scene {
     /// The cost of the latest frames.
     pub fn speeds(&self) -> Speeds {
         let (visibility, render) = (self.visibility.last_time(), self.render.last_time());
-        Speeds { tally: self.frame.tally.get(), visibility, render, ..self.meter.speeds }
+        let shown_by = self.render.expected_end();
+        Speeds { tally: self.frame.tally.get(), visibility, render, shown_by, ..self.meter.speeds }
     }
 
     /// Sends the screen to be drawn, over black, and starts the next. `real_time` is for 2D materials, in ms.

@@ -10,9 +10,12 @@ use crate::SceneError;
 /// Requests and replies own their buffers, so the two sides share nothing that changes.
 pub(crate) struct Worker<Request, Reply> {
     runner: Runner<Request, (Reply, Duration)>,
-    busy: bool,
+    /// When the request in hand was sent.
+    busy_since: Option<Instant>,
     /// How long the job took over the last reply that was taken.
     pub(crate) last_time: Duration,
+    /// The shorter of the last two, so that one hitch is not expected again.
+    expected_time: Duration,
 }
 
 enum Runner<Request, Reply> {
@@ -37,7 +40,7 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
                 (job(request), start.elapsed())
             }
         };
-        let idle = |runner| Self { runner, busy: false, last_time: Duration::ZERO };
+        let idle = |runner| Self { runner, busy_since: None, last_time: Duration::ZERO, expected_time: Duration::ZERO };
         if !threaded {
             return Ok(idle(Runner::InLine { job: Box::new(make_job()), reply: None }));
         }
@@ -49,12 +52,17 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
     }
 
     pub(crate) fn is_busy(&self) -> bool {
-        self.busy
+        self.busy_since.is_some()
+    }
+
+    /// When the request in hand will probably be done.
+    pub(crate) fn expected_end(&self) -> Option<Instant> {
+        self.busy_since.map(|since| since + self.expected_time)
     }
 
     /// The last reply must have been taken.
     pub(crate) fn send(&mut self, request: Request) {
-        assert!(!std::mem::replace(&mut self.busy, true), "one request at a time");
+        assert!(self.busy_since.replace(Instant::now()).is_none(), "one request at a time");
         match &mut self.runner {
             Runner::InLine { job, reply } => *reply = Some(job(request)),
             Runner::Threaded { requests, thread, .. } => requests.send(request).unwrap_or_else(|_| thread.died()),
@@ -70,9 +78,7 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
 
     /// Waits for the reply that is due, if any; with `patience`, for no longer than that.
     pub(crate) fn receive(&mut self, patience: Option<Duration>) -> Option<Reply> {
-        if !self.busy {
-            return None;
-        }
+        self.busy_since?;
         let reply = match &mut self.runner {
             Runner::InLine { reply, .. } => reply.take(),
             Runner::Threaded { replies, thread, .. } => match replies.recv_timeout(patience.unwrap_or(Duration::MAX)) {
@@ -81,9 +87,9 @@ impl<Request: Send + 'static, Reply: Send + 'static> Worker<Request, Reply> {
                 Err(RecvTimeoutError::Disconnected) => thread.died(),
             },
         };
-        self.busy = false;
+        self.busy_since = None;
         let (reply, time) = reply?;
-        self.last_time = time;
+        self.expected_time = std::mem::replace(&mut self.last_time, time).min(time);
         Some(reply)
     }
 }

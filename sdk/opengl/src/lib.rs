@@ -6,6 +6,7 @@
 
 mod calls;
 mod device;
+mod foresight;
 mod glsl;
 mod inputs;
 mod library;
@@ -26,8 +27,9 @@ use temblor_renderer::table::Canvas;
 use temblor_renderer::*;
 
 use device::{Device, PassState};
+use foresight::Guess;
 use inputs::{Context, Placement};
-use materials::{Brightness, Guess, Materials, Paint, Use};
+use materials::{Brightness, Materials, Paint, Use};
 use meshes::Meshes;
 use order::{Order, is_sky};
 use programs::Programs;
@@ -37,7 +39,7 @@ use textures::Textures;
 pub use style::Style;
 
 /// How many programs one frame may compile before they are needed.
-const PROGRAMS_AHEAD: usize = 24;
+const PROGRAMS_AHEAD: usize = 32;
 
 /// The renderer that draws in the style `S`.
 pub struct OpenGl<S> {
@@ -125,9 +127,11 @@ impl<S: Style> Renderer for OpenGl<S> {
         if !pixels.is_empty() {
             self.device.read_pixels(frame, pixels);
         }
-        if !std::mem::take(&mut self.has_new_assets) {
-            self.look_ahead(frame)?;
-        } else if let Some(error) = self.device.error() {
+        // The first picture of a level, or of a new renderer, has enough to compile.
+        if frame.world_views == 0 || !self.has_new_assets {
+            self.look_ahead(frame.options)?;
+        }
+        if let Some(error) = std::mem::take(&mut self.has_new_assets).then(|| self.device.error()).flatten() {
             host.warn(&format!("OpenGL error {error:#x} while loading; some things may not be drawn"));
         }
         frame.tally.set(self.device.gl.take_tally());
@@ -136,37 +140,19 @@ impl<S: Style> Renderer for OpenGl<S> {
 }
 
 impl<S: Style> OpenGl<S> {
-    /// Compiles what materials will probably need in the frames that follow loading, not in the middle of a fight.
-    fn look_ahead(&mut self, frame: &Frame) -> Result {
-        let Some(view) = frame.views.iter().find(|view| view.projection != Projection::Flat) else { return Ok(()) };
-        let Some(&sample) = frame.draws.span(view.draws).next().filter(|_| frame.world_views > 0) else {
-            return Ok(());
-        };
+    /// Compiles some of what the materials will probably need.
+    fn look_ahead(&mut self, options: &Options) -> Result {
         let enough = self.programs.count() + PROGRAMS_AHEAD;
         while self.programs.count() < enough
             && let Some((material, guesses)) = self.materials.next_unprepared()
         {
-            for &Guess { mesh, posed, copied } in guesses {
-                let draw = Draw { material, mesh, pass: Pass::Stages, depth_range: DepthRange::Full, ..sample };
-                let wanted = Use { posed, copied, ..self.plain_use(frame, view, &draw, draw.pass.into()) };
+            let style = S::SOLIDS.filter(|_| self.materials.is_opaque(material));
+            for &Guess { streamed, posed, copied } in guesses {
+                let wanted = Use { posed, copied, ..Use::plain(options, streamed, style) };
                 self.materials.passes(&self.device, &mut self.programs, material, wanted)?;
             }
         }
         Ok(())
-    }
-
-    /// For one copy of a mesh with no poses.
-    fn plain_use(&self, frame: &Frame, view: &View, draw: &Draw, paint: Paint) -> Use {
-        let style = S::SOLIDS.filter(|_| self.materials.is_solid(view, draw));
-        Use {
-            paint,
-            posed: false,
-            copied: false,
-            separate_stages: frame.options.separate_stages,
-            brightness: Brightness::of(frame.options, view, draw),
-            style,
-            colors_are_light: style.is_some() && draw.mesh != MeshId::FRAME,
-        }
     }
 
     fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2, covers_solids: bool) -> Result {
@@ -243,10 +229,12 @@ impl<S: Style> OpenGl<S> {
 
     /// Draws some of its mesh at each of the placements.
     fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, spans: &[Span], paint: Paint) -> Result {
-        let plain = self.plain_use(frame, view, draw, paint);
         let Self { device, textures, meshes, materials, programs, placements, .. } = self;
         let (mesh, copied) = (meshes.select(device, draw.mesh, spans), placements.len() > 1);
-        let wanted = Use { posed: mesh.is_posed(), copied, ..plain };
+        let style = S::SOLIDS.filter(|_| materials.is_solid(view, draw));
+        let plain = Use::plain(frame.options, draw.mesh == MeshId::FRAME, style);
+        let brightness = if view.projection == Projection::Flat { Brightness::AsStored } else { plain.brightness };
+        let wanted = Use { paint, posed: mesh.is_posed(), copied, brightness, ..plain };
         let (look, passes) = materials.passes(device, programs, draw.material, wanted)?;
         let time = view.time - f64::from(draw.time_offset);
         let context = Context { frame, view, draw, mesh, look, time };

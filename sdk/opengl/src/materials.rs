@@ -7,9 +7,9 @@ use std::ops::Range;
 use temblor_renderer::*;
 
 use crate::device::{Device, PassState};
+use crate::foresight::{Guess, guesses};
 use crate::glsl::{Shader, Writer};
 use crate::inputs::Inputs;
-
 use crate::programs::{ProgramId, Programs};
 
 pub(crate) struct ReadyPass {
@@ -69,29 +69,28 @@ pub(crate) enum Brightness {
 }
 
 impl Brightness {
-    pub(crate) fn of(options: &Options, view: &View, draw: &Draw) -> Self {
-        let as_stored = [options.light_scale, options.light_ceiling, options.intensity] == [1.0; 3];
-        match draw.mesh {
-            _ if as_stored || view.projection == Projection::Flat => Self::AsStored,
-            MeshId::FRAME => Self::Adjusted,
-            _ => Self::AdjustedWithColors,
+    pub(crate) fn of(options: &Options, streamed: bool) -> Self {
+        match [options.light_scale, options.light_ceiling, options.intensity] == [1.0; 3] {
+            true => Self::AsStored,
+            false if streamed => Self::Adjusted,
+            false => Self::AdjustedWithColors,
         }
     }
 }
 
-/// A way in which a material may come to be drawn.
-pub(crate) struct Guess {
-    pub(crate) mesh: MeshId,
-    pub(crate) posed: bool,
-    pub(crate) copied: bool,
-}
-
-impl Guess {
-    /// Of any static mesh.
-    const STILL: Self = Self { mesh: MeshId(0), posed: false, copied: false };
-    const WALL: &[Self] = &[Self::STILL];
-    const MODEL: &[Self] = &[Self::STILL, Self { posed: true, ..Self::STILL }, Self { copied: true, ..Self::STILL }];
-    const EFFECT: &[Self] = &[Self { mesh: MeshId::FRAME, ..Self::STILL }];
+impl Use {
+    /// For the stages of one copy of a mesh with no poses, in a view with depth.
+    pub(crate) fn plain(options: &Options, streamed: bool, style: Option<&'static str>) -> Self {
+        Self {
+            paint: Paint::Stages { in_fog: false },
+            posed: false,
+            copied: false,
+            separate_stages: options.separate_stages,
+            brightness: Brightness::of(options, streamed),
+            style,
+            colors_are_light: style.is_some() && !streamed,
+        }
+    }
 }
 
 struct Entry {
@@ -117,16 +116,9 @@ impl Materials {
 
     /// Each material once, with the ways in which it will probably be drawn.
     pub(crate) fn next_unprepared(&mut self) -> Option<(MaterialId, &'static [Guess])> {
-        let (id, stages) = (MaterialId(self.prepared as u32), &self.entries.get(self.prepared)?.look.stages);
+        let next = (MaterialId(self.prepared as u32), guesses(&self.entries.get(self.prepared)?.look));
         self.prepared += 1;
-        let is_for_models = |stage: &Stage| stage.color == ColorGen::Diffuse;
-        let is_for_walls = |stage: &Stage| stage.tc_gen == TcGen::Lightmap;
-        let guesses = match (stages.iter().any(is_for_models), stages.iter().any(is_for_walls)) {
-            (true, _) => Guess::MODEL,
-            (_, true) => Guess::WALL,
-            _ => Guess::EFFECT,
-        };
-        Some((id, guesses))
+        Some(next)
     }
 
     pub(crate) fn add(&mut self, material: &Material) {
@@ -134,10 +126,14 @@ impl Materials {
         self.entries.push(Entry { solid_shape: solid_shape(&look), covers: covers(&look), look, uses: Vec::new() });
     }
 
+    pub(crate) fn is_opaque(&self, material: MaterialId) -> bool {
+        let head = self.entries[material.index()].look.stages.first();
+        head.is_some_and(|head| head.depth_write && head.blend == Blend::REPLACE)
+    }
+
     /// Whether a draw hides what is behind it, and is not sky.
     pub(crate) fn is_solid(&self, view: &View, draw: &Draw) -> bool {
-        let head = self.entries[draw.material.index()].look.stages.first();
-        head.is_some_and(|head| head.depth_write && head.blend == Blend::REPLACE)
+        self.is_opaque(draw.material)
             && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
             && draw.depth_range != DepthRange::Far
             && view.projection != Projection::Flat
