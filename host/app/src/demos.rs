@@ -36,7 +36,11 @@ impl Engine {
             DemoProgress::Still => {}
             DemoProgress::Played if self.client.is_timing_demo() => match &mut self.stopwatch {
                 Some(stopwatch) => stopwatch.lap(Instant::now(), self.client.scene().speeds().tally.calls),
-                None => self.stopwatch = Some(Stopwatch::start(Instant::now())),
+                None => {
+                    // The last picture of the loading screen belongs to loading.
+                    self.client.scene().finish().map_err(ClientError::from)?;
+                    self.stopwatch = Some(Stopwatch::start(Instant::now()));
+                }
             },
             DemoProgress::Played => self.stopwatch = None,
             DemoProgress::Ended => {

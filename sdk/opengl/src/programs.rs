@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "calls OpenGL")]
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use glow::HasContext;
 use temblor_renderer::Result;
@@ -26,7 +26,9 @@ struct Program {
 #[derive(Default)]
 pub(crate) struct Programs {
     list: Vec<Program>,
-    by_text: HashMap<Text, ProgramId>,
+    /// Compiled halves by their text. Many programs share one.
+    halves: HashMap<String, glow::Shader>,
+    by_halves: HashMap<[glow::Shader; 2], ProgramId>,
     in_use: Option<glow::Program>,
     values: Vec<Vec4>,
 }
@@ -36,14 +38,21 @@ impl Programs {
         self.list.len()
     }
 
-    pub(crate) fn get(&mut self, device: &Device, text: Text) -> Result<ProgramId> {
-        if let Some(&known) = self.by_text.get(&text) {
+    pub(crate) fn get(&mut self, device: &Device, [vertex, fragment]: Text) -> Result<ProgramId> {
+        let mut half = |kind, source| -> Result<_> {
+            Ok(match self.halves.entry(source) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *compile(&device.gl, kind, new.key()).map(|shader| new.insert(shader))?,
+            })
+        };
+        let halves = [half(glow::VERTEX_SHADER, vertex)?, half(glow::FRAGMENT_SHADER, fragment)?];
+        if let Some(&known) = self.by_halves.get(&halves) {
             return Ok(known);
         }
-        let program = link(&device.gl, &text)?;
+        let program = link(&device.gl, halves)?;
         self.in_use = Some(program.handle);
         self.list.push(program);
-        Ok(*self.by_text.entry(text).or_insert(ProgramId(self.list.len() - 1)))
+        Ok(*self.by_halves.entry(halves).or_insert(ProgramId(self.list.len() - 1)))
     }
 
     /// Makes a program current with the values of these inputs. Its vertex half gets them for each copy in turn.
@@ -85,21 +94,25 @@ impl Programs {
     }
 }
 
+fn compile(gl: &Calls, kind: u32, source: &str) -> Result<glow::Shader> {
+    // SAFETY: the context is current.
+    unsafe {
+        let shader = gl.create_shader(kind)?;
+        gl.shader_source(shader, source);
+        gl.compile_shader(shader);
+        if !gl.get_shader_compile_status(shader) {
+            return Err(format!("a program does not compile: {}\n{source}", gl.get_shader_info_log(shader)).into());
+        }
+        Ok(shader)
+    }
+}
+
 /// Leaves the program in use.
-fn link(gl: &Calls, text: &Text) -> Result<Program> {
+fn link(gl: &Calls, halves: [glow::Shader; 2]) -> Result<Program> {
     // SAFETY: the context is current.
     unsafe {
         let handle = gl.create_program()?;
-        for (kind, source) in [glow::VERTEX_SHADER, glow::FRAGMENT_SHADER].into_iter().zip(text) {
-            let shader = gl.create_shader(kind)?;
-            gl.shader_source(shader, source);
-            gl.compile_shader(shader);
-            if !gl.get_shader_compile_status(shader) {
-                return Err(format!("a program does not compile: {}\n{source}", gl.get_shader_info_log(shader)).into());
-            }
-            gl.attach_shader(handle, shader);
-            gl.delete_shader(shader);
-        }
+        halves.into_iter().for_each(|half| gl.attach_shader(handle, half));
         gl.link_program(handle);
         if !gl.get_program_link_status(handle) {
             return Err(format!("a program does not link: {}", gl.get_program_info_log(handle)).into());
