@@ -8,9 +8,8 @@ use crate::figures::{Sample, heading, in_turn, number_after};
 use crate::rig::{Drawing, Engine, Rig};
 
 const WHOLE: &str = "demo088-test1";
-/// llvmpipe takes five minutes over the whole.
+/// As much of it as [`cut_demo`] last left: llvmpipe takes five minutes over the whole.
 const START: &str = "start";
-const MESSAGES_IN_START: usize = 500;
 
 /// A name, an engine and its settings. The reference comes first.
 const PLAYERS: [(&str, Engine, &str); 3] = [
@@ -41,12 +40,12 @@ pub(crate) fn dropped(rig: &Rig) {
 }
 
 pub(crate) fn drawn(rig: &Rig) {
-    cut_demo(rig);
+    cut_demo(rig, 500);
     side_by_side(rig, Drawing::Llvmpipe, START, "The demo's first 500 frames, drawn by llvmpipe");
 }
 
 pub(crate) fn techniques(rig: &Rig) {
-    cut_demo(rig);
+    cut_demo(rig, 150);
     let mut cases = vec![("nothing".to_owned(), String::new())];
     cases.extend(Techniques::all().names().map(|name| (format!("`{name}`"), format!("+set r_without {name}"))));
     let samples = in_turn(rig.rounds, &cases, |(_, settings)| {
@@ -98,9 +97,9 @@ impl Played {
     }
 }
 
-fn cut_demo(rig: &Rig) {
+fn cut_demo(rig: &Rig, messages: usize) {
     let whole = temblor_fixtures::read(&format!("demos/{WHOLE}.dm_71"));
-    let length: usize = records(&whole).take(MESSAGES_IN_START).map(|record| record.expect("a demo").size()).sum();
+    let length: usize = records(&whole).take(messages).map(|record| record.expect("a demo").size()).sum();
     rig.give_both(&format!("demos/{START}.dm_71"), &[&whole[..length], &[0xff; 8]].concat());
 }
 
