@@ -104,6 +104,9 @@ fn embed_sdk(root: &Path, out: &Path) -> Outcome {
     let manifest = std::fs::read_to_string(root.join("Cargo.toml"))?;
     let (before, members) = manifest.split_once("members = [").ok_or("Cargo.toml lists no members")?;
     let (_, after) = members.split_once(']').ok_or("Cargo.toml's list of members has no end")?;
+    // Cargo warns of settings for crates that are not there.
+    let after: String =
+        after.split_inclusive("\n\n").filter(|part| !part.contains("[profile.release.package]")).collect();
     let mut files = vec![("Cargo.toml".to_owned(), format!("{before}members = {SDK_CRATES:?}{after}"))];
     for folder in SDK_CRATES.into_iter().chain(["sdk/c"]) {
         read_sources(root, folder, &mut files)?;

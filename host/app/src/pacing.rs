@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use temblor_scene::Speeds;
 
-/// The server and the network must not wait long for a slow display.
+/// The server and the network must not wait long for a slow display. Frames that are due before this are dropped.
 const LONGEST_HOLD: Duration = Duration::from_millis(25);
 /// For the rest of a frame, and a late wake-up.
 const MARGIN: Duration = Duration::from_millis(1);
@@ -24,7 +24,7 @@ impl Pacer {
     /// A frame that is made early only waits for the renderer with stale input, so it is made just in time.
     pub(crate) fn hold_for_renderer(&mut self, now: Instant, speeds: &Speeds) {
         let in_time = speeds.shown_by.and_then(|shown_by| shown_by.checked_sub(2 * speeds.main + MARGIN));
-        self.due = self.due.max(in_time.unwrap_or(self.due).min(now + LONGEST_HOLD));
+        self.due = self.due.max(in_time.filter(|&start| start <= now + LONGEST_HOLD).unwrap_or(self.due));
     }
 }
 
@@ -51,6 +51,6 @@ mod tests {
             pacer.hold_for_renderer(start, &Speeds { main: milliseconds(1), shown_by, ..Speeds::default() });
             (pacer.due - start).as_millis()
         };
-        assert_eq!([None, Some(4), Some(17), Some(500)].map(due), [8, 8, 14, 25]);
+        assert_eq!([None, Some(4), Some(17), Some(500)].map(due), [8, 8, 14, 8]);
     }
 }

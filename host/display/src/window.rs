@@ -26,7 +26,9 @@ pub fn open_window(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
 ) -> Result<(Arc<Window>, Box<dyn Output>), OutputError> {
-    let (window, gl) = match open_for_gl(event_loop, attributes.clone()) {
+    // Under X11, Mesa's software drivers share a picture's memory through GLX, but send it down the socket through EGL.
+    let open = |preference| open_for_gl(event_loop, attributes.clone(), preference);
+    let (window, gl) = match open(ApiPreference::FallbackEgl).or_else(|_| open(ApiPreference::PreferEgl)) {
         Ok((window, config, target)) => (window, Ok((config, target))),
         Err(error) => {
             (Arc::new(event_loop.create_window(attributes).map_err(failed("cannot open a window"))?), Err(error))
@@ -44,11 +46,10 @@ fn size_of(window: &Window) -> Size {
 fn open_for_gl(
     event_loop: &ActiveEventLoop,
     attributes: WindowAttributes,
+    preference: ApiPreference,
 ) -> Result<(Arc<Window>, Config, SharedTarget), OutputError> {
     const WHAT: &str = "cannot use OpenGL";
-    // Under X11, Mesa's software drivers share a picture's memory through GLX, but send it down the socket through EGL.
-    let builder =
-        DisplayBuilder::new().with_preference(ApiPreference::FallbackEgl).with_window_attributes(Some(attributes));
+    let builder = DisplayBuilder::new().with_preference(preference).with_window_attributes(Some(attributes));
     // glutin's picker has no way to fail, so it is left by unwinding, which prints nothing.
     let build = || {
         builder.build(event_loop, template(), |configs| {

@@ -45,7 +45,7 @@ pub(crate) fn archives(rig: &Rig) {
         if count <= MOST_ARCHIVES_FOR_BOTH {
             println!("| {count} | {} |", compare(&rig, Drawing::Dropped, USUAL_MAP));
         } else {
-            println!("| {count} | fails | {} | |", warm(&rig, &[Engine::Temblor], Drawing::Dropped, USUAL_MAP)[0]);
+            println!("| {count} | not run | {} | |", warm(&rig, &[Engine::Temblor], Drawing::Dropped, USUAL_MAP)[0]);
         }
     }
 }

@@ -65,6 +65,7 @@ impl Rig {
             }
         };
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY").env("LIBGL_ALWAYS_SOFTWARE", "1");
+        command.env("MESA_SHADER_CACHE_DIR", self.homes.path());
         command.env("GALLIUM_NOOP", if drawing == Drawing::Dropped { "1" } else { "0" });
         command
     }
