@@ -6,6 +6,7 @@
 
 mod calls;
 mod device;
+mod foresight;
 mod glsl;
 mod inputs;
 mod library;
@@ -26,6 +27,7 @@ use temblor_renderer::table::Canvas;
 use temblor_renderer::*;
 
 use device::{Device, PassState};
+use foresight::Guess;
 use inputs::{Context, Placement};
 use materials::{Brightness, Materials, Paint, Use};
 use meshes::Meshes;
@@ -35,6 +37,9 @@ use targets::{Targets, size_of_picture};
 use textures::Textures;
 
 pub use style::Style;
+
+/// How many programs one frame may compile before they are needed.
+const PROGRAMS_AHEAD: usize = 32;
 
 /// The renderer that draws in the style `S`.
 pub struct OpenGl<S> {
@@ -122,6 +127,10 @@ impl<S: Style> Renderer for OpenGl<S> {
         if !pixels.is_empty() {
             self.device.read_pixels(frame, pixels);
         }
+        // The first picture of a level, or of a new renderer, has enough to compile.
+        if frame.world_views == 0 || !self.has_new_assets {
+            self.look_ahead(frame.options)?;
+        }
         if let Some(error) = std::mem::take(&mut self.has_new_assets).then(|| self.device.error()).flatten() {
             host.warn(&format!("OpenGL error {error:#x} while loading; some things may not be drawn"));
         }
@@ -131,6 +140,21 @@ impl<S: Style> Renderer for OpenGl<S> {
 }
 
 impl<S: Style> OpenGl<S> {
+    /// Compiles some of what the materials will probably need.
+    fn look_ahead(&mut self, options: &Options) -> Result {
+        let enough = self.programs.count() + PROGRAMS_AHEAD;
+        while self.programs.count() < enough
+            && let Some((material, guesses)) = self.materials.next_unprepared()
+        {
+            let style = S::SOLIDS.filter(|_| self.materials.is_opaque(material));
+            for &Guess { streamed, posed, copied } in guesses {
+                let wanted = Use { posed, copied, ..Use::plain(options, streamed, style) };
+                self.materials.passes(&self.device, &mut self.programs, material, wanted)?;
+            }
+        }
+        Ok(())
+    }
+
     fn draw_view(&mut self, frame: &Frame, view: &View, size: IVec2, covers_solids: bool) -> Result {
         self.device.begin_view(frame, view, size);
         self.order.arrange(frame, view, &self.materials, &self.meshes);
@@ -171,6 +195,8 @@ impl<S: Style> OpenGl<S> {
         self.device.set_color_write(false);
         let drawn = self.draw_passes(frame, view, first, &spans, Paint::Depth);
         self.device.set_color_write(true);
+        // The driver's threads can rasterise these while this one transforms the rest.
+        self.device.flush();
         self.walls = spans;
         drawn
     }
@@ -204,18 +230,11 @@ impl<S: Style> OpenGl<S> {
     /// Draws some of its mesh at each of the placements.
     fn draw_passes(&mut self, frame: &Frame, view: &View, draw: &Draw, spans: &[Span], paint: Paint) -> Result {
         let Self { device, textures, meshes, materials, programs, placements, .. } = self;
-        let mesh = meshes.select(device, draw.mesh, spans);
-        let (copied, brightness) = (placements.len() > 1, Brightness::of(frame.options, view, draw));
+        let (mesh, copied) = (meshes.select(device, draw.mesh, spans), placements.len() > 1);
         let style = S::SOLIDS.filter(|_| materials.is_solid(view, draw));
-        let wanted = Use {
-            paint,
-            posed: mesh.is_posed(),
-            copied,
-            separate_stages: frame.options.separate_stages,
-            brightness,
-            style,
-            colors_are_light: style.is_some() && draw.mesh != MeshId::FRAME,
-        };
+        let plain = Use::plain(frame.options, draw.mesh == MeshId::FRAME, style);
+        let brightness = if view.projection == Projection::Flat { Brightness::AsStored } else { plain.brightness };
+        let wanted = Use { paint, posed: mesh.is_posed(), copied, brightness, ..plain };
         let (look, passes) = materials.passes(device, programs, draw.material, wanted)?;
         let time = view.time - f64::from(draw.time_offset);
         let context = Context { frame, view, draw, mesh, look, time };

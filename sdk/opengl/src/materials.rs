@@ -1,4 +1,4 @@
-//! Materials, and the passes that draw them. A pass is made when it is first needed.
+//! Materials, and the passes that draw them. A pass is made when it is first needed, or foreseen.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::mem::discriminant;
@@ -7,9 +7,9 @@ use std::ops::Range;
 use temblor_renderer::*;
 
 use crate::device::{Device, PassState};
+use crate::foresight::{Guess, guesses};
 use crate::glsl::{Shader, Writer};
 use crate::inputs::Inputs;
-
 use crate::programs::{ProgramId, Programs};
 
 pub(crate) struct ReadyPass {
@@ -69,12 +69,26 @@ pub(crate) enum Brightness {
 }
 
 impl Brightness {
-    pub(crate) fn of(options: &Options, view: &View, draw: &Draw) -> Self {
-        let as_stored = [options.light_scale, options.light_ceiling, options.intensity] == [1.0; 3];
-        match draw.mesh {
-            _ if as_stored || view.projection == Projection::Flat => Self::AsStored,
-            MeshId::FRAME => Self::Adjusted,
-            _ => Self::AdjustedWithColors,
+    pub(crate) fn of(options: &Options, streamed: bool) -> Self {
+        match [options.light_scale, options.light_ceiling, options.intensity] == [1.0; 3] {
+            true => Self::AsStored,
+            false if streamed => Self::Adjusted,
+            false => Self::AdjustedWithColors,
+        }
+    }
+}
+
+impl Use {
+    /// For the stages of one copy of a mesh with no poses, in a view with depth.
+    pub(crate) fn plain(options: &Options, streamed: bool, style: Option<&'static str>) -> Self {
+        Self {
+            paint: Paint::Stages { in_fog: false },
+            posed: false,
+            copied: false,
+            separate_stages: options.separate_stages,
+            brightness: Brightness::of(options, streamed),
+            style,
+            colors_are_light: style.is_some() && !streamed,
         }
     }
 }
@@ -88,22 +102,38 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(crate) struct Materials(Vec<Entry>);
+pub(crate) struct Materials {
+    entries: Vec<Entry>,
+    /// How many have been given by [`Self::next_unprepared`].
+    prepared: usize,
+}
 
 impl Materials {
     pub(crate) fn clear(&mut self) {
-        self.0.clear();
+        self.entries.clear();
+        self.prepared = 0;
+    }
+
+    /// Each material once, with the ways in which it will probably be drawn.
+    pub(crate) fn next_unprepared(&mut self) -> Option<(MaterialId, &'static [Guess])> {
+        let next = (MaterialId(self.prepared as u32), guesses(&self.entries.get(self.prepared)?.look));
+        self.prepared += 1;
+        Some(next)
     }
 
     pub(crate) fn add(&mut self, material: &Material) {
         let look = Look::from(material);
-        self.0.push(Entry { solid_shape: solid_shape(&look), covers: covers(&look), look, uses: Vec::new() });
+        self.entries.push(Entry { solid_shape: solid_shape(&look), covers: covers(&look), look, uses: Vec::new() });
+    }
+
+    pub(crate) fn is_opaque(&self, material: MaterialId) -> bool {
+        let head = self.entries[material.index()].look.stages.first();
+        head.is_some_and(|head| head.depth_write && head.blend == Blend::REPLACE)
     }
 
     /// Whether a draw hides what is behind it, and is not sky.
     pub(crate) fn is_solid(&self, view: &View, draw: &Draw) -> bool {
-        let head = self.0[draw.material.index()].look.stages.first();
-        head.is_some_and(|head| head.depth_write && head.blend == Blend::REPLACE)
+        self.is_opaque(draw.material)
             && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
             && draw.depth_range != DepthRange::Far
             && view.projection != Projection::Flat
@@ -111,14 +141,14 @@ impl Materials {
 
     /// Whether nothing of the picture beneath shows in any pixel that a draw paints, and each of those gets its depth.
     pub(crate) fn covers(&self, draw: &Draw) -> bool {
-        self.0[draw.material.index()].covers
+        self.entries[draw.material.index()].covers
             && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
             && draw.depth_range != DepthRange::Far
     }
 
     /// Whether a draw that [covers](Self::covers) is of the world's mesh as it stands, with no holes.
     pub(crate) fn is_plain_wall(&self, draw: &Draw) -> bool {
-        let Look { cull, polygon_offset, deforms, stages } = &self.0[draw.material.index()].look;
+        let Look { cull, polygon_offset, deforms, stages } = &self.entries[draw.material.index()].look;
         (draw.instance, draw.depth_range, *cull) == (0, DepthRange::Full, Cull::Back)
             && draw.mesh != MeshId::FRAME
             && !polygon_offset
@@ -128,7 +158,7 @@ impl Materials {
 
     /// For a material that hides what is behind it in one pass, a number that those with the same program share.
     pub(crate) fn solid_shape(&self, material: MaterialId) -> Option<u64> {
-        self.0[material.index()].solid_shape
+        self.entries[material.index()].solid_shape
     }
 
     pub(crate) fn passes(
@@ -138,7 +168,7 @@ impl Materials {
         material: MaterialId,
         wanted: Use,
     ) -> Result<(&Look, &[ReadyPass])> {
-        let Entry { look, uses, .. } = &mut self.0[material.index()];
+        let Entry { look, uses, .. } = &mut self.entries[material.index()];
         let known = uses.iter().position(|(known, _)| *known == wanted);
         if known.is_none() {
             let ready = |(shader, state, stages): Plan| -> Result<ReadyPass> {
