@@ -42,14 +42,12 @@ impl Spellings {
 
     fn in_any_case(&self, folder: PathBuf, lower_case: &[u8]) -> Option<PathBuf> {
         const LARGE: usize = 32;
-        /// A second change within one tick of the system's clock leaves the stamp as it is.
-        const TICK: Duration = Duration::from_millis(50);
         let stamp = folder.metadata().ok()?.modified().ok();
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(listing) = known.get(&folder).filter(|listing| listing.stamp == stamp) {
             return listing.by_lower_case.get(lower_case).cloned();
         }
-        let is_settled = stamp.and_then(|stamp| stamp.elapsed().ok()).is_some_and(|age| age > TICK);
+        let is_settled = stamp.is_some_and(is_settled);
         // Backwards, so that of two spellings the first wins.
         let by_lower_case: HashMap<_, _> =
             entries(&folder).into_iter().rev().map(|(name, path)| (name.to_ascii_lowercase(), path)).collect();
@@ -59,4 +57,10 @@ impl Spellings {
         }
         found
     }
+}
+
+/// A second change within one tick of the file system's clock leaves a stamp as it is. FAT's ticks are two seconds.
+fn is_settled(stamp: SystemTime) -> bool {
+    let is_coarse = stamp.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|since| since.subsec_nanos() == 0);
+    stamp.elapsed().is_ok_and(|age| age > Duration::from_millis(if is_coarse { 2050 } else { 50 }))
 }
