@@ -8,7 +8,7 @@ use std::sync::Arc;
 use temblor_text::{BString, text};
 use zip::ZipArchive;
 
-use crate::path::fold;
+use crate::path::fold_entry;
 use crate::{FileError, Pak, pack, pak};
 
 /// The largest file that is read into memory. It stops a zip bomb; the largest real map has 11 MB.
@@ -47,7 +47,7 @@ impl Archive {
             let zip = ZipArchive::new(reader)?;
             let crcs = read_crcs(&path, zip.central_directory_start())?;
             // The clone has no file open.
-            Ok((zip.file_names_raw().map(fold).collect(), crcs, Content::Zip(zip.clone())))
+            Ok((zip.file_names_raw().map(fold_entry).collect(), crcs, Content::Zip(zip.clone())))
         };
         let (names, crcs, content) = read().map_err(|cause| FileError::Archive { archive: path.clone(), cause })?;
         let name = text!(game, "/", path.file_stem().unwrap_or_default().as_encoded_bytes());
@@ -57,7 +57,7 @@ impl Archive {
     pub(crate) fn built_in(bytes: &'static [u8]) -> Option<Self> {
         let zip = ZipArchive::new(io::Cursor::new(bytes)).ok()?;
         let pak = Pak { name: BString::default(), path: BUILT_IN.into(), checksum: 0, in_mod: false, crcs: Vec::new() };
-        Some(Self { pak, names: zip.file_names_raw().map(fold).collect(), content: Content::BuiltIn(zip) })
+        Some(Self { pak, names: zip.file_names_raw().map(fold_entry).collect(), content: Content::BuiltIn(zip) })
     }
 
     /// Reads every entry, which checks it against its CRC.

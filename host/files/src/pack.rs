@@ -8,7 +8,7 @@ use std::path::Path;
 use temblor_text::BString;
 
 use crate::archive::{check_directory, read_bounded};
-use crate::path::fold;
+use crate::path::fold_entry;
 
 const ENTRY_SIZE: usize = 64;
 const NAME_SIZE: usize = 56;
@@ -25,7 +25,7 @@ pub(crate) fn directory(path: &Path) -> io::Result<(Vec<BString>, Vec<Range<u64>
         Some(offset..offset + size).filter(|range| range.end <= length).ok_or_else(passes)
     };
     let entry = |entry: &[u8; ENTRY_SIZE]| {
-        let name = fold(entry[..NAME_SIZE].split(|&byte| byte == 0).next().unwrap_or_default());
+        let name = fold_entry(entry[..NAME_SIZE].split(|&byte| byte == 0).next().unwrap_or_default());
         within(&name, &entry[NAME_SIZE..]).map(|range| (name, range))
     };
     let directory = within(&"its directory", &header[4..])?;

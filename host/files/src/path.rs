@@ -22,6 +22,11 @@ pub(crate) fn fold(path: &[u8]) -> BString {
     path.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }).collect()
 }
 
+/// The same for the name of an archive's entry, which some tools begin with a slash.
+pub(crate) fn fold_entry(name: &[u8]) -> BString {
+    fold(&name[name.find_not_byteset(b"/\\").unwrap_or(name.len())..])
+}
+
 impl GamePath {
     /// The only constructor. One leading slash is dropped; `..`, absolute paths and drive letters are refused.
     pub fn parse(raw: impl AsRef<[u8]>) -> Result<Self, BadPath> {

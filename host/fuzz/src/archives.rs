@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use temblor_files::{BuiltIn, Files, Layout};
 use temblor_fixtures::{older, pk3};
 
-const FILES: [(&str, &[u8]); 3] = [("maps/a.bsp", b"one"), ("Maps\\B.BSP", b"two"), ("scripts/empty", b"")];
+const FILES: [(&str, &[u8]); 3] = [("maps/a.bsp", b"one"), ("\\Maps\\B.BSP", b"two"), ("//scripts/empty", b"")];
 /// A search path needs something to begin with.
 static BUILT_IN: LazyLock<Vec<u8>> = LazyLock::new(|| pk3(&[]));
 
