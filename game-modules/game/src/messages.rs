@@ -29,7 +29,7 @@ impl<M: Mod> Game<M> {
 
     /// Writes a line of `games.log`, after the time. It stays one line, whatever it holds.
     pub fn log(&mut self, line: impl AsRef<[u8]>) {
-        let line = harmless(line);
+        let line = one_line(line);
         if self.settings.log_echo.is_on() && self.is_dedicated() {
             self.host.print(text!(line, "\n"));
         }
@@ -39,13 +39,13 @@ impl<M: Mod> Game<M> {
     }
 }
 
-/// Text that cannot end the quoted word or the log line that it is put in.
+/// Text that cannot end the quoted word that it is put in.
 pub(crate) fn harmless(text: impl AsRef<[u8]>) -> BString {
-    let tame = |&byte: &u8| match byte {
-        b'"' => b'\'',
-        ..b' ' | 0x7f => b' ',
-        other => other,
-    };
+    one_line(text).replace("\"", "'").into()
+}
+
+fn one_line(text: impl AsRef<[u8]>) -> BString {
+    let tame = |&byte: &u8| if byte.is_ascii_control() { b' ' } else { byte };
     text.as_ref().iter().map(tame).collect()
 }
 

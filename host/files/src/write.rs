@@ -20,12 +20,12 @@ impl Files {
         replace_file(&file, content).map(|()| file)
     }
 
-    /// Opens a file for writing from its start. A new one grows in plain sight, as a log should; one that is there keeps
-    /// its content until the replacement is finished.
+    /// Opens a file for writing from its start. A new one or a `.log` grows in plain sight; any other keeps its content
+    /// until the replacement is finished.
     pub fn create(&self, path: &GamePath) -> Result<Replacement, FileError> {
         match self.writable(path)? {
-            file if file.exists() => Replacement::begin(&file),
-            _ => self.open_with(path, OpenOptions::new().write(true)).map(Replacement::in_place),
+            file if file.exists() && !path.folded().ends_with(b".log") => Replacement::begin(&file),
+            _ => self.open_with(path, OpenOptions::new().write(true).truncate(true)).map(Replacement::in_place),
         }
     }
 

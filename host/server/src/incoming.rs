@@ -221,7 +221,8 @@ impl State {
         self.grant_pace(id);
         if let Some(loss) = loss {
             self.send_command(id, &text!("print \"Your userinfo ", loss, ".\n\""));
-            self.warn_once(format!("the userinfo of slot {id} {loss}"));
+            // Keys that a player chooses could use up the level's warnings.
+            self.warn_once(format!("the userinfo of slot {id} is too long, and its longest keys are left out"));
         }
     }
 }

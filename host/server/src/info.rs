@@ -14,15 +14,20 @@ pub(crate) struct Fitted {
 impl Fitted {
     /// `head`, and then the pairs. The longest go until the rest fits.
     pub(crate) fn new(head: &[u8], pairs: impl Iterator<Item = (impl AsRef<[u8]>, impl AsRef<[u8]>)>) -> Self {
-        let mut pairs: Vec<_> = pairs.map(|(key, value)| (plain(key.as_ref()), plain(value.as_ref()))).collect();
+        let pairs: Vec<_> = pairs.map(|(key, value)| (plain(key.as_ref()), plain(value.as_ref()))).collect();
         let length = |(key, value): &(BString, BString)| key.len() + value.len() + 2;
-        let mut left_out = Vec::new();
-        while head.len() + pairs.iter().map(length).sum::<usize>() >= MAX_STRING
-            && let Some(longest) = (0..pairs.len()).max_by_key(|&place| length(&pairs[place]))
+        let (mut total, mut left_out) = (head.len() + pairs.iter().map(length).sum::<usize>(), Vec::new());
+        let mut by_length: Vec<usize> = (0..pairs.len()).collect();
+        by_length.sort_by_key(|&place| length(&pairs[place]));
+        let mut is_kept = vec![true; pairs.len()];
+        while total >= MAX_STRING
+            && let Some(longest) = by_length.pop()
         {
-            left_out.push(pairs.remove(longest).0);
+            (total, is_kept[longest]) = (total - length(&pairs[longest]), false);
+            left_out.push(pairs[longest].0.clone());
         }
-        let tail: BString = pairs.iter().map(|(key, value)| text!("\\", key, "\\", value)).collect();
+        let kept = pairs.iter().zip(is_kept).filter_map(|(pair, is_kept)| is_kept.then_some(pair));
+        let tail: BString = kept.map(|(key, value)| text!("\\", key, "\\", value)).collect();
         Self { info: Info::new(text!(head, tail)), left_out }
     }
 
@@ -35,7 +40,9 @@ impl Fitted {
 
     /// What is left out, if anything is, for people to read.
     pub(crate) fn loss(&self) -> Option<String> {
-        let keys: Vec<String> = self.left_out.iter().map(|key| format!("{:.32}", key.to_string())).collect();
+        const NAMED: usize = 8;
+        let mut keys: Vec<_> = self.left_out.iter().take(NAMED).map(|key| format!("{:.32}", key.to_string())).collect();
+        keys.extend((self.left_out.len() > NAMED).then(|| format!("and {} more", self.left_out.len() - NAMED)));
         (!keys.is_empty()).then(|| format!("has no room for {} in its {} bytes", keys.join(", "), MAX_STRING - 1))
     }
 }
@@ -61,5 +68,12 @@ mod tests {
         let fitted = Fitted::userinfo(r"\a\b".repeat(255).as_bytes(), Address::LOCAL_SERVER);
         assert_eq!(fitted.info.as_bstr(), text!(r"\ip\localhost", r"\a\b".repeat(252)));
         assert_eq!(fitted.loss().unwrap(), "has no room for a, a, a in its 1023 bytes");
+    }
+
+    #[test]
+    fn a_flood_of_pairs_is_counted() {
+        let fitted = Fitted::new(b"", std::iter::repeat_n(("a", ""), 65_536));
+        assert_eq!(fitted.info.as_bstr(), r"\a\".repeat(341).as_str());
+        assert_eq!(fitted.loss().unwrap(), "has no room for a, a, a, a, a, a, a, a, and 65195 more in its 1023 bytes");
     }
 }

@@ -51,8 +51,8 @@ impl Server {
         let (Some(token), Some(session)) = (token(request), &mut self.session) else { return Ok(None) };
         session.inspect(|state, memory| {
             state.publish_cvars();
-            let info = plain(state.level.configstrings.get(Configstrings::SERVER_INFO));
-            let mut answer = text!("statusResponse\n", token, info, "\n");
+            let fitted = Fitted::new(&token, state.level.configstrings.info(Configstrings::SERVER_INFO).pairs());
+            let mut answer = text!("statusResponse\n", fitted.info.as_bstr(), "\n");
             for (id, client) in state.present() {
                 let score = memory.read(state.level.data.player(id))?.persistant[0];
                 answer.extend_from_slice(&text!(score, " ", client.ping(), " ", quoted(plain(client.name())), "\n"));

@@ -22,6 +22,14 @@ fn scores(home: &tempfile::TempDir) -> String {
 }
 
 #[test]
+fn a_log_can_be_followed_while_it_is_open() {
+    let home = Plot::new(ModuleKind::Cgame).write("kills.log").home();
+    write(home.path().join("evil/kills.log"), "a longer, older run");
+    let game = Game::in_home(home, START);
+    assert_eq!(std::fs::read_to_string(game.home.path().join("evil/kills.log")).unwrap(), "payload");
+}
+
+#[test]
 fn the_old_content_stays_until_all_of_the_new_is_written() {
     let written = || Plot::new(ModuleKind::Cgame).write("scores.dat");
     let close = |plot: Plot| plot.call(Syscall::File(File::Close), &[Handle]);

@@ -1,7 +1,9 @@
 //! Odd text on its way through both programs, their files and the tools.
 
+use std::time::Instant;
+
 use temblor_abi::Key;
-use temblor_fixtures::{Run, free_port, http, read};
+use temblor_fixtures::{PATIENCE, Run, free_port, http, read};
 
 use crate::common::Game;
 use crate::{Host, PROGRAM, dump, home_with};
@@ -41,7 +43,9 @@ fn any_rcon_password_and_a_maps_name_in_the_metrics_arrive_whole() {
     host.server.expect("\\mapname\\it's");
     let metrics = || String::from_utf8(http(port, "GET /metrics")).unwrap();
     let up = || metrics().lines().find(|line| line.starts_with("temblor_up{map=\"i")).map(String::from);
-    assert_eq!(std::iter::repeat_with(up).flatten().next().unwrap(), "temblor_up{map=\"it's {a} $map,x=1\"} 1");
+    let deadline = Instant::now() + PATIENCE;
+    let found = std::iter::repeat_with(up).take_while(|_| Instant::now() < deadline).flatten().next();
+    assert_eq!(found.unwrap(), "temblor_up{map=\"it's {a} $map,x=1\"} 1");
 }
 
 #[test]

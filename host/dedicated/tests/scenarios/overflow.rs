@@ -40,7 +40,7 @@ fn a_full_userinfo_loses_its_longest_key_and_an_overfull_one_is_refused() {
     rig.send(ANN, &format!("userinfo \"\\name\\Anna\\junk\\{}\\model\\major\"", "x".repeat(983)));
     assert_eq!([rig.about(ANN, "n"), rig.about(ANN, "model")], ["Anna", "major"]);
     assert!(rig.puppets[ANN].has_heard("print \"Your userinfo has no room for junk in its 1023 bytes.\n\""));
-    assert_eq!(rig.warnings(), ["the userinfo of slot 0 has no room for junk in its 1023 bytes"]);
+    assert_eq!(rig.warnings(), ["the userinfo of slot 0 is too long, and its longest keys are left out"]);
     rig.admit(&format!("\\name\\Bob\\junk\\{}", "x".repeat(2000)));
     rig.wait(500);
     assert_eq!(rig.puppets[BOB].last("refused"), "refused Userinfo is too long, or damaged.");
