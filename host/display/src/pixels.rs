@@ -31,6 +31,8 @@ impl PixelScreen for PixelWindow {
         surface.resize(width, height).map_err(failed(WHAT))?;
         let mut buffer = surface.buffer_mut().map_err(failed(WHAT))?;
         buffer.copy_from_slice(pixels);
-        buffer.present().map_err(failed(WHAT))
+        buffer.present().map_err(failed(WHAT))?;
+        // Under X11 the picture is only queued until someone waits for the server, as asking for the buffer does.
+        surface.buffer_mut().map(drop).map_err(failed(WHAT))
     }
 }
