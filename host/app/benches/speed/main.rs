@@ -16,7 +16,7 @@ use crate::rig::Rig;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench speed")]
 struct Arguments {
-    /// What to measure [default: all, which takes about 50 minutes]
+    /// What to measure [default: all, which takes about 40 minutes]
     parts: Vec<Part>,
     /// How often each thing is run
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(1..))]
