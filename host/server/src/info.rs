@@ -74,6 +74,6 @@ mod tests {
     fn a_flood_of_pairs_is_counted() {
         let fitted = Fitted::new(b"", std::iter::repeat_n(("a", ""), 65_536));
         assert_eq!(fitted.info.as_bstr(), r"\a\".repeat(341).as_str());
-        assert_eq!(fitted.loss().unwrap(), "has no room for a, a, a, a, a, a, a, a, and 65195 more in its 1023 bytes");
+        assert_eq!(fitted.loss().unwrap(), "has no room for a, a, a, a, a, a, a, a, and 65187 more in its 1023 bytes");
     }
 }
