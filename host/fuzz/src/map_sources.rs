@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use temblor_fixtures::cuboid;
 use temblor_formats::material::Library;
 use temblor_map_compiler::{Quality, Setup, check};
 
@@ -63,15 +64,4 @@ fn room(inside: &str, entities: &str) -> String {
     };
     let (walls, start) = ((0..6).map(wall).collect::<String>(), "classname info_player_start\norigin \"-30 30 24\"");
     format!("{{\n\"classname\" \"worldspawn\"\n{walls}{inside}}}\n{{\n{start}\n}}\n{entities}")
-}
-
-/// `paint` follows each face's points.
-fn cuboid(min: [i32; 3], max: [i32; 3], paint: &str) -> String {
-    let face = |side: usize| {
-        let (axis, corner) = (side / 2, [min, max][side % 2]);
-        let moved = |step: usize| [0, 1, 2].map(|at| corner[at] + i32::from(at == (axis + step) % 3));
-        let points = if side.is_multiple_of(2) { [corner, moved(1), moved(2)] } else { [corner, moved(2), moved(1)] };
-        format!("{}{paint}\n", points.map(|[x, y, z]| format!("( {x} {y} {z} ) ")).concat())
-    };
-    format!("{{\n{}}}\n", (0..6).map(face).collect::<String>())
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use temblor_abi::{Bounds, Contents};
+use temblor_fixtures::cuboid;
 use temblor_formats::bsp::{Bsp, Lighting, Shape as Kind};
 use temblor_formats::material::Library;
 use temblor_map_compiler::{Compiled, Failure, Quality, Setup, compile};
@@ -14,17 +15,6 @@ textures/origin {\nsurfaceparm origin\nsurfaceparm nodraw\n}
 textures/portal {\nsurfaceparm areaportal\nsurfaceparm nodraw\nsurfaceparm trans\n}
 textures/wall {\n{\nmap $lightmap\n}\n}";
 const STANDARD: &str = "wall 0 0 0 1 1 0 0 0";
-
-/// `paint` follows each face's points.
-fn cuboid(min: [i32; 3], max: [i32; 3], paint: &str) -> String {
-    let face = |side: usize| {
-        let (axis, corner) = (side / 2, [min, max][side % 2]);
-        let moved = |step: usize| [0, 1, 2].map(|at| corner[at] + i32::from(at == (axis + step) % 3));
-        let points = if side.is_multiple_of(2) { [corner, moved(1), moved(2)] } else { [corner, moved(2), moved(1)] };
-        format!("{}{paint}\n", points.map(|[x, y, z]| format!("( {x} {y} {z} ) ")).concat())
-    };
-    format!("{{\n{}}}\n", (0..6).map(face).collect::<String>())
-}
 
 /// From −512 to 512 and 256 high. The roof is its last wall.
 fn room(walls: usize, inside: &str, entities: &str) -> String {
