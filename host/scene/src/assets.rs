@@ -30,7 +30,7 @@ use sheets::Sheets;
 pub(crate) use sheets::Stamp;
 use skins::Skins;
 pub(crate) use typeface::{Typeface, oversampling};
-pub(crate) use uploads::{LightmapData, MeshData, Upload, Uploads};
+pub(crate) use uploads::{LightmapData, Upload, Uploads};
 
 pub(crate) struct Assets {
     files: Arc<Files>,

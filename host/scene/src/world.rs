@@ -10,9 +10,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use temblor_abi::Bounds;
 use temblor_formats::bsp::{Bsp, Child, Leaf};
-use temblor_renderer::{Cull, Fog, MaterialId, MeshId, Options, Plane, Span};
+use temblor_renderer::{Cull, Fog, MaterialId, MeshId, Options, OwnedMesh, Plane, Span};
 
-use crate::assets::MeshData;
 pub use light_grid::GridLight;
 use light_grid::LightGrid;
 pub(crate) use marks::Marker;
@@ -21,7 +20,7 @@ pub use marks::Marks;
 /// Never changes once built, so the visibility worker shares it.
 pub(crate) struct World {
     pub(crate) map: Arc<Bsp>,
-    pub(crate) mesh: Arc<MeshData>,
+    pub(crate) mesh: Arc<OwnedMesh>,
     pub(crate) mesh_id: MeshId,
     /// By sort, material and fog, so that neighbours here make one draw and often one span.
     pub(crate) surfaces: Vec<Surface>,
@@ -86,6 +85,12 @@ impl World {
     pub(crate) fn model_surfaces(&self, model: usize) -> impl Iterator<Item = &Surface> + Clone {
         let numbers = self.map.models.get(model).map_or(0..0, |model| model.surfaces.clone());
         self.places[numbers].iter().flatten().map(|&place| &self.surfaces[place as usize])
+    }
+
+    /// The corners of each triangle of one of its surfaces.
+    pub(crate) fn triangles(&self, surface: &Surface) -> impl Iterator<Item = [Vec3; 3]> + use<'_> {
+        let corners = self.mesh.indexes[surface.indexes.range()].as_chunks().0.iter();
+        corners.map(|corners: &[u32; 3]| corners.map(|index| self.mesh.vertices[index as usize].position))
     }
 
     /// The cluster that holds `point`; none inside a wall.

@@ -10,13 +10,14 @@ use crate::texture::{Texture, pack};
 pub struct Assets {
     pub(crate) images: Vec<Texture>,
     pub(crate) looks: Vec<Look>,
-    pub(crate) shapes: Vec<Shape>,
+    pub(crate) meshes: Vec<OwnedMesh>,
     /// The lightmaps under the player's settings, with white standing for the ceiling of light.
     pub(crate) pages: Vec<Texture>,
     /// The scale and ceiling that they were made for.
     pages_made_for: Option<[f32; 2]>,
-    /// The side of a page; then each texel as it came, with its excess in place of alpha.
-    stored_light: (i32, Vec<Rgba>),
+    page_side: i32,
+    /// Each texel as it came, with its excess in place of alpha.
+    stored_light: Vec<Rgba>,
     /// The picture that each film's image holds.
     films: Vec<(ImageId, u32)>,
 }
@@ -34,28 +35,28 @@ impl Assets {
 
     /// Keeps the next mesh.
     pub fn add_mesh(&mut self, mesh: &Mesh) {
-        self.shapes.push(mesh.into());
+        self.meshes.push(mesh.into());
     }
 
     /// Replaces the lightmaps.
     pub fn set_lightmaps(&mut self, lightmaps: &Lightmaps) {
-        let texels = lightmaps.texels.iter().zip(&*lightmaps.excess);
-        let texels = texels.map(|(&[red, green, blue, _], &excess)| [red, green, blue, excess]).collect();
-        (self.stored_light, self.pages_made_for) = ((lightmaps.side.max(1) as i32, texels), None);
+        self.page_side = lightmaps.side.max(1) as i32;
+        self.stored_light = lightmaps.texels_with_excess();
+        self.pages_made_for = None;
     }
 
     /// Takes what a frame changes: the settings for light, and the pictures of films.
     pub(crate) fn follow(&mut self, frame: &Frame) {
         let wanted = Some([frame.options.light_scale, frame.options.light_ceiling]);
         if std::mem::replace(&mut self.pages_made_for, wanted) != wanted {
-            let (side, texels) = &self.stored_light;
+            let side = self.page_side;
             let page = |stored: &[Rgba]| {
                 let relit: Vec<_> = stored.iter().map(|&texel| pack(relit(frame.options, texel, texel[3]))).collect();
                 let mut page = Texture::default();
-                page.refill(IVec2::splat(*side), |at| relit[at] | 0xff00_0000);
+                page.refill(IVec2::splat(side), |at| relit[at] | 0xff00_0000);
                 page
             };
-            self.pages = texels.chunks_exact((side * side).max(1) as usize).map(page).collect();
+            self.pages = self.stored_light.chunks_exact((side * side).max(1) as usize).map(page).collect();
         }
         for film in frame.films.iter() {
             if !self.films.contains(&(film.image, film.picture)) {

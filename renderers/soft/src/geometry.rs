@@ -77,7 +77,7 @@ impl Share {
         for (number, batch) in batches.take_while(|(_, batch)| batch.triangles.start < wanted.end) {
             let mesh = match batch.mesh {
                 MeshId::FRAME => job.own_mesh,
-                id => job.assets.shapes[id.index()].mesh(),
+                id => job.assets.meshes[id.index()].lend(),
             };
             let source =
                 Source { number, batch, steps: &plan.steps[batch.steps.clone()], mesh, options: &plan.options };

@@ -131,8 +131,8 @@ impl Plan {
             for draw in frame.draws.span(view.draws) {
                 self.add_draw(frame, &context(draw), &assets.looks[draw.material.index()]);
             }
-            let has_stages = |draw: &&Draw| matches!(draw.pass, Pass::Stages | Pass::FadedStages(_));
-            for draw in frame.draws.span(view.draws).filter(|_| options.show_triangles).filter(has_stages) {
+            for draw in frame.draws.span(view.draws).filter(|draw| options.show_triangles && draw.pass.paints_stages())
+            {
                 let outline =
                     Stage { alpha_test: AlphaTest::AboveZero, ..overlay(Vec3::ONE, Blend::REPLACE, DepthTest::Always) };
                 self.add_overlay(&context(draw), outline, Fill::Outline, None);

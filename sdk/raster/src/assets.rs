@@ -10,7 +10,7 @@ use crate::texture::Texture;
 pub struct Assets {
     pub(crate) textures: Vec<Texture>,
     pub(crate) looks: Vec<Look>,
-    pub(crate) shapes: Vec<Shape>,
+    pub(crate) meshes: Vec<OwnedMesh>,
 }
 
 impl Assets {
@@ -31,13 +31,12 @@ impl Assets {
 
     /// Keeps the next mesh.
     pub fn add_mesh(&mut self, mesh: &Mesh) {
-        self.shapes.push(mesh.into());
+        self.meshes.push(mesh.into());
     }
 
     /// The draws of `view` in order, but for those that only add light or fog.
     pub fn batches<'a>(&'a self, frame: &'a Frame, view: &'a View) -> impl Iterator<Item = Batch<'a>> {
-        let draws = frame.draws.span(view.draws);
-        let stages = draws.filter(|draw| matches!(draw.pass, Pass::Stages | Pass::FadedStages(_)));
+        let stages = frame.draws.span(view.draws).filter(|draw| draw.pass.paints_stages());
         stages.map(move |draw| Batch::new(self, frame, view, draw))
     }
 }

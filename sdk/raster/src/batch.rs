@@ -41,7 +41,7 @@ impl<'a> Batch<'a> {
             to_screen: view.to_screen(),
             textures: &assets.textures,
             surfaces: &frame.surfaces[draw.surfaces.range()],
-            mesh: if draw.mesh == MeshId::FRAME { frame.mesh() } else { assets.shapes[draw.mesh.index()].mesh() },
+            mesh: if draw.mesh == MeshId::FRAME { frame.mesh() } else { assets.meshes[draw.mesh.index()].lend() },
         }
     }
 

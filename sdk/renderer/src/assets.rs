@@ -92,6 +92,14 @@ pub struct Lightmaps<'a> {
     pub excess: Slice<'a, u8>,
 }
 
+impl Lightmaps<'_> {
+    /// Each texel with its excess in place of alpha, which light does not have.
+    pub fn texels_with_excess(&self) -> Vec<Rgba> {
+        let texels = self.texels.iter().zip(&*self.excess);
+        texels.map(|(&[red, green, blue, _], &excess)| [red, green, blue, excess]).collect()
+    }
+}
+
 /// Static geometry: the whole world, or one model. A surface is a span of its indexes.
 #[derive(Clone, Copy)]
 #[repr(C)]

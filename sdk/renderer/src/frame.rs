@@ -202,6 +202,14 @@ pub enum Pass {
     FogVolume(u32),
 }
 
+impl Pass {
+    /// Whether it paints the material's own stages, and not light or fog over them.
+    #[inline]
+    pub fn paints_stages(self) -> bool {
+        matches!(self, Self::Stages | Self::FadedStages(_))
+    }
+}
+
 /// The part of the depth buffer's range that a [`Draw`] uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]

@@ -15,10 +15,10 @@ mod frame;
 mod lent;
 mod look;
 mod material;
+mod mesh;
 mod options;
 mod plugin;
 mod shading;
-mod shape;
 mod wave;
 
 pub use assets::{Image, ImageId, Lightmaps, MaterialId, Mesh, MeshId, PoseVertex, Rgba, Vertex, Wrap};
@@ -30,8 +30,8 @@ pub use material::{
     AlphaGen, AlphaTest, Blend, BlendFactor, ColorGen, Cull, Deform, DepthTest, FogFade, Material, Source, Stage,
     TcGen, TcMod,
 };
+pub use mesh::OwnedMesh;
 pub use options::{Options, Tally};
 pub use plugin::{Description, Host, Renderer, Result, note_panic_places};
 pub use shading::{SPECULAR_LIGHT, TextureTransform, Turbulence};
-pub use shape::Shape;
 pub use wave::{Wave, Waveform, noise};

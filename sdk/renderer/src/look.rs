@@ -1,8 +1,8 @@
-//! A material that a renderer keeps, and which of its stages can be drawn together.
+//! A material that the host or a renderer keeps, and which of its stages can be drawn together.
 
 use std::ops::Range;
 
-use crate::{AlphaTest, Blend, Cull, Deform, DepthTest, Few, Material, Stage};
+use crate::{AlphaTest, Blend, Cull, Deform, DepthTest, Few, Material, Stage, StructSize};
 
 /// A [`Material`] that can be kept.
 #[expect(missing_docs, reason = "the fields are a material's")]
@@ -21,6 +21,12 @@ impl From<&Material<'_>> for Look {
 }
 
 impl Look {
+    /// In the form that crosses the boundary.
+    pub fn lend(&self) -> Material<'_> {
+        let Self { cull, polygon_offset, deforms, ref stages } = *self;
+        Material { size: StructSize::of::<Material>(), cull, polygon_offset, deforms, stages: stages[..].into() }
+    }
+
     /// Its stages in runs that each make one pass: blend the others into the run's first, and that into the picture.
     pub fn passes(&self) -> impl Iterator<Item = Range<usize>> {
         collapse(&self.stages)

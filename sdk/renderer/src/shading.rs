@@ -84,11 +84,11 @@ impl Stage {
                     continue;
                 }
                 TcMod::Warp { amplitude, length, frequency } => {
-                    let (matrix, cycle) = (
-                        Mat2::from_cols(Vec2::Y, Vec2::X) * amplitude,
-                        Wave { frequency, ..Wave::default() }.cycle(time),
-                    );
-                    whole.turbulence.push(Turbulence { matrix, cycle, length });
+                    whole.turbulence.push(Turbulence {
+                        matrix: Mat2::from_cols(Vec2::Y, Vec2::X) * amplitude,
+                        cycle: Wave { frequency, ..Wave::default() }.cycle(time),
+                        length,
+                    });
                     continue;
                 }
             };

@@ -10,7 +10,6 @@ use temblor_formats::material::{FogLook, Reshape, Script, SurfaceParms, lookup_n
 use temblor_renderer::*;
 use temblor_text::BString;
 
-use super::uploads::MaterialData;
 use super::{Assets, Upload};
 
 /// Names that one level may ask for, found or not.
@@ -186,9 +185,8 @@ impl Assets {
             time_offset: 0.0,
             alternate: None,
         });
-        let data =
-            MaterialData { cull: drawn_cull, polygon_offset: script.polygon_offset, deforms: script.deforms, stages };
-        self.uploads.add(Upload::Material(Arc::new(data)));
+        let look = Look { cull: drawn_cull, polygon_offset: script.polygon_offset, deforms: script.deforms, stages };
+        self.uploads.add(Upload::Material(Arc::new(look)));
         id
     }
 }

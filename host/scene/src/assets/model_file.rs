@@ -10,15 +10,14 @@ use temblor_files::{Files, Location};
 use temblor_formats::Embedded;
 use temblor_formats::md3::{self, Md3, Tag};
 use temblor_formats::model::{Cycle, Form, Mesh, Model, Sprite};
-use temblor_renderer::{PoseVertex, Span, Vertex};
+use temblor_renderer::{OwnedMesh, PoseVertex, Span, Vertex};
 use temblor_text::BString;
 
-use super::MeshData;
 use crate::geometry::bounds_of;
 
 #[derive(Default)]
 pub(crate) struct ModelFile {
-    pub(crate) mesh: Arc<MeshData>,
+    pub(crate) mesh: Arc<OwnedMesh>,
     pub(crate) surfaces: Vec<ModelSurface>,
     /// The poses, or a sprite's cards, that each frame's number stands for.
     pub(crate) frames: Vec<Cycle>,
@@ -55,6 +54,11 @@ impl ModelFile {
         Ok(Self { frames, embedded, ..shape })
     }
 
+    pub(super) fn mesh_bytes(&self) -> usize {
+        let OwnedMesh { vertices, indexes, poses, .. } = &*self.mesh;
+        size_of_val(&vertices[..]) + size_of_val(&indexes[..]) + size_of_val(&poses[..])
+    }
+
     fn from_sprite(sprite: Sprite) -> Self {
         let reach = sprite
             .cards
@@ -77,7 +81,7 @@ impl ModelFile {
         };
         let position = |vertex: &PoseVertex| -> Vec3 { vertex.position(pose_scale) };
         let bounds = (0..frames.len()).map(|frame| bounds_of(pose(frame).map(position))).collect();
-        let mut mesh = MeshData { pose_scale, ..MeshData::default() };
+        let mut mesh = OwnedMesh { pose_scale, ..OwnedMesh::default() };
         if frames.len() > 1 {
             mesh.poses = (0..frames.len()).flat_map(pose).copied().collect();
         }

@@ -104,7 +104,7 @@ impl Assets {
         let load =
             || ModelFile::load(&self.files, &location).inspect_err(|error| log::warn!("{error}")).ok().map(Arc::new);
         let file = self.models.cache.get(&location, load)?;
-        self.models.mesh_bytes += file.mesh.bytes();
+        self.models.mesh_bytes += file.mesh_bytes();
         self.adopt(&file.embedded);
         let mut material = |name: &BString| self.material(name, Lighting::Model).unwrap_or(Materials::DEFAULT);
         let materials =

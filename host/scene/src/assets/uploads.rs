@@ -10,8 +10,8 @@ use super::images::ImageData;
 pub(crate) enum Upload {
     Clear,
     Image(ImageData),
-    Material(Arc<MaterialData>),
-    Mesh(Arc<MeshData>),
+    Material(Arc<Look>),
+    Mesh(Arc<OwnedMesh>),
     Lightmaps(Arc<LightmapData>),
 }
 
@@ -45,7 +45,7 @@ impl Uploads {
         }
     }
 
-    pub(crate) fn add_mesh(&mut self, mesh: Arc<MeshData>) -> MeshId {
+    pub(crate) fn add_mesh(&mut self, mesh: Arc<OwnedMesh>) -> MeshId {
         self.add(Upload::Mesh(mesh));
         self.meshes += 1;
         MeshId(self.meshes - 1)
@@ -62,72 +62,6 @@ impl Uploads {
 
     pub(crate) fn take_new(&mut self) -> Vec<Upload> {
         self.log[std::mem::replace(&mut self.sent, self.log.len())..].to_vec()
-    }
-}
-
-pub(crate) struct MaterialData {
-    pub(super) cull: Cull,
-    pub(super) polygon_offset: bool,
-    pub(super) deforms: Few<Deform, 3>,
-    pub(super) stages: Vec<Stage>,
-}
-
-impl MaterialData {
-    pub(crate) fn lend(&self) -> Material<'_> {
-        let Self { cull, polygon_offset, deforms, ref stages } = *self;
-        Material { size: StructSize::of::<Material>(), cull, polygon_offset, deforms, stages: stages[..].into() }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct MeshData {
-    pub(crate) vertices: Vec<Vertex>,
-    pub(crate) indexes: Vec<u32>,
-    pub(crate) poses: Vec<PoseVertex>,
-    pub(crate) pose_scale: f32,
-    pub(crate) excess: Vec<u8>,
-}
-
-impl MeshData {
-    pub(crate) fn lend(&self) -> Mesh<'_> {
-        Mesh {
-            size: StructSize::of::<Mesh>(),
-            pose_scale: self.pose_scale,
-            vertices: self.vertices[..].into(),
-            indexes: self.indexes[..].into(),
-            poses: self.poses[..].into(),
-            excess: self.excess[..].into(),
-        }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.vertices[..]) + size_of_val(&self.indexes[..]) + size_of_val(&self.poses[..])
-    }
-
-    pub(crate) fn triangles(&self, indexes: Span) -> impl Iterator<Item = [glam::Vec3; 3]> {
-        let corners = self.indexes[indexes.range()].as_chunks().0.iter();
-        corners.map(|corners: &[u32; 3]| corners.map(|index| self.vertices[index as usize].position))
-    }
-
-    /// A vertex as `instance` poses it.
-    pub(crate) fn posed(&self, number: usize, instance: &Instance) -> Vertex {
-        let vertex = self.vertices[number];
-        let normal = self.poses_of(number, instance).map_or(vertex.normal, |poses| {
-            let [from, to] = poses.map(|pose| PoseVertex::direction(pose.normal));
-            from.lerp(to, instance.pose_mix).normalize_or_zero()
-        });
-        Vertex { position: self.posed_position(number, instance), normal, ..vertex }
-    }
-
-    pub(crate) fn posed_position(&self, number: usize, instance: &Instance) -> glam::Vec3 {
-        self.poses_of(number, instance).map_or(self.vertices[number].position, |[from, to]| {
-            from.position(self.pose_scale).lerp(to.position(self.pose_scale), instance.pose_mix)
-        })
-    }
-
-    fn poses_of(&self, number: usize, instance: &Instance) -> Option<[PoseVertex; 2]> {
-        let pose = |pose: u32| self.poses[pose as usize * self.vertices.len() + number];
-        (!self.poses.is_empty()).then(|| instance.poses.map(pose))
     }
 }
 

@@ -114,7 +114,7 @@ impl DrawList {
     /// Whatever would not show is made the same for all, so that more draws merge.
     fn draw(&self, materials: &Materials, piece: Piece, owner: Owner, pass: Pass) -> Draw {
         let shown = materials.shown(piece.material);
-        let paints_stages = matches!(pass, Pass::Stages | Pass::FadedStages(_));
+        let paints_stages = pass.paints_stages();
         let id = if paints_stages || !materials[shown].plain { shown } else { Materials::DEFAULT };
         let material = &materials[id];
         let least_offset = material.time_limit.map_or(f32::MIN, |limit| self.time as f32 - limit);

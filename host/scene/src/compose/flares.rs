@@ -6,12 +6,11 @@ use glam::Vec3;
 use temblor_abi::Bounds;
 use temblor_formats::bsp::Child;
 use temblor_formats::material::sort;
-use temblor_renderer::{DepthRange, Fog, MaterialId, Span, Vertex};
+use temblor_renderer::{DepthRange, Fog, MaterialId, OwnedMesh, Span, Vertex};
 
 use super::autosprite::{SPRITE_INDEXES, sprite};
 use super::camera::NEAR;
 use super::{Owner, ViewBuilder};
-use crate::assets::MeshData;
 use crate::frame::MAX_SURFACES;
 use crate::geometry::Segment;
 use crate::world::{Flare, World, walk_leafs};
@@ -36,7 +35,7 @@ pub(super) struct Fades {
 
 /// An opaque surface of an entity.
 pub(super) struct Obstacle {
-    mesh: Arc<MeshData>,
+    mesh: Arc<OwnedMesh>,
     indexes: Span,
     instance: u32,
     /// In the instance's space.
@@ -46,7 +45,7 @@ pub(super) struct Obstacle {
 impl ViewBuilder<'_> {
     pub(super) fn add_obstacle(
         &mut self,
-        mesh: &Arc<MeshData>,
+        mesh: &Arc<OwnedMesh>,
         indexes: Span,
         material: MaterialId,
         owner: Owner,
@@ -111,7 +110,7 @@ impl ViewBuilder<'_> {
             blocked.set(surfaces.any(|surface| {
                 sight.meets(surface.bounds)
                     && self.hides_flares(surface.material)
-                    && world.mesh.triangles(surface.indexes).any(|triangle| sight.crosses(triangle))
+                    && world.triangles(surface).any(|triangle| sight.crosses(triangle))
             }));
         });
         blocked.get() || self.list.obstacles.iter().any(|obstacle| self.stands_in(obstacle, sight))
@@ -120,7 +119,8 @@ impl ViewBuilder<'_> {
     fn stands_in(&self, Obstacle { mesh, indexes, instance, bounds }: &Obstacle, sight: Segment) -> bool {
         let instance = &self.frame.instances[*instance as usize];
         let sight = Segment { start: instance.local_point(sight.start), step: instance.local_vector(sight.step) };
-        let posed = |corners: &[u32; 3]| corners.map(|index| mesh.posed_position(index as usize, instance));
+        let mesh = mesh.lend();
+        let posed = |corners: &[u32; 3]| corners.map(|index| mesh.position(index, instance));
         sight.meets(*bounds)
             && mesh.indexes[indexes.range()].as_chunks().0.iter().any(|corners| sight.crosses(posed(corners)))
     }

@@ -31,7 +31,7 @@ pub(super) fn remote_camera(camera: &Camera, world: &World, visible: &[u32], sou
         material(surface).sort == sort::PORTAL && camera.frustum().meets(placed(surface.bounds, instance))
     });
     portals.find_map(|(surface, instance)| {
-        let (to_world, triangles) = (instance.to_world(), || world.mesh.triangles(surface.indexes));
+        let (to_world, triangles) = (instance.to_world(), || world.triangles(surface));
         let first = triangles().next()?;
         let normal =
             if let SurfaceShape::Planar(plane) = surface.shape { plane.normal } else { triangle_normal(first) };

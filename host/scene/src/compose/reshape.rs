@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 use temblor_formats::material::Reshape;
-use temblor_renderer::{Instance, MaterialId, MeshId, Span, Vertex};
+use temblor_renderer::{Instance, MaterialId, MeshId, OwnedMesh, Span, Vertex};
 
 use super::autosprite::{self, SPRITE_INDEXES, sprite};
 use super::{Owner, Piece, ViewBuilder};
 use crate::Techniques;
-use crate::assets::MeshData;
 use crate::geometry::{bounds_of, half_size};
 
 /// A letter's width, as a share of its height.
@@ -58,15 +57,15 @@ impl ViewBuilder<'_> {
         &mut self,
         piece: Piece,
         owner: Owner,
-        mesh: &MeshData,
+        mesh: &OwnedMesh,
         vertices: Range<usize>,
     ) -> Piece {
         if self.reshape_of(piece.material).is_none() && !self.without.contains(Techniques::BUFFERS) {
             return piece;
         }
-        let instance = self.frame.instances[owner.instance as usize];
+        let (mesh, instance) = (mesh.lend(), self.frame.instances[owner.instance as usize]);
         let indexes = mesh.indexes[piece.indexes.range()].iter().map(|index| index - vertices.start as u32);
-        let posed = vertices.clone().map(|number| mesh.posed(number, &instance));
+        let posed = vertices.clone().map(|number| mesh.vertex(number as u32, &instance));
         Piece { fog: piece.fog, ..self.shape(piece.material, owner, posed, indexes) }
     }
 

@@ -22,7 +22,7 @@ impl ViewBuilder<'_> {
             let &Surface { material, fog, .. } = surface(&run[0]);
             match materials[materials.shown(material)].sky {
                 Some(look) => {
-                    let windows = surfaces.flat_map(|surface| world.mesh.triangles(surface.indexes));
+                    let windows = surfaces.flat_map(|surface| world.triangles(surface));
                     let patches = self.sky_patches(windows, look, clipper);
                     self.add_sky(&patches, material, look, fog, lists.depth);
                 }

@@ -8,12 +8,12 @@ use temblor_abi::{Bounds, SurfaceFlags};
 use temblor_formats::bsp::{self, Bsp, Child, Shape};
 use temblor_formats::material::FogLook;
 use temblor_formats::patch;
-use temblor_renderer::{Fog, MaterialId, Options, Plane, Rgba, Span, Vertex};
+use temblor_renderer::{Fog, MaterialId, Options, OwnedMesh, Plane, Rgba, Span, Vertex};
 use temblor_text::{BStr, ByteSlice, Tokens, number};
 
 use super::{Flare, LightGrid, Surface, SurfaceShape, World, brightened, walk_leafs};
 use crate::SceneError;
-use crate::assets::{Assets, Lighting, LightmapData, Material, Materials, MeshData, Upload};
+use crate::assets::{Assets, Lighting, LightmapData, Material, Materials, Upload};
 use crate::geometry::{bounds_of, flipped, half_size};
 
 /// Surfaces may share their vertices, so a small file can describe more than memory holds.
@@ -39,7 +39,7 @@ impl World {
         });
 
         let patches = patch::tessellate(&map);
-        let (mut mesh, mut surfaces) = (MeshData::default(), Vec::with_capacity(drawn.len()));
+        let (mut mesh, mut surfaces) = (OwnedMesh::default(), Vec::with_capacity(drawn.len()));
         let mut places = vec![None; map.surfaces.len()];
         for (number, id) in drawn {
             let (source, material) = (&map.surfaces[number], (id, &assets.materials[id]));
@@ -160,7 +160,7 @@ fn walk_order(map: &Bsp) -> Vec<usize> {
 }
 
 fn add_surface(
-    mesh: &mut MeshData,
+    mesh: &mut OwnedMesh,
     source: &bsp::Surface,
     (id, material): (MaterialId, &Material),
     vertices: &[bsp::Vertex],

@@ -78,7 +78,7 @@ impl Marker {
 
         let Marks { points, fragments } = &mut self.marks;
         for surface in self.surfaces.iter().map(|&place| &world.surfaces[place as usize]) {
-            for triangle in world.mesh.triangles(surface.indexes) {
+            for triangle in world.triangles(surface) {
                 if matches!(surface.shape, SurfaceShape::Curved)
                     && triangle_normal(triangle).dot(direction) >= CURVED_LIMIT
                 {

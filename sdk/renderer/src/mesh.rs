@@ -1,19 +1,21 @@
-//! A mesh that a renderer keeps, and its vertices in a pose.
+//! A mesh that the host or a renderer keeps, and its vertices in a pose.
 
 use glam::Vec3;
 
 use crate::{Frame, Instance, Mesh, PoseVertex, StructSize, Vertex};
 
 /// A [`Mesh`] that can be kept.
-pub struct Shape {
-    vertices: Vec<Vertex>,
-    indexes: Vec<u32>,
-    poses: Vec<PoseVertex>,
-    excess: Vec<u8>,
-    pose_scale: f32,
+#[derive(Default)]
+#[expect(missing_docs, reason = "the fields are a mesh's")]
+pub struct OwnedMesh {
+    pub vertices: Vec<Vertex>,
+    pub indexes: Vec<u32>,
+    pub poses: Vec<PoseVertex>,
+    pub excess: Vec<u8>,
+    pub pose_scale: f32,
 }
 
-impl From<&Mesh<'_>> for Shape {
+impl From<&Mesh<'_>> for OwnedMesh {
     fn from(mesh: &Mesh) -> Self {
         Self {
             vertices: mesh.vertices.to_vec(),
@@ -25,10 +27,10 @@ impl From<&Mesh<'_>> for Shape {
     }
 }
 
-impl Shape {
-    /// The mesh that it was made from.
+impl OwnedMesh {
+    /// In the form that crosses the boundary.
     #[inline]
-    pub fn mesh(&self) -> Mesh<'_> {
+    pub fn lend(&self) -> Mesh<'_> {
         Mesh {
             size: StructSize::of::<Mesh>(),
             pose_scale: self.pose_scale,
