@@ -7,7 +7,7 @@ use temblor_renderer::*;
 
 use crate::inputs::{Input, Inputs, turbulences};
 use crate::library;
-use crate::materials::{Brightness, Use};
+use crate::passes::{Brightness, Use};
 
 /// The source of the vertex program, then that of the fragment program.
 pub(crate) type Text = [String; 2];

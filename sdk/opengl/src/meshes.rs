@@ -6,10 +6,10 @@
 
 use std::mem::offset_of;
 
-use glow::{ARRAY_BUFFER, COPY_READ_BUFFER, COPY_WRITE_BUFFER, ELEMENT_ARRAY_BUFFER, HasContext};
+use glow::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, HasContext};
 use temblor_renderer::{Frame, Mesh, MeshId, Result, Span, Vertex};
 
-use crate::calls::Calls;
+use crate::arena::Arena;
 use crate::device::{Device, changes};
 use crate::stream::Stream;
 use crate::textures::{self, POSE_UNIT};
@@ -67,29 +67,27 @@ impl Meshes {
         textures::create(device, POSE_UNIT, glow::TEXTURE_BUFFER)?;
         let gl = &device.gl;
         // SAFETY: the context is current.
-        unsafe {
-            let stream = || gl.create_vertex_array().map(|array| (array, Stream::default()));
-            Ok(Self {
-                places: Vec::new(),
-                vertices: Arena::new(gl)?,
-                indexes: Arena::new(gl)?,
-                poses: Arena::new(gl)?,
-                excess: Arena::new(gl)?,
-                static_array: gl.create_vertex_array()?,
-                streams: [stream()?, stream()?, stream()?],
-                frame_place: MeshPlace::default(),
-                bound: None,
-                counts: Vec::new(),
-                offsets: Vec::new(),
-            })
-        }
+        let array = || unsafe { gl.create_vertex_array() };
+        let stream = || array().map(|array| (array, Stream::default()));
+        Ok(Self {
+            places: Vec::new(),
+            vertices: Arena::new(gl)?,
+            indexes: Arena::new(gl)?,
+            poses: Arena::new(gl)?,
+            excess: Arena::new(gl)?,
+            static_array: array()?,
+            streams: [stream()?, stream()?, stream()?],
+            frame_place: MeshPlace::default(),
+            bound: None,
+            counts: Vec::new(),
+            offsets: Vec::new(),
+        })
     }
 
     pub(crate) fn clear(&mut self) {
         self.places.clear();
-        // New buffers follow, as writing over what a frame may still read makes a driver wait or copy.
         for arena in [&mut self.vertices, &mut self.indexes, &mut self.poses, &mut self.excess] {
-            (arena.used, arena.capacity) = (0, 0);
+            arena.clear();
         }
     }
 
@@ -193,44 +191,5 @@ impl Meshes {
                 );
             }
         }
-    }
-}
-
-/// A buffer that is only appended to, until a level ends.
-struct Arena {
-    buffer: glow::Buffer,
-    /// In bytes.
-    used: i32,
-    capacity: i32,
-}
-
-impl Arena {
-    const LEAST_CAPACITY: i32 = 1 << 20;
-
-    fn new(gl: &Calls) -> Result<Self> {
-        // SAFETY: the context is current.
-        Ok(Self { buffer: unsafe { gl.create_buffer()? }, used: 0, capacity: 0 })
-    }
-
-    /// Returns the number of the first new element.
-    fn append<T: bytemuck::Pod>(&mut self, gl: &Calls, elements: &[T]) -> Result<usize> {
-        let needed = i32::try_from(self.used as usize + size_of_val(elements)).map_err(|_| "the meshes pass 2 GiB")?;
-        // SAFETY: the context is current, and every range is within its buffer.
-        unsafe {
-            if needed > self.capacity || self.capacity == 0 {
-                self.capacity = needed.saturating_mul(2).max(Self::LEAST_CAPACITY);
-                let old = std::mem::replace(&mut self.buffer, gl.create_buffer()?);
-                gl.bind_buffer(COPY_WRITE_BUFFER, Some(self.buffer));
-                gl.buffer_data_size(COPY_WRITE_BUFFER, self.capacity, glow::STATIC_DRAW);
-                if self.used > 0 {
-                    gl.bind_buffer(COPY_READ_BUFFER, Some(old));
-                    gl.copy_buffer_sub_data(COPY_READ_BUFFER, COPY_WRITE_BUFFER, 0, 0, self.used);
-                }
-                gl.delete_buffer(old);
-            }
-            gl.bind_buffer(COPY_WRITE_BUFFER, Some(self.buffer));
-            gl.buffer_sub_data_u8_slice(COPY_WRITE_BUFFER, self.used, bytemuck::cast_slice(elements));
-        }
-        Ok(std::mem::replace(&mut self.used, needed) as usize / size_of::<T>())
     }
 }

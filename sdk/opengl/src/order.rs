@@ -63,5 +63,5 @@ impl Order {
 }
 
 pub(crate) fn is_sky(draw: &Draw) -> bool {
-    draw.depth_range == DepthRange::Far && matches!(draw.pass, Pass::Stages | Pass::FadedStages(_))
+    draw.depth_range == DepthRange::Far && draw.pass.paints_stages()
 }

@@ -138,9 +138,7 @@ impl Textures {
 
     pub(crate) fn set_lightmaps(&mut self, device: &mut Device, lightmaps: &Lightmaps) {
         let (side, pages, format) = (lightmaps.side as i32, lightmaps.pages as i32, glow::RGBA8 as i32);
-        // Light has no alpha, so its excess travels there.
-        let texels = lightmaps.texels.iter().zip(&*lightmaps.excess);
-        let texels: Vec<_> = texels.map(|(&[red, green, blue, _], &excess)| [red, green, blue, excess]).collect();
+        let texels = lightmaps.texels_with_excess();
         let texels = bytes(&texels[..side as usize * side as usize * pages as usize]);
         device.select_unit(LIGHTMAP_UNIT);
         // SAFETY: the context is current, and the slice holds every page.
