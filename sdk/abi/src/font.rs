@@ -1,4 +1,4 @@
-//! The host's scalable fonts. Text is in Windows-1252, a byte to a character.
+//! The host's scalable fonts, and the game data's baked ones. Text is in Windows-1252, a byte to a character.
 
 use crate::macros::{closed_enum, layout};
 
@@ -33,7 +33,7 @@ impl Font {
     /// The byte that draws a character, or else a question mark.
     pub fn byte(character: char) -> u8 {
         let extra = || WINDOWS_EXTRAS.chars().position(|extra| extra == character).map(|place| 128 + place as u8);
-        character.try_into().ok().or_else(extra).unwrap_or(b'?')
+        u8::try_from(character).ok().filter(|byte| !(128..160).contains(byte)).or_else(extra).unwrap_or(b'?')
     }
 }
 
@@ -44,19 +44,6 @@ layout! {
         cap_height: f32,
         /// How far each byte moves the pen. Control characters take no room.
         advances: [f32; 256],
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn characters_and_bytes_match_windows_1252() {
-        for (character, byte) in [('A', 0x41), ('€', 0x80), ('…', 0x85), ('Ÿ', 0x9f), ('ë', 0xeb)] {
-            assert_eq!((Font::byte(character), Font::character(byte)), (byte, Some(character)));
-        }
-        assert_eq!((Font::byte('語'), Font::character(b'\n')), (b'?', None));
     }
 }
 
@@ -86,5 +73,19 @@ layout! {
         scale: f32,
         /// Its file.
         name: [u8; 64],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn characters_and_bytes_match_windows_1252() {
+        for (character, byte) in [('A', 0x41), ('€', 0x80), ('…', 0x85), ('Ÿ', 0x9f), ('ë', 0xeb)] {
+            assert_eq!((Font::byte(character), Font::character(byte)), (byte, Some(character)));
+        }
+        assert_eq!((Font::byte('語'), Font::character(b'\n')), (b'?', None));
+        assert_eq!(Font::byte('\u{80}'), b'?', "a control character, and not the euro");
     }
 }

@@ -1,4 +1,4 @@
-//! The three shapes in which the ABI's numbers become types.
+//! The shapes in which the ABI's numbers and structs become types.
 
 /// A set of bits that is plain data.
 macro_rules! flags {

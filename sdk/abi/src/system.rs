@@ -55,7 +55,7 @@ flags! {
     /// `ARCHIVE` is saved. `USER_INFO`, `SERVER_INFO` and `SYSTEM_INFO` go in those info strings. `INIT` is set only
     /// from the command line, `ROM` not by the user at all, and `CHEAT` only with `sv_cheats`. A `LATCH` change waits
     /// for the next registration. `PROTECTED` is closed to modules and servers, and `GUARDED`, which only the engine
-/// gives, is theirs to read but not to set.
+    /// gives, is theirs to read but not to set.
     CvarFlags {
         ARCHIVE = 0x1,
         USER_INFO = 0x2,
