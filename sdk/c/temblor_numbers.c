@@ -48,8 +48,10 @@ TEMBLOR_WEAK double strtod(const char *text, void *end) {
 TEMBLOR_WEAK int atoi(const char *text) { return (int)strtol(text, NULL, 10); }
 TEMBLOR_WEAK double atof(const char *text) { return strtod(text, NULL); }
 
-/* Reads one field into `to`, unless that is NULL, and gives its length: 0 if there is none. */
-static size_t scan(const char *text, char kind, size_t width, int is_long, void *to) {
+/* Reads one field into `to`, unless that is NULL, and gives its length or else 0. `size` is 'h', 'l' or 0. */
+static size_t scan(const char *text, char kind, size_t width, char size, void *to) {
+    /* Nothing is known of what `to` points at for any other kind. */
+    if (!strchr("csefgdiuox", kind)) return 0;
     if (kind == 'c' || kind == 's') {
         size_t length = 0;
         while (length < width && text[length] && (kind == 'c' || !isspace(text[length]))) length++;
@@ -61,11 +63,12 @@ static size_t scan(const char *text, char kind, size_t width, int is_long, void 
     strncpy(field, text, width < sizeof field ? width : sizeof field - 1);
     if (strchr("efg", kind)) {
         double value = strtod(field, &end);
-        if (to && end != field && is_long) *(double *)to = value;
-        if (to && end != field && !is_long) *(float *)to = (float)value;
+        if (to && end != field && size == 'l') *(double *)to = value;
+        if (to && end != field && size != 'l') *(float *)to = (float)value;
     } else {
         long value = strtol(field, &end, kind == 'x' ? 16 : kind == 'o' ? 8 : kind == 'i' ? 0 : 10);
-        if (to && end != field) *(int *)to = (int)value;
+        if (to && end != field && size == 'h') *(short *)to = (short)value;
+        if (to && end != field && size != 'h') *(int *)to = (int)value;
     }
     return (size_t)(end - field);
 }
@@ -82,12 +85,12 @@ TEMBLOR_WEAK int sscanf(const char *text, const char *format, ...) {
         } else {
             int is_skipped = *format == '*';
             size_t width = (size_t)strtol(format + is_skipped, &format, 10);
-            int is_long = *format == 'l';
-            format += is_long;
+            char size = *format == 'h' || *format == 'l' ? *format++ : 0;
             if (!*format) break;
             if (*format != 'c') text = after_spaces(text);
             if (!width) width = *format == 'c' ? 1 : (size_t)-1;
-            size_t length = scan(text, (char)tolower(*format), width, is_long, is_skipped ? NULL : va_arg(arguments, void *));
+            void *to = is_skipped ? NULL : va_arg(arguments, void *);
+            size_t length = scan(text, (char)tolower(*format), width, size, to);
             if (!length) break;
             text += length;
             count += !is_skipped;

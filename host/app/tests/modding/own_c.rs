@@ -19,6 +19,7 @@ fn it_gives_what_any_other_does_and_a_crash_names_its_line() {
         "[3.14|  -0.500|10.0|2|1.5|  ab|abc]",
         "cut 11 hello",
         "scanned 5: -12 25.000 word 255 12",
+        "short 1: -3 7 word",
         "sorted -1 2 3 9",
         "maths 1024.000 1.414 2.303 1.047 1.500",
         "text /c ab/c 0 -1",
