@@ -54,6 +54,7 @@ mod tests {
     fn each_kind_of_breach_is_named() {
         let mut crates = workspace::crates().unwrap();
         assert_eq!(breaches(TABLE, &crates), [""; 0]);
+        assert!(crates.iter().any(|own| own.sources.contains_key("sdk/examples/vampire/modules/game.rs")));
         let server = crates.iter_mut().find(|own| own.folder == "host/server").unwrap();
         assert!(server.ours.contains("host/formats") && server.libraries.contains("wasmtime"), "through other crates");
         assert!(server.sources["host/server/src/bans.rs"].contains("IpNet"));

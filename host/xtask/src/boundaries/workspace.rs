@@ -16,7 +16,7 @@ pub(super) struct Crate {
     pub(super) ours: BTreeSet<String>,
     /// The names of the others.
     pub(super) libraries: BTreeSet<String>,
-    /// The [`words`] of each file in its `src`.
+    /// The [`words`] of each file in its `src`, and in a mod's `modules`.
     pub(super) sources: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -67,11 +67,13 @@ pub(super) fn crates() -> Result<Vec<Crate>> {
     let describe = |id: &String| {
         let (ours, libraries): (Vec<_>, Vec<_>) =
             resolve.linked_into(id).into_iter().partition(|other| workspace_members.contains(other));
+        let mut code = sources(&folder(id).join("src"))?;
+        code.extend(sources(&folder(id).join("modules"))?);
         Ok(Crate {
             folder: relative(folder(id)),
             ours: ours.into_iter().map(|other| relative(folder(other))).collect(),
             libraries: libraries.into_iter().map(|other| packages[other].name.clone()).collect(),
-            sources: sources(&folder(id).join("src"))?,
+            sources: code,
         })
     };
     workspace_members.iter().map(describe).collect()
