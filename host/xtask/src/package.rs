@@ -58,7 +58,12 @@ fn fill(prefix: &Path, built: &Path) -> Result<()> {
         .arg(prefix.join("share/temblor"))
         .stdout(std::process::Stdio::null()))?;
     COPIED.iter().try_for_each(|(from, to)| copy(&root().join(from), &prefix.join(to)))?;
-    if cfg!(unix) { run(tool("chmod").args(["-R", "u=rwX,go=rX"]).arg(prefix)) } else { Ok(()) }
+    make_readable(prefix)
+}
+
+/// By everyone, whatever the builder's umask.
+fn make_readable(tree: &Path) -> Result<()> {
+    if cfg!(unix) { run(tool("chmod").args(["-R", "u=rwX,go=rX"]).arg(tree)) } else { Ok(()) }
 }
 
 fn copy(from: &Path, to: &Path) -> Result<()> {
@@ -90,7 +95,7 @@ fn deb(prefix: &Path, tree: &Path, architecture: &str, out: &Path) -> Result<Pat
     );
     fs::write(tree.join("DEBIAN/control"), control)?;
     let file = out.join(format!("temblor_{VERSION}_{architecture}.deb"));
-    run(tool("chmod").args(["-R", "u=rwX,go=rX"]).arg(tree))?;
+    make_readable(tree)?;
     run(tool("dpkg-deb")
         .args(["--root-owner-group", "-Zgzip", "-z6", "--build"])
         .arg(tree)
