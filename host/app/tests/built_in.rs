@@ -2,8 +2,13 @@
 
 use std::path::Path;
 
+use temblor_abi::angles::Basis;
+use temblor_abi::{Bounds, Contents, Vec3};
 use temblor_files::{BuiltIn, Files, GamePath, Layout};
 use temblor_fixtures::{Run, pk3, write};
+use temblor_formats::bsp::Bsp;
+use temblor_text::{ByteSlice, info_blocks, number};
+use temblor_world::{Shape, World};
 use tempfile::TempDir;
 
 const SMALL: &str = "+set r_customwidth 160 +set r_customheight 120 +set com_maxfps 20";
@@ -39,6 +44,27 @@ fn a_match_on_each_arena_runs_to_its_end_and_lacks_nothing() {
         let lacks = |line: &&str| ["warning", "missing", "no such"].iter().any(|word| line.contains(word));
         assert!(run.success && !run.stderr.lines().any(|line| lacks(&line)), "{}", run.stderr);
         assert!(std::fs::read_to_string(home.path().join("baseoa/games.log")).unwrap().contains(end), "{settings}");
+    }
+}
+
+#[test]
+fn nobody_spawns_facing_a_near_wall() {
+    let home = TempDir::new().unwrap();
+    let files = open(home.path());
+    for name in ["fault", "rift"] {
+        let map =
+            Bsp::parse(&files.read(&GamePath::parse(format!("maps/{name}.bsp")).unwrap()).unwrap().bytes).unwrap();
+        let (world, mut spawns) = (World::new(&map).unwrap(), info_blocks(&map.entities));
+        spawns.retain(|entity| {
+            ["deathmatch", "player", "spawn"].iter().any(|end| entity.get("classname").ends_with_str(end))
+        });
+        assert!(spawns.len() >= 8, "{name}");
+        for spawn in spawns {
+            let start = Vec3::from(number::floats::<3>(spawn.get("origin"))) + Vec3::Z * 26.0;
+            let end = start + Basis::new(Vec3::Y * number::float(spawn.get("angle"))).forward * 512.0;
+            let sight = temblor_world::Path { start, end, bounds: Bounds::POINT, mask: Contents::SOLID };
+            assert_eq!(world.trace(Shape::WORLD, sight).fraction, 1.0, "{name}: {}", spawn.as_bstr());
+        }
     }
 }
 

@@ -8,6 +8,8 @@ use crate::images::rgb;
 /// The way to the sun, in degrees: about the compass, and up from the horizon.
 pub(crate) const SUN: [f32; 2] = [205.0, 36.0];
 pub(crate) const FIREBALL_FRAMES: usize = 8;
+/// Frames in a second.
+const FIREBALL_RATE: f32 = 14.0;
 const TRIMS: [(&str, u32); 5] =
     [("orange", 0xffa94d), ("cyan", 0x5ff0ff), ("red", 0xff5a5a), ("blue", 0x5fa8ff), ("white", 0xfff1dc)];
 
@@ -51,17 +53,19 @@ fn lamp(hex: u32, strength: u32) -> String {
 
 pub(crate) fn add(pack: &mut Pack) {
     pack.add("scripts/temblor_common.shader", include_str!("../text/common.shader"));
-    for (name, write) in [("world", world as fn(&mut Pack, &mut Script)), ("models", models), ("effects", effects)] {
+    for (name, hex) in TRIMS {
+        pack.paint(&format!("textures/temblor/glow_{name}"), 8, |_| rgb(hex).extend(1.0));
+    }
+    for (name, write) in [("world", world as fn(&mut Script)), ("models", models), ("effects", effects)] {
         let mut script = Script::default();
-        write(pack, &mut script);
+        write(&mut script);
         pack.add(format!("scripts/temblor_{name}.shader"), script.0);
     }
 }
 
-fn world(pack: &mut Pack, script: &mut Script) {
+fn world(script: &mut Script) {
     for (name, hex) in TRIMS {
         let path = format!("textures/temblor/glow_{name}");
-        pack.paint(&path, 8, |_| rgb(hex).extend(1.0));
         script.add(&path, &lamp(hex, 550), &[&format!("map {path}.png")]);
     }
     let [azimuth, elevation] = SUN;
@@ -97,7 +101,7 @@ fn world(pack: &mut Pack, script: &mut Script) {
     );
 }
 
-fn models(_: &mut Pack, script: &mut Script) {
+fn models(script: &mut Script) {
     let palette = "map models/temblor/palette.png";
     script.add("models/temblor/lit", "", &[&format!("{palette}; rgbGen lightingDiffuse")]);
     script.add("models/temblor/glow", "", &[palette]);
@@ -138,7 +142,7 @@ fn models(_: &mut Pack, script: &mut Script) {
     }
 }
 
-fn effects(_: &mut Pack, script: &mut Script) {
+fn effects(script: &mut Script) {
     // They play from the moment of the shot, and their entity ends before they would repeat.
     let (flash, spread) =
         ("blendFunc add; rgbGen wave inversesawtooth -2 3 0 1.6", "tcMod stretch sawtooth 0.3 1.6 0 1.6");
@@ -180,14 +184,12 @@ fn effects(_: &mut Pack, script: &mut Script) {
         &[&spot(0x9050ff), &format!("{}; tcMod stretch sin 0.5 0.05 0 9", spot(0xffffff))],
     );
     let frames: String = (0..FIREBALL_FRAMES).map(|frame| format!(" gfx/temblor/fire{frame}.png")).collect();
-    for (name, rate, tint) in
-        [("rocketExplosion", 14, 0xffffff), ("grenadeExplosion", 14, 0xffffff), ("bfgExplosion", 14, 0x70ffc0)]
-    {
-        let last_frame = (FIREBALL_FRAMES as f32 - 0.5) / rate as f32;
+    let last_frame = (FIREBALL_FRAMES as f32 - 0.5) / FIREBALL_RATE;
+    for (name, tint) in [("rocketExplosion", 0xffffff), ("grenadeExplosion", 0xffffff), ("bfgExplosion", 0x70ffc0)] {
         script.add(
             name,
             &format!("{FLAT}; clampTime {last_frame:.2}"),
-            &[&format!("animMap {rate}{frames}; blendFunc blend; {}", constant(tint))],
+            &[&format!("animMap {FIREBALL_RATE}{frames}; blendFunc blend; {}", constant(tint))],
         );
     }
     for medal in ["impressive", "excellent", "gauntlet", "defend", "assist", "capture"] {

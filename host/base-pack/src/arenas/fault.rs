@@ -2,7 +2,8 @@
 
 use glam::IVec2;
 
-use super::plan::{DECK, Finish, GROUND, Plan, SLATE, TERRACE, WALL, all};
+use super::parts::{DECK, GROUND, SLATE, TERRACE, WALL};
+use super::plan::{Finish, Plan, all};
 
 const EDGE: i32 = 768;
 const GALLERY: i32 = 160;

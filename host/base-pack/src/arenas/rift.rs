@@ -3,7 +3,8 @@
 
 use glam::IVec2;
 
-use super::plan::{DECK, Finish, GROUND, Plan, SLATE, TERRACE, WALL, all};
+use super::parts::{DECK, GROUND, SLATE, TERRACE, WALL};
+use super::plan::{Finish, Plan, all};
 
 const HALF_WIDTH: i32 = 768;
 const HALF_LENGTH: i32 = 1728;
@@ -83,11 +84,13 @@ fn keep(plan: &mut Plan, team: &'static str, glow: &'static str, hue: &str) {
 
 fn furnish(plan: &mut Plan, team: &str) {
     plan.items(&format!("team_CTF_{team}flag"), &[[0, 1600, DAIS]]);
-    for [x, y, z] in [[-420, 1500, 24], [420, 1620, 24], [-660, 1200, 24], [100, 1030, WALK + 24]] {
+    for ([x, y, z], yaw) in
+        [([-420, 1500, 0], 270), ([420, 1620, 0], 270), ([-660, 1200, 0], 0), ([100, 1030, WALK], 180)]
+    {
         for class in
             [format!("team_CTF_{team}player"), format!("team_CTF_{team}spawn"), "info_player_deathmatch".into()]
         {
-            plan.point(&class, [x, y, z], if z > 24 { 180 } else { 270 });
+            plan.point(&class, [x, y, z + 24], yaw);
         }
     }
     plan.items("weapon_rocketlauncher", &[[30, 720, 0]]);
