@@ -1,12 +1,12 @@
 //! Putting a pak that a server has sent into the downloads folder.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use tempfile::NamedTempFile;
 
 use crate::archive::Archive;
-use crate::{Layout, PakName, folder};
+use crate::{Layout, PakName, unfinished};
 
 /// A pak that is arriving. Nothing of it is left unless it is [kept](Self::keep).
 #[derive(Debug)]
@@ -23,9 +23,7 @@ impl Draft {
     /// Starts one that must turn out to have this checksum, and at most `limit` bytes.
     pub fn begin(layout: &Layout, name: &PakName, checksum: i32, limit: u64) -> io::Result<Self> {
         let folder = layout.download_folder(name.game.as_ref());
-        remove_leftovers(&folder);
-        let create = || tempfile::Builder::new().suffix(".part").tempfile_in(&folder);
-        let file = std::fs::create_dir_all(&folder).and_then(|()| create());
+        let file = std::fs::create_dir_all(&folder).and_then(|()| unfinished::begin(&folder, "download".as_ref()));
         let file = file.map_err(|cause| io::Error::other(format!("cannot write to {}: {cause}", folder.display())))?;
         let places = [format!("{}.pk3", name.stem), format!("{}.{checksum:08x}.pk3", name.stem)];
         Ok(Self { file, places: places.map(|name| folder.join(name)), checksum, limit, written: 0 })
@@ -39,6 +37,10 @@ impl Draft {
 
     /// Checks the pak and every file in it, and gives it its name. No file is ever replaced.
     pub fn keep(self) -> io::Result<PathBuf> {
+        // On Windows the lock would keep the check from reading it.
+        if cfg!(windows) {
+            self.file.as_file().unlock()?;
+        }
         let archive = Archive::open(self.file.path().to_owned(), b"", false);
         let archive = archive.map_err(|_| io::Error::other("what arrived is not a whole pk3"))?;
         if archive.pak.checksum != self.checksum {
@@ -49,16 +51,6 @@ impl Draft {
         let [usual, spare] = self.places;
         let place = if usual.exists() { spare } else { usual };
         self.file.persist_noclobber(&place).map(|_| place).map_err(io::Error::from)
-    }
-}
-
-/// A game that is killed leaves its draft. One that another game is writing is newer than this.
-fn remove_leftovers(folder: &Path) {
-    let is_old = |file: &Path| Some(file.metadata().ok()?.modified().ok()?.elapsed().ok()?.as_secs() > 3600);
-    for (name, file) in folder::entries(folder) {
-        if name.ends_with(b".part") && is_old(&file) == Some(true) {
-            drop(std::fs::remove_file(file));
-        }
     }
 }
 

@@ -48,12 +48,13 @@ impl Spellings {
             return listing.by_lower_case.get(lower_case).cloned();
         }
         let is_settled = stamp.is_some_and(is_settled);
-        // Backwards, so that of two spellings the first wins.
-        let by_lower_case: HashMap<_, _> =
-            entries(&folder).into_iter().rev().map(|(name, path)| (name.to_ascii_lowercase(), path)).collect();
-        let found = by_lower_case.get(lower_case).cloned();
-        if is_settled && by_lower_case.len() >= LARGE {
-            known.insert(folder, Listing { stamp, by_lower_case });
+        let entries = entries(&folder);
+        let found =
+            entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(lower_case)).map(|(_, path)| path.clone());
+        if is_settled && entries.len() >= LARGE {
+            // Backwards, so that here too the first of two spellings wins.
+            let by_lower_case = entries.into_iter().rev().map(|(name, path)| (name.to_ascii_lowercase(), path));
+            known.insert(folder, Listing { stamp, by_lower_case: by_lower_case.collect() });
         }
         found
     }

@@ -1,6 +1,6 @@
 //! Where games are usually installed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::folder;
 use crate::layout::{BASE_GAME, QUAKE_3, holds_archives};
@@ -48,9 +48,17 @@ impl Installed {
 
     /// The first of them that holds the game.
     pub fn find(self) -> Option<PathBuf> {
-        let name = if self == Self::OpenArena { BASE_GAME } else { QUAKE_3 };
-        self.places()
-            .into_iter()
-            .find(|root| folder::resolve(root, name.as_bytes()).is_some_and(|game| holds_archives(&game)))
+        self.places().into_iter().find(|root| self.game_folder(root).is_some_and(|game| holds_archives(&game)))
+    }
+
+    /// Where its own engine has kept the user's configs, demos, maps and mods, on Linux, Windows or macOS.
+    pub fn homes(self) -> Vec<PathBuf> {
+        let (hidden, plain) = if self == Self::OpenArena { (".openarena", "OpenArena") } else { (".q3a", "Quake3") };
+        let homes = [dirs::home_dir().map(|home| home.join(hidden)), dirs::data_dir().map(|data| data.join(plain))];
+        homes.into_iter().flatten().filter(|home| self.game_folder(home).is_some()).collect()
+    }
+
+    fn game_folder(self, root: &Path) -> Option<PathBuf> {
+        folder::resolve(root, if self == Self::OpenArena { BASE_GAME } else { QUAKE_3 }.as_bytes())
     }
 }

@@ -22,9 +22,14 @@ pub(crate) fn fold(path: &[u8]) -> BString {
     path.iter().map(|&byte| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() }).collect()
 }
 
-/// The same for the name of an archive's entry, which some tools begin with a slash.
+/// The same for the name of an archive's entry, which some tools begin with `/` or `./`.
 pub(crate) fn fold_entry(name: &[u8]) -> BString {
-    fold(&name[name.find_not_byteset(b"/\\").unwrap_or(name.len())..])
+    match name {
+        [b'/' | b'\\', rest @ ..] | [b'.', b'/' | b'\\', rest @ ..] => {
+            fold(&rest[rest.find_not_byteset(b"/\\").unwrap_or(rest.len())..])
+        }
+        _ => fold(name),
+    }
 }
 
 impl GamePath {
@@ -108,7 +113,16 @@ mod tests {
         for bad in ["", "/", "../x", "a/../../x", r"a\..\x", "//etc/passwd", r"\\host\x", "C:/x", "a\nb"] {
             assert!(GamePath::parse(bad).is_err(), "{bad}");
         }
+        assert_eq!([255, 256].map(|length| GamePath::parse("x".repeat(length)).is_ok()), [true, false]);
         assert_eq!(GamePath::parse(r"\Models\A.md3"), GamePath::parse("models/a.MD3"));
+    }
+
+    #[test]
+    fn an_entry_may_begin_at_the_root_or_at_a_dot() {
+        for name in ["Maps/x", "//maps/x", "./maps/x", r".\maps\x"] {
+            assert_eq!(fold_entry(name.as_bytes()), "maps/x");
+        }
+        assert_eq!(fold_entry(b"../maps/x"), "../maps/x");
     }
 
     #[test]

@@ -1,13 +1,12 @@
 //! Putting new content under a name without ever losing the old.
 
-use std::ffi::OsString;
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::FileError;
+use crate::{FileError, unfinished};
 
 /// Replaces any file in one step, so that a kill or a full disk leaves the old content whole.
 pub fn replace_file(file: &Path, content: &[u8]) -> Result<(), FileError> {
@@ -37,11 +36,8 @@ impl Replacement {
             }
             // Writing through a link keeps configs that people keep elsewhere.
             let target = file.canonicalize().unwrap_or(file.to_owned());
-            // A draft that a kill leaves is as private as its file: modules are kept from configs by that ending.
-            let suffix = OsString::from_iter([".".as_ref(), file.extension().unwrap_or_default(), ".part".as_ref()]);
-            let new = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
-            let (file, draft) =
-                tempfile::Builder::new().suffix(&suffix).make_in(make_parent(&target)?, new)?.into_parts();
+            let extension = file.extension().unwrap_or_default();
+            let (file, draft) = unfinished::begin(make_parent(&target)?, extension)?.into_parts();
             old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
             Ok(Self { file, rename: Some((draft, target)) })
         };
@@ -57,7 +53,8 @@ impl Replacement {
         &mut self.file
     }
 
-    /// Gives the new content the name, once it is on the disk.
+    /// Gives the new content the name, once it is on the disk. That is waited for, since some file systems tell of a
+    /// full disk only then, and the caller may read the file next.
     pub fn finish(self) -> Result<(), FileError> {
         let Some((draft, target)) = self.rename else { return Ok(()) };
         let renamed = self.file.sync_data().and_then(|()| draft.persist(&target).map_err(io::Error::from));

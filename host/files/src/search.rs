@@ -1,15 +1,17 @@
 //! Finding, reading and listing.
 
+mod open;
+mod overlay;
+
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use temblor_text::{BString, ByteSlice, text};
 
-use crate::archive::{Archive, BUILT_IN};
-use crate::layout::QUAKE_3;
+use crate::inventory::Inventory;
 use crate::path::fold;
-use crate::shelf::{Found, Shelf, Source, best_first};
-use crate::{BASE_GAME, FileError, GameDir, GamePath, Layout, Pak, Terms};
+use crate::shelf::{Found, Shelf, Source};
+use crate::{File, FileError, GamePath, Layout, Location, Pak, Terms};
 
 /// The endings of the loose files that a pure server leaves to its clients, besides demos.
 const LOOSE_WHEN_PURE: [&str; 4] = ["cfg", "menu", "game", "dat"];
@@ -29,123 +31,10 @@ pub struct Files {
     /// What a server has decided about it.
     terms: Option<Terms>,
     damaged: Vec<FileError>,
-}
-
-/// A file's content, and where it came from.
-#[derive(Clone, Debug)]
-pub struct File {
-    /// The content.
-    pub bytes: Vec<u8>,
-    /// For messages about it.
-    pub location: Location,
-}
-
-/// Where a file lies. Shown as `maps/dm1.bsp (in /games/baseoa/pak1.pk3)`, or as a loose file's own path.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    /// The name that was asked for.
-    pub path: GamePath,
-    /// The loose file, or the archive.
-    pub on_disk: PathBuf,
-    /// Whether it is in an archive.
-    pub packed: bool,
-    /// Whether it belongs to the mod instead of the base game.
-    pub in_mod: bool,
-    /// Its length in bytes.
-    pub size: u64,
-}
-
-impl Location {
-    /// Whether it is in the program itself.
-    pub fn is_built_in(&self) -> bool {
-        self.on_disk == Path::new(BUILT_IN)
-    }
-}
-
-impl std::fmt::Display for Location {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let on_disk = self.on_disk.display();
-        if self.packed { write!(formatter, "{} (in {on_disk})", self.path) } else { on_disk.fmt(formatter) }
-    }
+    inventory: Inventory,
 }
 
 impl Files {
-    /// Reads the directory of every archive. One that does not open is left out, and kept in [`Files::damaged`].
-    pub fn open(layout: Layout) -> Result<Self, FileError> {
-        layout.check_mod()?;
-        Self::gather(layout, None)
-    }
-
-    /// The same on a server's terms. Its mod need not be installed, since many have nothing for clients.
-    pub fn open_for(layout: Layout, terms: Terms) -> Result<Self, FileError> {
-        Self::gather(layout, Some(terms))
-    }
-
-    fn gather(layout: Layout, terms: Option<Terms>) -> Result<Self, FileError> {
-        let (base, game) = (layout.base_folders()?, layout.mod_folders());
-        let (mut sources, mut damaged) = (Vec::new(), Vec::new());
-        if let Some(name) = &layout.game {
-            sources.extend(
-                game.iter().flat_map(|folder| Source::of_folder(folder, name.as_str(), true, &[".PK3"], &mut damaged)),
-            );
-            sources.extend(downloads(&layout, Some(name), terms.as_ref()));
-        }
-        let base = base.iter().filter(|folder| !game.contains(folder));
-        // Quake III's paks keep their folder's name, by which a server knows not to give them away.
-        let name = |folder: &Path| {
-            if folder.file_name().is_some_and(|own| own.eq_ignore_ascii_case(QUAKE_3)) { QUAKE_3 } else { BASE_GAME }
-        };
-        sources.extend(base.flat_map(|folder| Source::of_folder(folder, name(folder), false, &[".PK3"], &mut damaged)));
-        sources.extend(downloads(&layout, None, terms.as_ref()));
-        if let Some(Terms { pure, .. }) = terms.as_ref().filter(|terms| !terms.pure.is_empty()) {
-            let place = |source: &Source| {
-                source.pak().map_or(Some(0), |pak| Some(1 + pure.iter().position(|&listed| listed == pak.checksum)?))
-            };
-            sources.retain(|source| place(source).is_some());
-            sources.sort_by_key(place);
-        }
-        let older = layout.older_folders().iter().map(|folder| mixed_shelf(folder, &mut damaged)).collect();
-        let mut files = Self {
-            layout,
-            front: Vec::new(),
-            game: Shelf::new(sources),
-            older,
-            built_in: Shelf::default(),
-            terms,
-            damaged,
-        };
-        let may_be_bare = files.is_pure() || files.layout.data.is_empty() && !files.layout.built_in.0.is_empty();
-        if !may_be_bare && !files.game.has_archives() && files.list("maps", "").is_empty() {
-            let searched = files.layout.data;
-            return Err(files.damaged.into_iter().next().unwrap_or(FileError::NoData { searched }));
-        }
-        files.built_in =
-            Shelf::new(Archive::built_in(files.layout.built_in.0).map(Source::Archive).into_iter().collect());
-        Ok(files)
-    }
-
-    /// Lays an archive or a game's folder over all else, and gives the names of its files.
-    pub fn lay_over(&mut self, place: &Path) -> Result<Vec<GamePath>, FileError> {
-        let mut damaged = Vec::new();
-        self.front = match place.parent().filter(|_| place.is_file()) {
-            Some(folder) => {
-                let archive = Source::Archive(Archive::open(place.to_owned(), b"", false)?);
-                // A palette or a texture is often in the archive next to it.
-                vec![Shelf::new(vec![archive]), mixed_shelf(folder, &mut Vec::new())]
-            }
-            // So is one beside a folder of maps.
-            None => [place, home_of(&place.join("*")).as_path()].map(|folder| mixed_shelf(folder, &mut damaged)).into(),
-        };
-        damaged.into_iter().next().map_or_else(|| Ok(self.front[0].everything()), Err)
-    }
-
-    /// Lays the game folder that a loose file seems to be in over all else, and gives the file's name there.
-    pub fn lay_over_home_of(&mut self, file: &Path) -> Result<GamePath, FileError> {
-        let (root, file) = (home_of(file), std::path::absolute(file).unwrap_or(file.to_owned()));
-        self.front = vec![mixed_shelf(&root, &mut Vec::new())];
-        Ok(GamePath::parse(file.strip_prefix(root).unwrap_or(&file).as_os_str().as_encoded_bytes())?)
-    }
-
     /// The folders that this was made from.
     pub fn layout(&self) -> &Layout {
         &self.layout
@@ -154,6 +43,11 @@ impl Files {
     /// Why archives were left out.
     pub fn damaged(&self) -> &[FileError] {
         &self.damaged
+    }
+
+    /// Whether an archive has come, gone or been replaced since this was opened.
+    pub fn is_out_of_date(&self) -> bool {
+        self.inventory != Inventory::of(&self.layout)
     }
 
     /// The folders and archives that are searched, best first.
@@ -284,41 +178,4 @@ fn read(found: Found) -> Result<File, FileError> {
         (Ok(bytes), location) => Ok(File { bytes, location }),
         (Err(cause), location) => Err(FileError::Read { location, cause }),
     }
-}
-
-/// The folder that holds the `maps`, `models` or the like that a file is in; else its own.
-fn home_of(file: &Path) -> PathBuf {
-    const TOPS: [&str; 11] =
-        ["maps", "models", "progs", "players", "sprites", "scripts", "textures", "env", "gfx", "pics", "sound"];
-    let file = std::path::absolute(file).unwrap_or(file.to_owned());
-    let is_top =
-        |folder: &&Path| folder.file_name().is_some_and(|name| TOPS.iter().any(|top| name.eq_ignore_ascii_case(top)));
-    // Tops nest, as in `models/players`, so the outermost counts. A map lies in the nearest `maps`.
-    let mut tops = file.ancestors().skip(1).take(5).filter(is_top);
-    let maps = tops.clone().find(|top| top.file_name().is_some_and(|name| name.eq_ignore_ascii_case("maps")));
-    let is_map = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("map") || end.eq_ignore_ascii_case("bsp"));
-    let top = maps.filter(|_| is_map).or_else(|| tops.by_ref().last()).unwrap_or(&file);
-    top.parent().unwrap_or(top).to_owned()
-}
-
-/// A folder with its archives of both kinds.
-fn mixed_shelf(folder: &Path, damaged: &mut Vec<FileError>) -> Shelf {
-    Shelf::new(Source::of_folder(folder, "", false, &[".PK3", ".PAK"], damaged))
-}
-
-/// Nobody chose these, so they supply no config, and no module but to the server that asks for it or to their mod.
-fn downloads(layout: &Layout, game: Option<&GameDir>, terms: Option<&Terms>) -> impl Iterator<Item = Source> {
-    let open = |(_, path)| Archive::open(path, game.map_or(BASE_GAME, GameDir::as_str).as_bytes(), game.is_some());
-    let opened =
-        best_first(&layout.download_folder(game)).into_iter().filter(|(name, _)| name.ends_with(b".PK3")).map(open);
-    let mut archives: Vec<Archive> =
-        opened.filter_map(|opened| opened.map_err(|error| log::warn!("{error}")).ok()).collect();
-    let is_named = |archive: &Archive| terms.map(|terms| terms.names(archive.pak.checksum));
-    archives.sort_by_key(|archive| is_named(archive) != Some(true));
-    for archive in &mut archives {
-        let has_modules = is_named(archive).unwrap_or(game.is_some());
-        let is_hidden = |name: &&mut BString| name.ends_with(b".cfg") || !has_modules && name.starts_with(b"vm/");
-        archive.names.iter_mut().filter(is_hidden).for_each(|name| name.clear());
-    }
-    archives.into_iter().map(Source::Archive)
 }

@@ -92,6 +92,11 @@ impl Shelf {
         shelf
     }
 
+    /// One folder, with its archives of both kinds.
+    pub(crate) fn of_folder(folder: &Path, damaged: &mut Vec<FileError>) -> Self {
+        Self::new(Source::of_folder(folder, "", false, &[".PK3", ".PAK"], damaged))
+    }
+
     pub(crate) fn has_archives(&self) -> bool {
         !self.packed.is_empty()
     }
