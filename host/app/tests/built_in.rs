@@ -56,7 +56,9 @@ fn nobody_spawns_facing_a_near_wall() {
             Bsp::parse(&files.read(&GamePath::parse(format!("maps/{name}.bsp")).unwrap()).unwrap().bytes).unwrap();
         let (world, mut spawns) = (World::new(&map).unwrap(), info_blocks(&map.entities));
         spawns.retain(|entity| {
-            ["deathmatch", "player", "spawn"].iter().any(|end| entity.get("classname").ends_with_str(end))
+            ["deathmatch", "player", "redspawn", "bluespawn"]
+                .iter()
+                .any(|end| entity.get("classname").ends_with_str(end))
         });
         assert!(spawns.len() >= 8, "{name}");
         for spawn in spawns {
