@@ -12,6 +12,8 @@ use wasmtime::{Engine, Module};
 const KEPT_IN_MEMORY: usize = 6;
 const KEPT_ON_DISK: usize = 48;
 const EXTENSION: &str = "cwasm";
+/// That of a file which is being written. One that a kill has left is pruned in its turn, like any other.
+const UNFINISHED: &str = "part";
 
 pub(crate) type Digest = [u8; 32];
 
@@ -85,13 +87,13 @@ impl Store {
 fn store(folder: &Path, file: &Path, module: &Module) -> wasmtime::Result<()> {
     let code = module.serialize()?;
     std::fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+    let mut draft = tempfile::Builder::new().suffix(&format!(".{UNFINISHED}")).tempfile_in(folder)?;
     draft.write_all(&Sha256::digest(&code))?;
     draft.write_all(&code)?;
     draft.persist(file)?;
 
-    let ours =
-        folder.read_dir()?.flatten().filter(|entry| entry.path().extension().is_some_and(|end| end == EXTENSION));
+    let is_ours = |file: &Path| file.extension().is_some_and(|end| end == EXTENSION || end == UNFINISHED);
+    let ours = folder.read_dir()?.flatten().filter(|entry| is_ours(&entry.path()));
     let mut by_age: Vec<_> =
         ours.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
     by_age.sort();

@@ -115,6 +115,19 @@ fn what_is_no_module_is_refused() {
 }
 
 #[test]
+fn a_full_cache_loses_its_oldest_file_even_if_that_was_never_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    let [unfinished, foreign] = [".tmp123456.part", "notes.txt"].map(|name| folder.path().join(name));
+    for file in [&unfinished, &foreign] {
+        std::fs::File::create(file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    (0..47).for_each(|number| std::fs::write(folder.path().join(format!("{number}.cwasm")), "").unwrap());
+    assert!(load(&module("(i32.const 7)"), Some(folder.path())).is_ok());
+    assert!(!unfinished.exists() && foreign.exists());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 48 + 1);
+}
+
+#[test]
 fn the_cache_is_used_and_a_damaged_one_is_rebuilt() {
     let (folder, wasm) = (tempfile::tempdir().unwrap(), module("(i32.const 7)"));
     let run = || load(&wasm, Some(folder.path())).unwrap().call(0, &[]).unwrap();

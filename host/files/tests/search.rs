@@ -122,6 +122,33 @@ fn replacing_a_file_keeps_its_mode_and_spares_one_that_is_read_only() {
 }
 
 #[test]
+fn a_write_removes_the_drafts_that_a_kill_has_left_and_no_other_file() {
+    let root = TempDir::new().unwrap();
+    let (at, hour_ago) = (root.path(), std::time::SystemTime::now() - std::time::Duration::from_secs(3600));
+    let mut slow = temblor_files::Replacement::begin(&at.join("slow.dat")).unwrap();
+    std::io::Write::write_all(slow.file(), b"whole").unwrap();
+    slow.file().set_modified(hour_ago).unwrap();
+    let old = [".temblor-killed.cfg.part", "film.mkv.part", ".temblor-notes"];
+    old.iter().for_each(|name| std::fs::File::create(at.join(name)).unwrap().set_modified(hour_ago).unwrap());
+    let young = at.join(".temblor-young.cfg.part");
+    std::fs::write(&young, "").unwrap();
+
+    loose(at, "a.cfg", "new");
+    assert_eq!(old.map(|name| at.join(name).exists()), [false, true, true]);
+    assert!(young.exists());
+    slow.finish().unwrap();
+    assert_eq!(std::fs::read(at.join("slow.dat")).unwrap(), b"whole");
+}
+
+#[test]
+fn a_loose_file_over_the_limit_is_named_and_not_read() {
+    let root = tree();
+    std::fs::File::create(root.path().join("home/baseoa/huge.tga")).unwrap().set_len((256 << 20) + 1).unwrap();
+    let error = open(&root, "data", "").unwrap().read(&path("huge.tga")).err().unwrap().to_string();
+    assert!(error.ends_with("huge.tga: the file is larger than the limit of 256 MiB"), "{error}");
+}
+
+#[test]
 fn writes_go_to_the_mods_home_and_never_make_code() {
     let root = tree();
     let files = open(&root, "data", "arena").unwrap();

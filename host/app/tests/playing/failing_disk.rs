@@ -1,8 +1,9 @@
 //! A disk that fills, a kill in the middle of a write, and caches that cannot be trusted.
 
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
-use temblor_fixtures::{Run, write};
+use temblor_fixtures::{Program, Run, free_port, pk3, write};
 use tempfile::TempDir;
 
 use crate::common::Game;
@@ -40,6 +41,40 @@ fn a_config_a_screenshot_and_a_ban_list_outlive_a_full_disk_and_a_kill() {
         assert_eq!((status.code(), drafts()), (None, 1), "{name}: {log}");
         assert!(std::fs::read(&file).unwrap() == old, "{name}");
     }
+}
+
+#[test]
+fn a_download_that_a_full_disk_or_a_kill_cuts_off_leaves_no_half_pak() {
+    let [theirs, ours] = [(); 2].map(|()| TempDir::new().unwrap());
+    let (pak, older) = (pk3(&[("maps/mine.bsp", &temblor_fixtures::read("maps/oa_dm1.bsp"))]), pk3(&[("a", b"b")]));
+    let folder = ours.path().join("downloads/baseoa");
+    write(theirs.path().join("baseoa/mine.pk3"), &pak);
+    write(folder.join("mine.pk3"), &older);
+    // Testing the workspace builds it beside the game.
+    let program = Path::new(env!("CARGO_BIN_EXE_temblor")).with_file_name("temblor-server");
+    let settings = format!("+set bot_minplayers 0 +set sv_dlRate 0 +set net_httpPort {} +map mine", free_port());
+    let (_server, address) = Program::server(program, theirs.path(), &settings);
+    let join = |limits| play(limits, ours.path(), &format!("+connect {address}"));
+    let files = || folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let holds_only = |paks: &[&[u8]]| {
+        let mut contents: Vec<_> = files().map(|file| std::fs::read(file).unwrap()).collect();
+        contents.sort_by_key(Vec::len);
+        contents == paks
+    };
+    // This fills the caches, which would otherwise be the first to meet the limit.
+    play("true", ours.path(), "+wait");
+
+    let (status, log) = join(FULL_DISK);
+    for news in ["from http://", "from the server", "mine.pk3 could not be downloaded: File too large"] {
+        assert!(log.contains(news) && !status.success(), "{news}: {log}");
+    }
+    assert!(holds_only(&[&older]));
+
+    let (status, log) = join(KILLED_IN_MID_WRITE);
+    assert_eq!((status.code(), drafts_in(&folder), files().count()), (None, 1, 2), "{log}");
+    files().for_each(|file| std::fs::File::open(file).unwrap().set_modified(UNIX_EPOCH).unwrap());
+    let (status, log) = join("true");
+    assert!(status.success() && holds_only(&[&older, &pak]), "{log}");
 }
 
 #[test]
