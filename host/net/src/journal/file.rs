@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::{Entry, Start};
 
@@ -12,6 +13,8 @@ pub const MAGIC: &[u8; 8] = b"TEMBLORJ";
 pub const VERSION: u32 = 1;
 /// The largest entry is the content of a loose file, which has at most 256 MiB.
 const MAX_ENTRY_BYTES: u32 = 320 << 20;
+/// No run lasts a century, and sums of times that are far larger would overflow.
+const MAX_TIME: Duration = Duration::from_secs(100 * 365 * 86_400);
 
 /// Why a journal could not be written, read or repeated.
 #[derive(Debug, thiserror::Error)]
@@ -108,11 +111,19 @@ impl Reader {
         let Some(length) = self.number()? else { return Ok(None) };
         self.count += 1;
         if length > MAX_ENTRY_BYTES {
-            let cause = format!("entry {} is damaged: it claims more than {} MiB", self.count, MAX_ENTRY_BYTES >> 20);
-            return Err(blame(&self.path, cause));
+            return Err(self.damage(format!("it claims more than {} MiB", MAX_ENTRY_BYTES >> 20)));
         }
-        let entry = self.bytes(length)?.map(|bytes| postcard::from_bytes(&bytes)).transpose();
-        entry.map_err(|cause| blame(&self.path, format!("entry {} is damaged: {cause}", self.count)))
+        let Some(bytes) = self.bytes(length)? else { return Ok(None) };
+        match postcard::from_bytes::<Entry>(&bytes).map_err(|cause| self.damage(cause))? {
+            Entry::Frame(time) | Entry::Clock(time) if time > MAX_TIME => {
+                Err(self.damage("its time is more than a century after the start"))
+            }
+            entry => Ok(Some(entry)),
+        }
+    }
+
+    fn damage(&self, cause: impl std::fmt::Display) -> JournalError {
+        blame(&self.path, format!("entry {} is damaged: {cause}", self.count))
     }
 
     fn number(&mut self) -> Result<Option<u32>, JournalError> {
@@ -132,5 +143,40 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.entry().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Side;
+
+    /// What is read after the start of a journal that goes on as `write` has it.
+    fn next_entry(write: impl FnOnce(&mut Writer) -> Result<(), JournalError>) -> Result<Option<Entry>, String> {
+        let folder = tempfile::TempDir::new().unwrap();
+        let path = folder.path().join("run.journal");
+        let start =
+            Start { program: Side::Server, version: String::new(), seed: 0, date: String::new(), commands: Vec::new() };
+        let mut writer = Writer::create(&path).unwrap();
+        writer.write(&Entry::Start(start)).and_then(|()| write(&mut writer)).and_then(|()| writer.flush()).unwrap();
+        let (mut reader, _) = Reader::open(&path).unwrap();
+        reader.entry().map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn an_entry_that_claims_too_much_is_damaged_and_one_that_claims_less_is_cut_off() {
+        let claiming = |length: u32| next_entry(|writer| writer.put(&length.to_le_bytes()));
+        assert_eq!(claiming(320 << 20), Ok(None));
+        let error = claiming((320 << 20) + 1).unwrap_err();
+        assert!(error.ends_with("run.journal: entry 2 is damaged: it claims more than 320 MiB"), "{error}");
+    }
+
+    #[test]
+    fn a_time_that_no_run_reaches_is_damage() {
+        for entry in [Entry::Frame, Entry::Clock] {
+            let read = |time| next_entry(|writer| writer.write(&entry(time)));
+            assert_eq!(read(MAX_TIME), Ok(Some(entry(MAX_TIME))));
+            assert!(read(Duration::MAX).unwrap_err().contains("entry 2 is damaged: its time"));
+        }
     }
 }
