@@ -1,9 +1,60 @@
-//! The date, as modules are told it.
+//! The time that the owner has passed in, and the date that follows from it.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, FixedOffset, Timelike};
 use temblor_abi::{Bool, RealTime};
+
+use crate::Services;
+
+pub(crate) struct Clock {
+    pub(crate) calendar: Calendar,
+    now: Cell<Duration>,
+    game_time: Cell<Duration>,
+}
+
+impl Clock {
+    pub(crate) fn new(calendar: Calendar) -> Self {
+        Self { calendar, now: Cell::default(), game_time: Cell::default() }
+    }
+}
+
+impl Services {
+    /// How much faster the game's time runs than the clock.
+    pub fn timescale(&self) -> f32 {
+        Some(self.cvar(self.cvars.timescale).float()).filter(|scale| !scale.is_nan()).unwrap_or(1.0).clamp(0.01, 100.0)
+    }
+
+    /// Moves the time on between frames.
+    pub fn set_clock(&self, now: Duration) {
+        let elapsed = now.saturating_sub(self.clock.now.replace(now));
+        if !self.cvar(self.cvars.paused).is_on() {
+            let scale = self.timescale();
+            self.clock.game_time.update(|time| time + if scale == 1.0 { elapsed } else { elapsed.mul_f32(scale) });
+        }
+    }
+
+    /// The time since the program started, as of this frame.
+    pub fn now(&self) -> Duration {
+        self.clock.now.get()
+    }
+
+    /// The same as modules count it, which wraps after 24 days.
+    pub fn milliseconds(&self) -> i32 {
+        self.now().as_millis() as i32
+    }
+
+    /// A clock that stops while the match is paused, and follows `timescale`.
+    pub fn game_time(&self) -> Duration {
+        self.clock.game_time.get()
+    }
+
+    /// Unix seconds and the local time, as of this frame.
+    pub fn real_time(&self) -> (i64, RealTime) {
+        self.clock.calendar.after(self.now())
+    }
+}
 
 /// The local date and time at which the host's clock was 0. The default is the start of 1970, for runs that repeat.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +80,7 @@ impl Calendar {
     }
 
     /// Unix seconds and the local time, when the host's clock shows `elapsed`.
-    pub(crate) fn after(self, elapsed: Duration) -> (i64, RealTime) {
+    fn after(self, elapsed: Duration) -> (i64, RealTime) {
         let moment = self.0 + elapsed;
         let time = RealTime {
             second: moment.second().cast_signed(),

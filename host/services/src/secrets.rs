@@ -34,7 +34,8 @@ impl Services {
         let protected = console.cvars.iter().filter(|cvar| cvar.flags().contains(CvarFlags::PROTECTED));
         let names: Vec<Vec<u8>> = protected.map(|cvar| cvar.name().to_ascii_lowercase()).collect();
         let tells = |line: &[u8]| {
-            Some(line.to_ascii_lowercase()).is_some_and(|line| names.iter().any(|name| line.contains_str(name)))
+            let line = line.to_ascii_lowercase();
+            names.iter().any(|name| line.contains_str(name))
         };
         let kept = script.lines().map(|line| text!(if tells(line) { b"".as_slice() } else { line }, "\n"));
         Ok(if tells(&script) { kept.collect::<BString>().into() } else { content })

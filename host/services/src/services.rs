@@ -1,3 +1,5 @@
+//! What server and client share, and how it is put together.
+
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::io::Write;
 use std::path::PathBuf;
@@ -6,50 +8,20 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use temblor_abi::syscall::{EXTENSION_CVAR, Extension, Syscall};
-use temblor_abi::{CvarFlags, ModuleKind, RealTime};
-use temblor_console::{Command, Console, Cvar, CvarId, Origin, cvar_table};
+use temblor_abi::{CvarFlags, ModuleKind};
+use temblor_console::{Command, Console, Cvar, CvarId, Origin};
 use temblor_files::{Files, GameDir};
 use temblor_net::{Journal, Resolver};
 use temblor_protocol::Versions;
 use temblor_text::command::Args;
 use temblor_vm::{Limits, Sandbox};
 
+use crate::budget::Budget;
+use crate::clock::Clock;
 use crate::transcript::Transcript;
 use crate::visit::Visit;
 use crate::watch::Watch;
-use crate::{Calendar, Circumstances, CommandLine, Folders, LoadError, Map, NetworkCvars, StockModules};
-
-cvar_table! {
-    /// The cvars that both the server and the client heed.
-    pub struct CommonCvars {
-        /// The engine's name and version.
-        version: "version" = concat!("Temblor ", env!("CARGO_PKG_VERSION")), SERVER_INFO | ROM;
-        /// The mod's folder; empty for the base game.
-        game: "fs_game" = "", SYSTEM_INFO | INIT;
-        /// Where game data was looked for and how to get it, if none was found.
-        data_notice: "fs_notice" = "", ROM;
-        /// 1 prints details that help to find faults.
-        developer: "developer" = "0";
-        /// 1 in the dedicated server, and 2 in one that reports to masters.
-        dedicated: "dedicated" = "0", INIT;
-        /// 1 copies the console to qconsole.log in the home folder.
-        log_file: "logfile" = "0", PROTECTED;
-        /// Whether a mod's modules and assets are loaded again when their loose files change.
-        watch: "mod_watch" = "1";
-        /// The password for remote commands: a server with none takes none.
-        rcon_password: "rconPassword" = "", PROTECTED;
-        /// Whether cheats work: 1 after devmap, 0 after map.
-        cheats: "sv_cheats" = "0", SYSTEM_INFO | ROM;
-        /// How fast the game's time runs.
-        timescale: "timescale" = "1", SYSTEM_INFO | CHEAT;
-        /// Set by the menus and by the pause command, to pause a demo or a match that has one human.
-        pause_wanted: "cl_paused" = "0", ROM;
-        /// Whether the local match is paused.
-        paused: "sv_paused" = "0", ROM;
-        /// Whether a server runs in this process.
-        server_running: "sv_running" = "0", ROM;
-    }
-}
+use crate::{Circumstances, CommandLine, CommonCvars, Folders, LoadError, Map, NetworkCvars, StockModules};
 
 /// What [`Services`] are made from.
 pub struct Setup {
@@ -76,7 +48,7 @@ pub struct Services {
     /// Whatever could differ from run to run is asked for through this.
     pub journal: Journal,
     pub(crate) command_line: CommandLine,
-    pub(crate) calendar: Calendar,
+    pub(crate) clock: Clock,
     pub(crate) resolver: RefCell<Resolver>,
     pub(crate) transcript: Rc<RefCell<Transcript>>,
     pub(crate) log_generation: Cell<u32>,
@@ -89,14 +61,13 @@ pub struct Services {
     pub(crate) visit: RefCell<Option<Visit>>,
     pub(crate) watch: RefCell<Watch>,
     pub(crate) tap: RefCell<Option<crate::modules::Tap>>,
-    /// When the modules' allowance for writing will be whole again.
-    pub(crate) writing_paid_until: Cell<Duration>,
+    pub(crate) budget: Budget,
     pub(crate) has_told_of_botlib: Cell<bool>,
+    /// Whether a script or the list of bans is there and could not be read. It may have been meant to keep people out.
+    pub has_unread_settings: Cell<bool>,
     quitting: Cell<bool>,
     console: RefCell<Console>,
     files: RefCell<Arc<Files>>,
-    now: Cell<Duration>,
-    game_time: Cell<Duration>,
 }
 
 impl Services {
@@ -132,6 +103,7 @@ impl Services {
             seed,
             journal,
             command_line,
+            clock: Clock::new(calendar),
             resolver: RefCell::default(),
             transcript,
             log_generation: Cell::default(),
@@ -143,14 +115,12 @@ impl Services {
             visit: RefCell::default(),
             watch: RefCell::default(),
             tap: RefCell::default(),
-            writing_paid_until: Cell::default(),
+            budget: Budget::default(),
             has_told_of_botlib: Cell::default(),
+            has_unread_settings: Cell::default(),
             quitting: Cell::default(),
             console: RefCell::new(console),
             files: RefCell::new(files),
-            calendar,
-            now: Cell::default(),
-            game_time: Cell::default(),
         }))
     }
 
@@ -221,20 +191,6 @@ impl Services {
         Versions { legacy, checksummed }
     }
 
-    /// How much faster the game's time runs than the clock.
-    pub fn timescale(&self) -> f32 {
-        Some(self.cvar(self.cvars.timescale).float()).filter(|scale| !scale.is_nan()).unwrap_or(1.0).clamp(0.01, 100.0)
-    }
-
-    /// Moves the time on between frames.
-    pub fn set_clock(&self, now: Duration) {
-        let elapsed = now.saturating_sub(self.now.replace(now));
-        if !self.cvar(self.cvars.paused).is_on() {
-            let scale = self.timescale();
-            self.game_time.update(|time| time + if scale == 1.0 { elapsed } else { elapsed.mul_f32(scale) });
-        }
-    }
-
     /// Starts a frame at `now`, the time since the program started.
     pub fn advance(&self, now: Duration) {
         self.set_clock(now);
@@ -245,24 +201,18 @@ impl Services {
         console.end_frame();
         console.scrollback.set_time(self.milliseconds());
     }
+}
 
-    /// The time since the program started, as of this frame.
-    pub fn now(&self) -> Duration {
-        self.now.get()
-    }
-
-    /// The same as modules count it, which wraps after 24 days.
-    pub fn milliseconds(&self) -> i32 {
-        self.now().as_millis() as i32
-    }
-
-    /// A clock that stops while the match is paused, and follows `timescale`.
-    pub fn game_time(&self) -> Duration {
-        self.game_time.get()
-    }
-
-    /// Unix seconds and the local time, as of this frame.
-    pub fn real_time(&self) -> (i64, RealTime) {
-        self.calendar.after(self.now())
+#[cfg(test)]
+impl Services {
+    /// Those of a mod with no files, and its home folder.
+    pub(crate) fn of_empty_mod() -> (Rc<Self>, tempfile::TempDir) {
+        let home = tempfile::TempDir::new().unwrap();
+        temblor_files::replace_file(&home.path().join("mine/maps/none.bsp"), b"").unwrap();
+        let folders = Folders { no_data: true, home: Some(home.path().to_owned()), ..Folders::default() };
+        let (command_line, _) = CommandLine::split(["+set fs_game mine"]);
+        let circumstances = Circumstances { command_line, ..Circumstances::default() };
+        let setup = Setup { folders, circumstances, stock: StockModules::default(), cache: None, echo: |_| () };
+        (Self::new(setup).unwrap(), home)
     }
 }

@@ -25,8 +25,8 @@ impl Transcript {
             // A full disk cannot be reported without coming back here.
             drop(file.write_all(terminal::printable(text).as_bytes()));
         }
-        if let Some(answer) = self.answer.as_mut().filter(|answer| answer.len() < MAX_ANSWER) {
-            answer.extend_from_slice(text);
+        if let Some(answer) = &mut self.answer {
+            answer.extend(text.iter().take(MAX_ANSWER - answer.len()));
         }
     }
 }
@@ -61,5 +61,19 @@ impl Services {
             let open = || self.own_files().append(&GamePath::parse(LOG_FILE)?);
             *log = wanted.map(|generation| (open().inspect_err(|error| log::warn!("{error}")).ok(), generation));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_answer_to_a_remote_command_is_cut_within_one_print() {
+        let (services, _home) = Services::of_empty_mod();
+        let notes: String = (0..20).map(|number| format!("set note{number} {}\n", "x".repeat(8000))).collect();
+        services.begin_remote_command(Origin::User, format!("{notes}cvarlist note; echo more").as_bytes());
+        assert!(services.next_command().is_none());
+        assert_eq!(services.end_remote_command().len(), 64 << 10);
     }
 }

@@ -92,7 +92,12 @@ impl Services {
     pub fn changed_parts(&self) -> Vec<Part> {
         let is_wanted =
             self.cvar(self.cvars.watch).is_on() && !self.cvar(self.cvars.game).text().is_empty() && !self.is_visiting();
-        if is_wanted { self.journal.ask(|| self.watch.borrow_mut().poll(self)).parts().collect() } else { Vec::new() }
+        if !is_wanted {
+            // Events that nobody takes would pile up, one for each line of the game's log.
+            self.watch.replace(Watch::default());
+            return Vec::new();
+        }
+        self.journal.ask(|| self.watch.borrow_mut().poll(self)).parts().collect()
     }
 }
 
@@ -138,4 +143,20 @@ fn start<'a>(folders: impl Iterator<Item = &'a Path>) -> notify::Result<(Recomme
     let mut watcher = RecommendedWatcher::new(report, Config::default().with_event_kinds(EventKindMask::CORE))?;
     folders.filter(|folder| folder.is_dir()).try_for_each(|folder| watcher.watch(folder, RecursiveMode::Recursive))?;
     Ok((watcher, events))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_is_watched_while_nobody_asks() {
+        let (services, _home) = Services::of_empty_mod();
+        let is_watching = ["1", "0", "1"].map(|setting| {
+            services.set_cvar(services.cvars.watch, setting);
+            services.changed_parts();
+            services.watch.borrow().watcher.is_some()
+        });
+        assert_eq!(is_watching, [true, false, true]);
+    }
 }

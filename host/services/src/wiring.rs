@@ -181,6 +181,6 @@ impl Wiring {
             self.services.files().create_keeping_old(&path)?
         };
         self.services.print_line(format!("Capturing to {}", place.display()));
-        Ok(Some(Capture::new(file, self.services.calendar.epoch())?))
+        Ok(Some(Capture::new(file, self.services.clock.calendar.epoch())?))
     }
 }

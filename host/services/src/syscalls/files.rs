@@ -9,7 +9,6 @@ use temblor_text::{BString, ByteSlice, text};
 use temblor_vm::{Call, Fault, Guest};
 
 use crate::Services;
-use crate::budget::COST_OF_A_FILE;
 use crate::terminal::harmless;
 
 const MAX_OPEN: usize = 63;
@@ -42,7 +41,7 @@ impl OpenFiles {
                     let size = services.journal.ask(|| Some(services.files().locate(&path.ok()?)?.size));
                     return Ok(size.map_or(0, |size| size.clamp(1, i32::MAX as u64) as i32));
                 };
-                services.charge_for_writing(if mode == FileMode::Read { 0 } else { COST_OF_A_FILE })?;
+                path.iter().try_for_each(|path| services.charge_for_opening(path, mode))?;
                 let (handle, length) = path.ok().and_then(|path| self.open(path, mode, services)).unwrap_or((0, -1));
                 call.memory.write(to, &handle)?;
                 guest.note_loading();
