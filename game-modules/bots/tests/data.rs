@@ -43,32 +43,38 @@ fn skills_between_two_blocks_are_mixed_however_the_file_was_saved() {
 
 #[test]
 fn a_file_that_never_ends_or_ends_too_soon_is_an_error() {
-    let brackets = format!("skill {}", "(".repeat(10_000));
+    let brackets = format!("skill $evalint({}1{})", "(".repeat(10_000), ")".repeat(10_000));
     for (content, message) in [
-        ("#include \"mine.c\"", "botfiles/mine.c: it includes itself"),
-        ("#define A A A\nA", "botfiles/mine.c:2: its macros never end"),
-        ("#include \"gone.h\"", "botfiles/gone.h: there is no such file"),
+        ("#include \"mine.c\"", "botfiles/mine.c, line 1: files include each other too deeply"),
+        ("#define A A A\nA", "botfiles/mine.c, line 2: the script is too long, or a macro never ends"),
+        ("#include \"gone.h\"", "botfiles/mine.c, line 1: there is no file gone.h"),
         ("skill 1 { 41", "botfiles/mine.c: it ends where a number should be"),
         ("", "botfiles/mine.c: it ends where skill should be"),
-        (&brackets, "botfiles/mine.c:1: expected fewer brackets, not \"(\""),
+        (&brackets, "botfiles/mine.c, line 1: a sum is nested too deeply"),
+        ("skill 1 {\n41 HALF }", "botfiles/mine.c, line 2: expected a number, not \"HALF\""),
     ] {
         assert_eq!(with_file(content.as_bytes(), 1).unwrap_err().to_string(), message);
     }
+    let absent = Character::load("gone.c", 1, &Tables::default(), &from_game).unwrap_err();
+    assert_eq!(absent.to_string(), "botfiles/gone.c: there is no such file");
 }
 
 #[test]
 fn includes_macros_and_numbers_cannot_multiply_without_end() {
-    let twice = |name: &str| {
+    let fourfold = |name: &str| {
         let next = name.parse::<u8>().ok()? + 1;
-        Some(format!("#include \"{next}\"\n").repeat(if next < 40 { 2 } else { 0 }).into_bytes())
+        Some(format!("#include \"{next}\"\n").repeat(if next < 16 { 4 } else { 0 }).into_bytes())
     };
-    let error = Character::load("0", 1, &Tables::default(), &twice).unwrap_err().to_string();
-    assert!(error.ends_with("it is too long, or is included too often"), "{error}");
+    let error = Character::load("0", 1, &Tables::default(), &fourfold).unwrap_err().to_string();
+    assert!(error.ends_with("the script is too long, or a macro never ends"), "{error}");
 
     let unused = format!("#define F(x)\n#define G F({})\n{}", "1 ".repeat(9999), "G ".repeat(9999));
-    assert_eq!(with_file(unused.as_bytes(), 1).unwrap_err().to_string(), "botfiles/mine.c:3: its macros never end");
-    let extremes = b"skill 1 { 41 -1e38 * 9 } skill 5 { 41 1e38 * 9 }";
-    assert_eq!(with_file(extremes, 1).unwrap().aggression, 0.0);
+    let error = with_file(unused.as_bytes(), 1).unwrap_err().to_string();
+    assert_eq!(error, "botfiles/mine.c, line 3: the script is too long, or a macro never ends");
+    let huge = "9".repeat(400);
+    let extremes = format!("skill 1 {{ 41 -{huge} 42 $evalfloat({huge} - {huge}) }} skill 5 {{ 41 {huge} }}");
+    let character = with_file(extremes.as_bytes(), 1).unwrap();
+    assert_eq!([character.aggression, character.caution], [0.0; 2]);
 }
 
 #[test]

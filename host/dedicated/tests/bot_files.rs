@@ -49,7 +49,7 @@ fn a_bad_character_is_named_and_the_bot_plays_on() {
     write(home.path().join("baseoa/botfiles/bots/sarge_w.c"), "// mine\nweight \"Railgun\" { retrun 5; }");
     let warnings = simulate(&home, "").stderr;
     assert!(
-        warnings.contains("botfiles/bots/sarge_w.c:2: expected return, not \"retrun\", so Sarge has"),
+        warnings.contains("botfiles/bots/sarge_w.c, line 2: expected return, not \"retrun\", so Sarge has"),
         "{warnings}"
     );
 }

@@ -10,7 +10,6 @@ pub mod material;
 pub mod md3;
 pub mod model;
 pub mod patch;
-pub mod script;
 pub mod skin;
 pub mod sound;
 

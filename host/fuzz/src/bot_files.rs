@@ -1,4 +1,4 @@
-//! The characters and weights of `botfiles/`, with their preprocessor.
+//! The characters and weights of `botfiles/`.
 
 use temblor_bots::Character;
 use temblor_rules::Tables;
@@ -6,7 +6,7 @@ use temblor_rules::Tables;
 use crate::inputs::{file_of, joined};
 
 const CHARACTER: &str = r#"#include "2"
-skill 1 { AGGRESSION HALF(0.5) 3 "1" 40 "1" 7 -(1 + 2) * 3 } /* and */
+skill 1 { AGGRESSION HALF(0.5) 3 "1" 40 "1" 7 $evalfloat(-(1 + 2) * 3) } /* and */
 skill 5 { AGGRESSION 0.75 37 $evalint(7 / 2 >= 3 || !1) }
 "#;
 const WEIGHTS: &str = r#"weight "Shotgun" { switch (1) { case 1: return 0; case 200: { return balance(9, 1, 20); } default: return 5; } }

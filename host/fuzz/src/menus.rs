@@ -1,6 +1,6 @@
 //! Scripts with C's preprocessor, such as Team Arena's menus.
 
-use temblor_formats::script::{Macros, Script};
+use temblor_text::script::{Macros, Script};
 
 use crate::inputs::{file_of, joined};
 

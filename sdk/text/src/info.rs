@@ -11,6 +11,15 @@ pub struct Info(BString);
 #[error("{0:?} cannot go in an info string, which has no room for \\, ; or \"")]
 pub struct BadInfoText(pub BString);
 
+/// Which pairs an info string does without when it has no room for all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeaveOut {
+    /// Those that the pairs before them leave no room for.
+    Last,
+    /// The longest, so that as many as can be stay.
+    Longest,
+}
+
 impl Info {
     /// Wraps received text. The leading backslash may be absent.
     pub fn new(text: impl Into<BString>) -> Self {
@@ -45,6 +54,33 @@ impl Info {
         Ok(())
     }
 
+    /// Adds pairs in their order, and stays shorter than `limit`. Gives the keys of those that it has no room for or
+    /// cannot carry.
+    pub fn fill<T: AsRef<[u8]>>(&mut self, pairs: &[(T, T)], limit: usize, leave_out: LeaveOut) -> Vec<BString> {
+        let pair = |place: usize| (pairs[place].0.as_ref(), pairs[place].1.as_ref());
+        let length = |place: usize| pair(place).0.len() + pair(place).1.len() + 2;
+        let mut kept: Vec<usize> = (0..pairs.len()).collect();
+        if leave_out == LeaveOut::Longest {
+            kept.sort_by_key(|&place| length(place));
+        }
+        let (mut total, mut left_out) = (self.0.len(), Vec::new());
+        kept.retain(|&place| {
+            let (key, value) = pair(place);
+            let fits = total + length(place) < limit && Self::check(key).and(Self::check(value)).is_ok();
+            if fits {
+                total += length(place);
+            } else {
+                left_out.push(BString::from(key));
+            }
+            fits
+        });
+        kept.sort_unstable();
+        for (key, value) in kept.into_iter().map(pair) {
+            self.0.extend([b"\\", key, b"\\", value].concat());
+        }
+        left_out
+    }
+
     /// Removes every pair with this key.
     pub fn remove(&mut self, key: impl AsRef<[u8]>) {
         let kept = self.pairs().filter(|(name, _)| !name.eq_ignore_ascii_case(key.as_ref()));
@@ -73,6 +109,18 @@ mod tests {
         assert_eq!(info.get("N"), "Ann");
         assert_eq!(info.get("g_redteam"), "");
         assert_eq!(info.get("odd"), "");
+    }
+
+    #[test]
+    fn filling_keeps_the_order_and_names_what_it_leaves_out() {
+        let pairs = [("a", "123456"), ("b", "x;"), ("c", "1234"), ("d", "1")];
+        for (leave_out, kept, lost) in
+            [(LeaveOut::Last, r"\k\v\a\123456\d\1", ["b", "c"]), (LeaveOut::Longest, r"\k\v\c\1234\d\1", ["b", "a"])]
+        {
+            let mut info = Info::new(r"\k\v");
+            assert_eq!(info.fill(&pairs, 20, leave_out), lost);
+            assert_eq!(info.as_bstr(), kept);
+        }
     }
 
     #[test]

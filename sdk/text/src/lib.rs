@@ -6,6 +6,7 @@
 pub mod color;
 pub mod command;
 pub mod number;
+pub mod script;
 
 mod blocks;
 mod build;
@@ -17,5 +18,5 @@ pub use blocks::info_blocks;
 pub use bstr::{BStr, BString, ByteSlice, ByteVec};
 pub use build::Piece;
 pub use encoding::{plain_text, until_nul, write_terminated};
-pub use info::{BadInfoText, Info};
+pub use info::{BadInfoText, Info, LeaveOut};
 pub use tokens::Tokens;

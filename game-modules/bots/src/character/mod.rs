@@ -3,14 +3,14 @@
 //! It comes from a character's files in `botfiles/`, where there are any. Their weights were tuned for another mind and
 //! span four orders of magnitude, so only how a character rates a thing against others of its kind is taken from them.
 
-mod script;
+mod reader;
 
 use std::collections::BTreeMap;
 
 use temblor_rules::{ItemId, ItemKind, Random, Tables, WeaponId};
 
-pub use script::ScriptError;
-use script::{Read, Script};
+pub use reader::ScriptError;
+use reader::{Read, Reader};
 
 /// The file that fills in what a character leaves out.
 const DEFAULTS: &str = "bots/default_c.c";
@@ -145,13 +145,13 @@ fn tastes<K>(weights: impl Iterator<Item = (K, f32)>) -> impl Iterator<Item = (K
 
 /// A skill that the file has no block for mixes the amounts of its two neighbours.
 fn read_traits(file: &str, skill: i32, read: Read) -> Result<BTreeMap<i32, Trait>, ScriptError> {
-    let (mut script, mut blocks) = (Script::load(file, read)?, BTreeMap::<i32, BTreeMap<i32, Trait>>::new());
+    let (mut script, mut blocks) = (Reader::open(file, read)?, BTreeMap::<i32, BTreeMap<i32, Trait>>::new());
     while !script.is_finished() || blocks.is_empty() {
         script.expect("skill")?;
         let block = blocks.entry(script.number()?.clamp(0.0, 100.0) as i32).or_default();
         script.expect("{")?;
         while !script.take("}") {
-            let index = script.index()?;
+            let index = script.number()? as i32;
             block.insert(
                 index,
                 script.string().map_or_else(|| script.number().map(Trait::Amount), |file| Ok(Trait::File(file)))?,
@@ -170,7 +170,7 @@ fn read_traits(file: &str, skill: i32, read: Read) -> Result<BTreeMap<i32, Trait
 
 /// Each named weight, for a bot that has `stock` of everything.
 fn read_weights(file: &str, stock: f32, read: Read) -> Result<BTreeMap<String, f32>, ScriptError> {
-    let (mut script, mut weights) = (Script::load(file, read)?, BTreeMap::new());
+    let (mut script, mut weights) = (Reader::open(file, read)?, BTreeMap::new());
     while !script.is_finished() {
         script.expect("weight")?;
         let name = script.string().ok_or_else(|| script.lacks("a name"))?;
@@ -180,7 +180,7 @@ fn read_weights(file: &str, stock: f32, read: Read) -> Result<BTreeMap<String, f
 }
 
 /// A `return`, or a `switch` whose cases are rising thresholds.
-fn weigh(script: &mut Script, stock: f32, depth: usize) -> Result<f32, ScriptError> {
+fn weigh(script: &mut Reader, stock: f32, depth: usize) -> Result<f32, ScriptError> {
     if depth < 32 && script.take("{") {
         let weight = weigh(script, stock, depth + 1)?;
         return script.expect("}").map(|()| weight);
@@ -193,7 +193,8 @@ fn weigh(script: &mut Script, stock: f32, depth: usize) -> Result<f32, ScriptErr
         }
         return script.expect(";").map(|()| weight);
     }
-    script.number().and_then(|_| script.expect("{"))?;
+    script.expect("(").and_then(|()| script.number())?;
+    script.expect(")").and_then(|()| script.expect("{"))?;
     let (mut below, mut result, mut default) = (None, None, 0.0);
     while !script.take("}") {
         let threshold =

@@ -1,4 +1,4 @@
-//! Scripts with C's words, comments and preprocessor, such as Team Arena's menus.
+//! Scripts with C's words, comments and preprocessor, such as Team Arena's menus and the files of bots.
 
 mod arithmetic;
 mod macros;
@@ -7,14 +7,13 @@ mod words;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use temblor_text::{BString, ByteSlice, plain_text, text};
-
 pub use self::macros::Macros;
 pub use self::words::{Kind, Token};
+use crate::{BString, ByteSlice, plain_text, text};
 
 const MAX_INCLUDE_DEPTH: usize = 16;
-/// Counts each token that is read or made. All of Team Arena's menus together have about 50,000.
-const MAX_WORK: usize = 1 << 20;
+/// Counts each token that is read or made. So many must fit in a module's memory, beside its match.
+const MAX_WORK: usize = 500_000;
 const ENDLESS: &str = "the script is too long, or a macro never ends";
 
 /// A script's tokens, after the preprocessor, as far as its first fault.
@@ -209,5 +208,15 @@ mod tests {
         ] {
             assert_eq!(read(text), fault);
         }
+    }
+
+    #[test]
+    fn a_macro_has_at_most_128_parameters() {
+        let last_of = |count: usize| {
+            let list = |letter| Vec::from_iter((1..=count).map(|number| format!("{letter}{number}"))).join(", ");
+            read(&format!("#define LAST({}) p{count}\nLAST({})", list('p'), list('a')))
+        };
+        assert_eq!(last_of(128), "a128");
+        assert_eq!(last_of(129), "main, line 1: a macro has over 128 parameters");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use temblor_text::{BString, ByteSlice};
+use crate::{BString, ByteSlice};
 
 /// The ABI has room for no longer a token.
 pub(super) const MAX_LENGTH: usize = 1023;
@@ -37,11 +37,13 @@ pub enum Kind {
 }
 
 impl Token {
-    pub(super) fn is(&self, word: &str) -> bool {
+    /// Whether it is this name, number or punctuation. A string never is.
+    pub fn is(&self, word: &str) -> bool {
         self.kind != Kind::String && self.text == word
     }
 
-    pub(super) fn blame(&self, fault: &str) -> String {
+    /// A fault's text, after this token's file and line.
+    pub fn blame(&self, fault: &str) -> String {
         format!("{}, line {}: {fault}", self.file, self.line)
     }
 
@@ -116,7 +118,7 @@ fn number(text: &[u8]) -> (Kind, usize) {
     let digits = || text[start..].iter().map_while(|&byte| char::from(byte).to_digit(radix));
     let (value, end) = match is_whole {
         true => (digits().fold(0.0, |sum, digit| sum * f64::from(radix) + f64::from(digit)), start + digits().count()),
-        false => (temblor_text::number::float(&text[..decimal]).into(), decimal),
+        false => (crate::number::float(&text[..decimal]).into(), decimal),
     };
     let suffix = text[end..].iter().take(2).take_while(|byte| b"lLuU".contains(byte)).count();
     (Kind::Number { value, radix, is_whole }, end + suffix)

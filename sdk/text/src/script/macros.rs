@@ -1,18 +1,17 @@
 //! What `#define` makes.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
-use temblor_text::{BString, text};
-
 use super::words::{self, Kind, MAX_LENGTH, Token};
+use crate::{BString, text};
 
 const MAX_GLOBAL: usize = 1024;
 const MAX_PARAMETERS: usize = 128;
 
 /// Macros by their names.
 #[derive(Clone, Default)]
-pub struct Macros(HashMap<BString, Rc<Macro>>);
+pub struct Macros(BTreeMap<BString, Rc<Macro>>);
 
 struct Macro {
     /// None for one that takes no brackets.
