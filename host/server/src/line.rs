@@ -46,6 +46,7 @@ impl Pace {
 pub(crate) struct Line {
     pub(crate) pace: Pace,
     waiting: VecDeque<Vec<u8>>,
+    backlog: usize,
     free_at: Duration,
     frames_idle: u32,
     was_held_back: bool,
@@ -60,12 +61,13 @@ pub(crate) enum Turn {
 
 impl Line {
     pub(crate) fn push(&mut self, datagram: Vec<u8>) {
+        self.backlog += datagram.len();
         self.waiting.push_back(datagram);
     }
 
     /// The bytes that wait.
     pub(crate) fn backlog(&self) -> usize {
-        self.waiting.iter().map(Vec::len).sum()
+        self.backlog
     }
 
     /// When the next datagram that waits may go.
@@ -90,6 +92,7 @@ impl Line {
     /// Sends what the line has room for by now.
     pub(crate) fn flush(&mut self, peer: Address, now: Duration, outbox: &mut Vec<Datagram>) {
         while let Some(bytes) = self.waiting.pop_front_if(|_| self.pace.rate.is_none() || self.free_at <= now) {
+            self.backlog -= bytes.len();
             let seconds = Duration::from_secs((bytes.len() + peer.overhead()) as u64);
             self.free_at = now + self.pace.rate.map_or(Duration::ZERO, |rate| seconds / rate);
             outbox.push(Datagram { peer, bytes });

@@ -56,7 +56,7 @@ impl Paks {
         }
         let witnesses = purity::witnesses(&files).map(|pak| pak.filter(|_| is_pure).map(|pak| &pak.path));
         let essential = needed.iter().map(|file| &file.on_disk).chain(witnesses.into_iter().flatten());
-        let needs = Needs::new(&files, map, essential.collect());
+        let needs = Needs { files: &files, map, essential: essential.collect() };
         let mut usable: Vec<&Pak> = files.paks().collect();
         if is_pure {
             needs.trim(&mut usable, "sv_paks", MAX_LISTED, |_| 1);
@@ -89,51 +89,47 @@ impl Paks {
 
 /// What decides which paks stay in a list that cannot hold them all.
 struct Needs<'a> {
+    files: &'a Files,
+    map: &'a Map,
     /// The map's and the modules'.
     essential: HashSet<&'a PathBuf>,
-    with_its_textures: HashSet<&'a PathBuf>,
-    with_maps: HashSet<&'a PathBuf>,
 }
 
-impl<'a> Needs<'a> {
-    fn new(files: &'a Files, map: &Map, essential: HashSet<&'a PathBuf>) -> Self {
-        let holder = |path: GamePath| files.pak_with(&path).map(|pak| &pak.path);
-        let textures = map.bsp.shaders.iter().filter_map(|shader| GamePath::parse(&shader.name).ok());
+impl Needs<'_> {
+    /// The most needed first. It looks up each of the map's textures, and each map that there is.
+    fn ranked<'p>(&self, mut paks: Vec<&'p Pak>) -> Vec<&'p Pak> {
+        let holder = |path: GamePath| self.files.pak_with(&path).map(|pak| &pak.path);
+        let textures = self.map.bsp.shaders.iter().filter_map(|shader| GamePath::parse(&shader.name).ok());
         let pictures = textures.flat_map(|texture| texture.candidates(&["tga", "jpg", "png"]));
-        let maps = files.list("maps", ".bsp").into_iter().filter_map(|name| Map::path(&name).ok());
-        Self {
-            essential,
-            with_its_textures: pictures.filter_map(holder).collect(),
-            with_maps: maps.filter_map(holder).collect(),
-        }
-    }
-
-    /// The least is kept first.
-    fn rank(&self, pak: &Pak) -> [bool; 5] {
-        let own_name = pak.name.rsplit_str("/").next().unwrap_or_default().to_ascii_lowercase();
-        let is_the_games =
-            matches!(own_name.strip_prefix(b"pak"), Some([b'0'..=b'9'] | [b'0'..=b'9', b'-' | b'_', ..]));
-        [
-            !self.essential.contains(&pak.path),
-            !is_the_games,
-            !self.with_its_textures.contains(&pak.path),
-            self.with_maps.contains(&pak.path),
-            !pak.in_mod,
-        ]
+        let with_its_textures: HashSet<&PathBuf> = pictures.filter_map(holder).collect();
+        let maps = self.files.list("maps", ".bsp").into_iter().filter_map(|name| Map::path(&name).ok());
+        let with_maps: HashSet<&PathBuf> = maps.filter_map(holder).collect();
+        paks.sort_by_cached_key(|pak| {
+            let own_name = pak.name.rsplit_str("/").next().unwrap_or_default().to_ascii_lowercase();
+            let is_the_games =
+                matches!(own_name.strip_prefix(b"pak"), Some([b'0'..=b'9'] | [b'0'..=b'9', b'-' | b'_', ..]));
+            [
+                !self.essential.contains(&pak.path),
+                !is_the_games,
+                !with_its_textures.contains(&pak.path),
+                with_maps.contains(&pak.path),
+                !pak.in_mod,
+            ]
+        });
+        paks
     }
 
     /// Takes the least needed out of `paks` until the rest costs no more than `room`, and says which those were.
     fn trim(&self, paks: &mut Vec<&Pak>, list: &str, room: usize, cost: impl Fn(&Pak) -> usize) {
-        let (mut ranked, mut spent) = (paks.clone(), 0);
-        ranked.sort_by_cached_key(|pak| self.rank(pak));
+        if paks.iter().copied().map(&cost).sum::<usize>() <= room {
+            return;
+        }
+        let (ranked, mut spent) = (self.ranked(paks.clone()), 0);
         let fits = |pak: &&&Pak| {
             spent += cost(pak);
             spent <= room
         };
         let (kept, left_out) = ranked.split_at(ranked.iter().take_while(fits).count());
-        if left_out.is_empty() {
-            return;
-        }
         let named: Vec<String> = left_out.iter().take(MOST_NAMED).map(|pak| format!("{}.pk3", pak.name)).collect();
         let others = Some(left_out.len() - named.len()).filter(|&count| count > 0);
         log::warn!(
