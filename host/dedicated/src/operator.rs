@@ -31,14 +31,23 @@ pub(crate) fn listen(alarm: &Alarm) -> io::Result<Receiver<Event>> {
 
 fn read_console(tell: impl Fn(Event)) {
     loop {
-        let mut line = Vec::new();
-        match io::stdin().lock().take(MAX_LINE).read_until(b'\n', &mut line) {
-            Ok(1..) => tell(Event::Line(line)),
+        let line = read_line(&mut io::stdin().lock());
+        match line {
+            Ok(line) if !line.is_empty() => tell(Event::Line(line)),
             // A job in the background may not read its terminal until it is brought back.
             Err(_) if io::stdin().is_terminal() => std::thread::sleep(Duration::from_secs(1)),
-            Ok(0) | Err(_) => return tell(Event::ConsoleClosed),
+            Ok(_) | Err(_) => return tell(Event::ConsoleClosed),
         }
     }
+}
+
+/// What is cut off is skipped, or it would run as a command of its own.
+fn read_line(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let mut line = Vec::new();
+    if input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? as u64 == MAX_LINE && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok(line)
 }
 
 #[cfg(unix)]

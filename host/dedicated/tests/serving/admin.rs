@@ -116,3 +116,14 @@ fn the_example_config_runs_and_a_taken_port_is_named() {
     Run::new(PROGRAM, home.path(), &format!("+set net_port {port} +map oa_dm1"))
         .assert_fails_with(&[&port, "net_port"]);
 }
+
+#[test]
+fn what_is_cut_off_a_long_line_of_input_does_not_run() {
+    let mut served = Served::new("");
+    for (length, end) in [(65_536, "echo cut off"), (65_535, "")] {
+        served.server.say(&format!("//{}{end}", "x".repeat(length - 2)));
+        served.server.say("echo the next line");
+        served.server.expect("the next line");
+    }
+    assert_eq!(served.server.count("cut off"), 0);
+}
