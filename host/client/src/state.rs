@@ -49,8 +49,8 @@ pub(crate) struct State {
     pub(crate) loads_quietly: bool,
     /// Until when a demo's time is shown.
     pub(crate) demo_line_until: Duration,
-    /// The names and values of the cvars that a server has overridden.
-    pub(crate) own_settings: Vec<(BString, BString)>,
+    /// The names and values of the cvars that a server has overridden. One that it made goes back to its default.
+    pub(crate) own_settings: Vec<(BString, Option<BString>)>,
 }
 
 pub(crate) enum Link {
@@ -131,10 +131,11 @@ impl State {
         let cvars = &mut self.services.console().cvars;
         // The game's folder has been taken up with the files.
         for (name, value) in info.pairs().filter(|(name, _)| !name.eq_ignore_ascii_case(b"fs_game")) {
-            let own = cvars.get(name).map(|cvar| BString::from(cvar.text())).filter(|own| own != value);
+            let own = cvars.get(name).map(|cvar| BString::from(cvar.text()));
             match cvars.set_from_server(name, value) {
                 Ok(()) if self.own_settings.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) => {}
-                Ok(()) => self.own_settings.extend(own.map(|own| (name.into(), own))),
+                Ok(()) if own.as_ref().is_some_and(|own| own == value) => {}
+                Ok(()) => self.own_settings.push((name.into(), own)),
                 Err(error) => log::debug!("{error}"),
             }
         }
@@ -146,7 +147,7 @@ impl State {
     /// Gives back the cvars that a server has overridden, or the next local match would be played by its rules.
     pub(crate) fn forget_system_info(&mut self) {
         for (name, value) in self.own_settings.drain(..) {
-            drop(self.services.console().cvars.set_now(Origin::User, &name, Some(&value)));
+            drop(self.services.console().cvars.set_now(Origin::User, &name, value.as_deref().map(Vec::as_slice)));
         }
     }
 }

@@ -14,13 +14,14 @@ fn each_protocol_plays_and_the_servers_settings_end_with_the_visit() {
         "+set com_legacyprotocol 0",
         "+set com_legacyprotocol 68 +set com_protocol 68",
     ] {
-        let mut host = Host::new("+set sv_fps 40 +map oa_dm1");
+        let mut host = Host::new("+set sv_fps 40 +set pmove_fixed 1 +map oa_dm1");
         let mut game = Game::joining(host.address, numbers);
         game.run("say hello");
         host.server.expect("hello");
-        assert_eq!(game.cvar("sv_fps"), "40");
+        // The second is the server's before cgame has registered it.
+        assert_eq!([game.cvar("sv_fps"), game.cvar("pmove_fixed")], ["40", "1"]);
         game.run("disconnect");
-        assert_eq!(game.cvar("sv_fps"), "20");
+        assert_eq!([game.cvar("sv_fps"), game.cvar("pmove_fixed")], ["20", "0"]);
         game.run("reconnect");
         game.assert_plays();
     }
