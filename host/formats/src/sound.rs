@@ -182,4 +182,15 @@ mod tests {
         assert_eq!(message(wav(1, 1, 16, &[])[..36].to_vec()), "the WAV file has no whole \"fmt \" chunk");
         assert!(message(b"OggS and no more".to_vec()).contains("damaged"));
     }
+
+    #[test]
+    fn an_effect_is_bounded_in_its_length_and_its_rate() {
+        assert!(matches!(Sound::decode(wav(1, 1, 8, &vec![0; (1 << 24) + 1])), Err(SoundError::TooLong)));
+        let plays_at = |rate: u32| {
+            let mut file = wav(1, 1, 8, &[0]);
+            file[34..38].copy_from_slice(&rate.to_le_bytes());
+            Sound::decode(file).is_ok()
+        };
+        assert_eq!([999, 1000, 384_000, 384_001].map(plays_at), [false, true, true, false]);
+    }
 }

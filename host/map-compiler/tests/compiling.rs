@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3};
 use temblor_abi::{Bounds, Contents};
 use temblor_fixtures::cuboid;
+use temblor_formats::Neighbours;
 use temblor_formats::bsp::{Bsp, Lighting, Shape as Kind};
 use temblor_formats::material::Library;
 use temblor_map_compiler::{Compiled, Failure, Quality, Setup, compile};
@@ -13,6 +14,7 @@ const SCRIPTS: &str = "textures/water {\nsurfaceparm water\nsurfaceparm trans\n{
 textures/mist {\nsurfaceparm fog\nsurfaceparm trans\nfogparms ( 1 1 1 ) 100\n}
 textures/origin {\nsurfaceparm origin\nsurfaceparm nodraw\n}
 textures/portal {\nsurfaceparm areaportal\nsurfaceparm nodraw\nsurfaceparm trans\n}
+textures/hint {\nsurfaceparm hint\nsurfaceparm nodraw\nsurfaceparm nonsolid\nsurfaceparm trans\n}
 textures/wall {\n{\nmap $lightmap\n}\n}";
 const STANDARD: &str = "wall 0 0 0 1 1 0 0 0";
 
@@ -31,9 +33,13 @@ fn room(walls: usize, inside: &str, entities: &str) -> String {
 }
 
 fn build(text: impl AsRef<[u8]>) -> Result<Compiled, Failure> {
+    build_with(text, &|_| None)
+}
+
+fn build_with(text: impl AsRef<[u8]>, files: Neighbours) -> Result<Compiled, Failure> {
     let mut scripts = Library::default();
     assert_eq!(scripts.add_file(String::new(), SCRIPTS.as_bytes()), []);
-    compile(text.as_ref(), Setup { scripts: &scripts, files: &|_| None, quality: Quality::Full, progress: &|_, _| {} })
+    compile(text.as_ref(), Setup { scripts: &scripts, files, quality: Quality::Full, progress: &|_, _| {} })
 }
 
 /// Most of these rooms have no lamp.
@@ -199,7 +205,15 @@ fn case_tabs_line_ends_and_latin_1_change_nothing() {
 #[test]
 fn what_would_take_too_long_or_is_no_text_is_refused() {
     let vast = cuboid([-60_000; 3], [60_000; 3], "wall 0 0 0 1 1 134217728 0 0");
+    let block = cuboid([0; 3], [8; 3], STANDARD);
+    let faces = block.replace(['{', '}'], "").repeat(43);
+    let shelf = |step| cuboid([-500, -500, 5 * step], [500, 500, 5 * step + 2], "wall 0 0 0 1 1 134217728 0 0");
+    let shelves: String = (10..50).map(shelf).collect();
     for (text, problem) in [
+        (room(6, &"{\n}\n".repeat(1 << 16), ""), "a map may have only 16384 entities, and 65536 brushes"),
+        (room(6, "", &format!("{{\n{block}}}\n").repeat(256)), "a map may have only 255 entities with brushes"),
+        (room(6, &format!("{{{faces}}}\n"), ""), "this brush has over 256 faces"),
+        (room(6, &(shelves + "_lightmapscale 0.1\n"), ""), "the lightmaps would have over 16 million texels"),
         (room(6, "", &"{\n}\n".repeat(1 << 14)), "a map may have only 16384 entities"),
         (room(6, &"a b\n".repeat(256), ""), "this entity has over 256 keys"),
         (room(6, &(vast + "_lightmapscale 0.1\n"), ""), "the faces would be cut into over a million pieces"),
@@ -208,6 +222,48 @@ fn what_would_take_too_long_or_is_no_text_is_refused() {
         let fault = build(text).err().unwrap().fault;
         assert!(fault.problem.starts_with(problem), "{fault}");
     }
+}
+
+#[test]
+fn space_may_be_cut_into_only_so_many_pieces() {
+    // Slabs across each axis of the room, which all cross each other.
+    let lattice = |count: i32, paint: &str| {
+        let slab = |number: i32| {
+            let (mut min, mut max, axis) = ([-512, -512, 0], [512, 512, 256], number as usize % 3);
+            min[axis] = 50 + 6 * (number / 3);
+            max[axis] = min[axis] + 3;
+            cuboid(min, max, paint)
+        };
+        (0..3 * count).map(slab).collect::<String>()
+    };
+    // 67³ cells, in a room whose leak would be found next; and 25³ clusters, with 45,000 portals.
+    for text in [room(5, &lattice(33, STANDARD), ""), room(6, &lattice(12, "hint 0 0 0 1 1"), "")] {
+        let fault = build(text).err().unwrap().fault;
+        assert!(fault.problem.starts_with("the structural brushes cut space into too many pieces"), "{fault}");
+    }
+}
+
+#[test]
+fn what_lies_too_far_out_or_has_too_many_corners_is_left_out() {
+    let far = build(room(6, &cuboid([0, 0, 65_530], [8, 8, 65_540], STANDARD), "")).unwrap();
+    assert_eq!(
+        complaints(&far),
+        ["line 51: this brush is open on one side, or lies beyond 65536 units, so it is left out"]
+    );
+
+    // One surface with 3 million corners. Its frame, its vertex and its triangles are all zeros.
+    let words = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    let header = [b"IDP3".to_vec(), words(&[15]), vec![0; 68], words(&[1, 0, 1, 0, 216, 216, 108, 0])];
+    let surface = [vec![0; 72], words(&[1, 0, 1, 1 << 20, 108, 108, 108, 108, 0]), vec![0; 12 << 20]];
+    let model = [header.concat(), surface.concat()].concat();
+    // The leak ends the work before the two that fit are lit.
+    let text = room(5, "", &"{\n\"classname\" \"misc_model\"\n\"model\" \"big.md3\"\n}\n".repeat(3));
+    let failure = build_with(text, &|name| (name == b"big.md3").then(|| model.clone())).err().unwrap();
+    let left_out = failure.warnings.iter().map(ToString::to_string).filter(|warning| warning.contains("left out"));
+    assert_eq!(
+        Vec::from_iter(left_out),
+        ["line 56: the map's models have over 8388608 corners, so this misc_model is left out"]
+    );
 }
 
 #[test]

@@ -68,6 +68,17 @@ fn a_cut_demo_is_read_up_to_the_cut_and_a_foreign_file_is_refused() {
     assert!(Digest::of(b"a text file", 71).unwrap_err().to_string().contains("not a valid record length"));
 }
 
+#[test]
+fn a_message_has_at_most_32_user_commands() {
+    let none = Commands::default();
+    let read = |count: usize| {
+        let message = ClientMessage { user_cmds: vec![UserCmd::default(); count], ..ClientMessage::default() };
+        ClientMessage::read(&message.write(0, &none), 0, &none).map(|message| message.user_cmds.len())
+    };
+    assert_eq!(read(32), Ok(32));
+    assert!(read(33).is_err_and(|error| error.to_string().contains("count of user commands")));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(64))]
 

@@ -152,3 +152,47 @@ impl FrameData {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat3, Vec3};
+
+    use super::*;
+
+    /// How often something can be added to a frame with one view.
+    fn room_for(add: impl Fn(&mut FrameData, u32)) -> Option<u32> {
+        let mut frame = FrameData::new(Size { width: 1, height: 1 });
+        frame.begin_view(View {
+            time: 0.0,
+            rect: Rect::default(),
+            origin: Vec3::ZERO,
+            axes: Mat3::IDENTITY,
+            projection: Projection::Flat,
+            clip_plane: Plane::EVERYWHERE,
+            mirrored: false,
+            draws: Span::default(),
+        });
+        (1..1 << 21).find(|&count| {
+            add(&mut frame, count);
+            frame.is_full()
+        })
+    }
+
+    #[test]
+    fn a_frame_is_full_with_too_many_of_any_one_thing() {
+        let draw = Draw {
+            material: MaterialId(0),
+            pass: Pass::Stages,
+            mesh: MeshId::FRAME,
+            instance: WORLD_INSTANCE,
+            time_offset: 0.0,
+            depth_range: DepthRange::Full,
+            surfaces: Span::default(),
+        };
+        assert_eq!(room_for(|frame, _| _ = frame.add_shape([Vertex::default(); 4], [])), Some(1 << 18));
+        assert_eq!(room_for(|frame, _| _ = frame.add_shape([], [0; 64])), Some(1 << 17));
+        // With gaps between them, or they would be one surface.
+        assert_eq!(room_for(|frame, count| frame.add_draw(draw, Span { first: 6 * count, count: 3 })), Some(1 << 20));
+        assert_eq!(room_for(|frame, _| frame.begin_view(frame.views[0])), Some(511));
+    }
+}

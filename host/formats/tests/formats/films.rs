@@ -75,6 +75,16 @@ fn errors_say_what_is_wrong() {
     assert_eq!(fault(film(&[([0; 2], &[0, 0x40, 0xff])])), FilmError::Motion(65));
 }
 
+#[test]
+fn a_film_is_at_most_2048_pixels_wide() {
+    let fault = |width: u16| {
+        let mut file = sample();
+        file[16..18].copy_from_slice(&width.to_le_bytes());
+        Film::parse(file).err()
+    };
+    assert_eq!([fault(2048), fault(2064)], [None, Some(FilmError::Size { width: 2064, height: 16 })]);
+}
+
 proptest! {
     #[test]
     fn a_damaged_film_is_refused_or_whole(damage in Damage::any()) {

@@ -37,6 +37,22 @@ fn pcx_has_a_palette_or_three_planes() {
 }
 
 #[test]
+fn a_pcx_row_holds_its_pixels_and_is_no_longer_than_the_widest_image() {
+    let decode = |width: u16, row: u16| {
+        let mut file = vec![0; 128 + usize::from(row) + 768];
+        file[..4].copy_from_slice(&[10, 5, 1, 8]);
+        file[8..10].copy_from_slice(&(width - 1).to_le_bytes());
+        file[65] = 1;
+        file[66..68].copy_from_slice(&row.to_le_bytes());
+        Picture::decode(b"pcx", &file).map(|picture| picture.pixels.len()).map_err(|error| error.to_string())
+    };
+    assert_eq!([decode(3, 3), decode(3, 8192), decode(8192, 8192)], [Ok(3), Ok(3), Ok(8192)]);
+    assert_eq!(decode(3, 2).unwrap_err(), "a row of 3 pixels cannot have 2 bytes");
+    assert_eq!(decode(3, 8193).unwrap_err(), "a row of 3 pixels cannot have 8193 bytes");
+    assert_eq!(decode(8193, 8193).unwrap_err(), "8193 by 1 pixels is not a size from 1 to 8192");
+}
+
+#[test]
 fn errors_say_what_is_wrong() {
     let error = |file: &[u8]| Picture::decode(b"tga", file).unwrap_err().to_string();
     assert_eq!(error(&tga(2, 24, &[0; 11])), "the file ends before the image does");

@@ -82,6 +82,20 @@ fn records_that_share_too_much_are_refused() {
 }
 
 #[test]
+fn the_tree_the_areas_and_a_patch_are_bounded() {
+    let chain = |depth: i32| {
+        let node = |next: i32| [0, if next < depth { next } else { -1 }, -1, 0, 0, 0, 0, 0, 0];
+        let nodes = Vec::from_iter((1..=depth).flat_map(node));
+        Bsp::parse(&with_lumps(&[(Lump::Nodes, &nodes, 1)])).err().map(|error| error.to_string())
+    };
+    assert_eq!([chain(1024), chain(1025)], [None, Some("nodes lump: the tree is over 1024 levels deep".into())]);
+    assert_eq!(error_with(Lump::Leafs, 1, 256), "leafs lump, record 0: area is 256, but there are 256");
+    let patch = [&[0, -1, 2, 0, 99][..], &[0; 19], &[33, 3]].concat();
+    let error = Bsp::parse(&with_lumps(&[(Lump::Surfaces, &patch, 9999)])).unwrap_err().to_string();
+    assert!(error.ends_with("patch width is 33, not an odd number from 3 to 31"), "{error}");
+}
+
+#[test]
 fn a_fog_with_no_brush_is_left_out() {
     let map = Bsp::parse(&with_lumps(&[(Lump::Fogs, &[-1; 18], 1)])).unwrap();
     assert!(map.fogs.is_empty() && map.surfaces.iter().all(|surface| surface.fog.is_none()));

@@ -58,6 +58,16 @@ fn defaults_follow_from_what_a_script_says() {
 }
 
 #[test]
+fn a_material_has_at_most_8_stages() {
+    let fault = |stages: usize| {
+        let mut library = Library::default();
+        library.add_file(String::new(), format!("many\n{{\n{}}}", "{\nmap a\n}\n".repeat(stages)).as_bytes());
+        library.script(&"many".into()).unwrap().0.fault.map(|fault| fault.to_string())
+    };
+    assert_eq!([fault(8), fault(9)], [None, Some("line 27: it has more than 8 stages".into())]);
+}
+
+#[test]
 fn a_bad_definition_costs_only_itself() {
     let mut library = Library::default();
     let skipped = library.add_file("sample".into(), SAMPLE);

@@ -40,6 +40,22 @@ fn errors_name_the_part() {
 }
 
 #[test]
+fn parts_that_share_their_bytes_cannot_multiply_a_file() {
+    let (mut file, surface) = (GIB.clone(), u32::from_le_bytes(GIB[100..104].try_into().unwrap()) as usize);
+    // The first surface ends where it begins, so it is also each of the others.
+    file[surface + 104..surface + 108].fill(0);
+    file[84..88].copy_from_slice(&999_u32.to_le_bytes());
+    let error = Md3::parse(&file).unwrap_err().to_string();
+    assert!(error.ends_with("its parts overlap: they add up to more than the file"), "{error}");
+}
+
+#[test]
+fn a_skin_keeps_its_first_256_lines() {
+    let pairs = skin::parse((1..=300).map(|number| format!("part{number},cloth\n")).collect::<String>().as_bytes());
+    assert!(pairs.len() == 256 && pairs[255].surface == "part256");
+}
+
+#[test]
 fn skins_skip_tags_and_ignore_line_ends() {
     let pairs = skin::parse(b"\xef\xbb\xbftag_head,\r\nU_Torso,models/Body.tga // note\r\ntag_weapon\r\nhat,\r\nhair");
     let pairs: Vec<_> = pairs.iter().map(|pair| format!("{}={}", pair.surface, pair.shader)).collect();

@@ -108,6 +108,28 @@ fn models_are_told_by_their_first_bytes() {
 }
 
 #[test]
+fn a_models_counts_are_bounded() {
+    let [mdl, md2, spr, sp2, _] = models();
+    for (file, offset, count, message) in [
+        (&mdl, 48, 257_u32, "the count of skins is 257, not from 0 to 256"),
+        (&mdl, 68, 65_536, "the count of frames is 65536, not from 1 to 65535"),
+        (&md2, 20, 65, "the count of skins is 65, not from 0 to 64"),
+        (&md2, 40, 65_536, "the count of frames is 65536, not from 1 to 65535"),
+        (&spr, 24, 1025, "the count of frames is 1025, not from 1 to 1024"),
+        (&sp2, 8, 1025, "the count of frames is 1025, not from 1 to 1024"),
+    ] {
+        let file = [&file[..offset], &count.to_le_bytes(), &file[offset + 4..]].concat();
+        assert_eq!(Model::parse(&file, b"a", &neighbours).err().unwrap().to_string(), message);
+    }
+
+    // Its triangles and its frames are the same zeros.
+    let header = [8, 16, 16, 44, 0, 1, 0, 4000, 0, 4000, 68, 68, 68, 68, 0, 0].map(i32::to_le_bytes);
+    let file = [b"IDP2".to_vec(), header.concat(), vec![0; 44 * 4000]].concat();
+    let error = Model::parse(&file, b"a", &neighbours).err().unwrap();
+    assert_eq!(error.to_string(), "the frames are 4000, too many for 4000 triangles");
+}
+
+#[test]
 fn a_tga_may_have_a_palette_or_runs_of_grey() {
     let decode = |start: [u8; 8], data: &[u8]| {
         Picture::decode(b"tga", &[&start[..], &[0, 0, 0, 0, 2, 0, 1, 0, 8, 0], data].concat()).unwrap().pixels
