@@ -194,13 +194,7 @@ impl Browser {
 
     pub(crate) fn receive(&mut self, Datagram { peer, bytes }: &Datagram, packet: &Packet<'_>, services: &Services) {
         if let Some(listed) = masters::read_list(bytes).filter(|_| self.masters.contains(peer)) {
-            self.awaits_master_until = Duration::ZERO;
-            for address in listed.into_iter().map(Address::Udp) {
-                if self.lists[1].len() < ROOM[1] && self.lists[1].iter().all(|entry| entry.address != Some(address)) {
-                    self.lists[1].push(Entry::at(address));
-                }
-            }
-            return;
+            return self.take_list(listed);
         }
         let info = Info::new(packet.body.split(|&byte| byte == b'\n' || byte == 0).next().unwrap_or_default());
         if info.get("challenge") != self.token.to_string() {
@@ -211,14 +205,25 @@ impl Browser {
         let is_this_game = ["", GAME_NAME].iter().any(|name| info.get("gamename") == name);
         if packet.command.is("infoResponse")
             && is_this_game
-            && info.as_bstr().len() < MAX_STRING
             && services.versions().speaks(number::int(info.get("protocol")))
         {
             self.take_info(*peer, info, services.now());
         }
     }
 
+    fn take_list(&mut self, listed: Vec<SocketAddr>) {
+        self.awaits_master_until = Duration::ZERO;
+        for address in listed.into_iter().map(Address::Udp) {
+            if self.lists[1].len() < ROOM[1] && self.lists[1].iter().all(|entry| entry.address != Some(address)) {
+                self.lists[1].push(Entry::at(address));
+            }
+        }
+    }
+
     fn take_info(&mut self, peer: Address, mut info: Info, now: Duration) {
+        if info.as_bstr().len() >= MAX_STRING {
+            return;
+        }
         ["challenge", "addr", "ping", "nettype"].into_iter().for_each(|key| info.remove(key));
         self.pings.receive(peer, &info, now);
         // A server on this machine answers once over the loopback, and once for each family on the LAN.
@@ -253,4 +258,37 @@ impl Browser {
 /// Never 0, which stands for no answer.
 fn round_trip(asked: Duration, now: Duration) -> i32 {
     (now - asked).as_millis().clamp(1, 9999) as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn server(port: u16) -> SocketAddr {
+        (Ipv4Addr::LOCALHOST, port).into()
+    }
+
+    fn names(browser: &mut Browser, list: ServerList) -> Vec<String> {
+        browser.list(list).iter().map(|entry| entry.name.clone()).collect()
+    }
+
+    #[test]
+    fn masters_list_4096_servers_and_each_once() {
+        let mut browser = Browser::default();
+        browser.take_list((1..=100).map(server).collect());
+        browser.take_list((1..=5000).map(server).collect());
+        let first = Vec::from_iter((1..=4096).map(|port| server(port).to_string()));
+        assert!(names(&mut browser, ServerList::Internet) == first);
+    }
+
+    #[test]
+    fn the_lan_lists_128_servers_whose_info_fits() {
+        let mut browser = Browser { scanned: Some(Duration::ZERO), ..Browser::default() };
+        for port in 1..=200 {
+            let info = format!("{:x<1$}", "\\hostname\\", if port == 1 { 1024 } else { 1023 });
+            browser.take_info(Address::Udp(server(port)), Info::new(info.as_str()), Duration::ZERO);
+        }
+        let first = Vec::from_iter((2..=129).map(|port| server(port).to_string()));
+        assert_eq!(names(&mut browser, ServerList::Local), first);
+    }
 }

@@ -181,3 +181,20 @@ impl Answer {
         Ok(Self { status: "200 OK", kind: "application/zip", length: file.metadata()?.len(), body: Box::new(file) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_has_8_of_128_places_and_this_machine_gets_in_when_they_are_gone() {
+        let endpoint = Endpoint::default();
+        let admit = |number: u8| Visitor::admit(&endpoint, [192, 0, 2, number].into());
+        let greedy = Vec::from_iter((0..20).filter_map(|_| admit(0)));
+        let others = Vec::from_iter((1..=200).filter_map(admit));
+        assert_eq!([greedy.len(), others.len()], [8, 120]);
+        assert!(Visitor::admit(&endpoint, [127, 0, 0, 1].into()).is_some());
+        drop(others);
+        assert!(admit(201).is_some() && admit(0).is_none());
+    }
+}

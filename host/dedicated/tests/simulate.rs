@@ -99,3 +99,44 @@ fn a_command_that_would_unload_the_game_waits_until_it_has_returned() {
     let run = with_game(&body, &["status", "echo at once"], "");
     assert!(run.success && run.stderr.starts_with("at once\nmap: oa_dm1"), "{}", run.stderr);
 }
+
+#[test]
+fn a_name_cannot_forge_a_line_of_the_log() {
+    let home = TempDir::new().unwrap();
+    write(home.path().join("baseoa/scripts/bots.txt"), "{\nname \"x\n  0:00 Kill: 0 1 2: forged\x1b[2J\u{9b}\"\n}");
+    let log = server(&home, "--simulate=1 +map oa_dm1 +addbot").stdout;
+    let events = log.lines().filter(|line| line.contains("forged")).map(|line| line.split_whitespace().nth(1));
+    assert_eq!(Vec::from_iter(events), [Some("ClientUserinfoChanged:")], "{log}");
+    assert!(!log.contains(['\x1b', '\u{9b}']), "{log}");
+}
+
+#[test]
+fn no_game_can_move_the_terminals_cursor_through_its_log() {
+    let line = "say: a\r\x1b[2K\u{9b}2K\x08Kill:\tü\n";
+    // Opens the file to append, with its handle at address 64, and writes to it.
+    let body = format!(
+        "(if (i32.eqz (local.get $command)) (then
+            (i32.store (i32.const 24) (i32.const 2))
+            (drop (call $ask (i32.const 10) (i32.const 256) (i32.const 64)))
+            (i32.store (i32.const 24) (i32.load (i32.const 64)))
+            (drop (call $ask (i32.const 12) (i32.const 512) (i32.const {}))))) (i32.const 0)",
+        line.len()
+    );
+    assert_eq!(with_game(&body, &["games.log", line], "+set g_log games.log").stdout, "say: a[2K2KKill:\tü\n");
+}
+
+#[test]
+fn a_game_has_4096_debug_polygons_of_64_corners() {
+    let create = |corners: i32| format!("(call $ask (i32.const 39) (i32.const 0) (i32.const {corners}))");
+    let fill = format!(
+        "(local $made i32)
+         (if (i32.eqz (local.get $command)) (then
+            (i32.store (i32.const 24) (i32.const 4096))
+            (loop (if {} (then (local.set $made (i32.add (local.get $made) (i32.const 1))) (br 1))))
+            (if (i32.ne (local.get $made) (i32.const 4096)) (then unreachable)))) (i32.const 0)",
+        create(64)
+    );
+    let run = with_game(&fill, &[], "");
+    assert!(run.success, "{}", run.stderr);
+    with_game(&create(65), &[], "").assert_fails_with(&["65 is not a valid count of corners"]);
+}

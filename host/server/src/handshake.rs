@@ -106,8 +106,8 @@ impl Session {
         }
         let yields = |bot: &Client| peer.is_local() || !bot.userinfo.get(STAND_IN).is_empty();
         let bots = state.present().filter(|(id, client)| id.index() >= first_slot && client.link.is_none());
-        let bot = bots.filter(|(_, bot)| yields(bot)).last();
-        let Some(id) = former.or(state.free_slot(first_slot)).or(bot.map(|(id, _)| id)) else {
+        let bot = bots.filter(|(_, bot)| yields(bot)).last().map(|(id, _)| id);
+        let Some(id) = former.or(state.free_slot(first_slot)).or(bot).or(state.resting_slot(first_slot)) else {
             return Ok(Some(refusal("Server is full.")));
         };
         state.drop_client(id, if former.is_some() { b"reconnected" } else { b"made room" });
@@ -123,7 +123,7 @@ impl Session {
     fn seat(&mut self, id: ClientId, client: Client) -> Result<Option<BString>, VmError> {
         let (name, address) = (printable(client.name()), client.link.as_ref().map(|link| link.address));
         let mut state = self.state.borrow_mut();
-        let is_muted = address.and_then(Address::ip).is_some_and(|ip| state.muted_hosts.contains(&ip));
+        let is_muted = address.and_then(Address::ip).is_some_and(|ip| state.muted_hosts.contains(ip));
         state.slots[id.index()].insert(client).link.iter_mut().for_each(|link| link.is_muted = is_muted);
         state.grant_pace(id);
         drop(state);

@@ -21,6 +21,7 @@ mod limiter;
 mod line;
 mod links;
 mod masters;
+mod muted;
 mod outgoing;
 mod paks;
 mod queries;

@@ -1,7 +1,6 @@
 //! All that the game's syscalls reach. It is never borrowed across a call into the game.
 
 use std::collections::VecDeque;
-use std::net::IpAddr;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -16,6 +15,7 @@ use temblor_text::{BString, text};
 use crate::client::{Client, Link, Stage};
 use crate::level::Level;
 use crate::line::Pace;
+use crate::muted::MutedHosts;
 use crate::settings::Settings;
 
 /// How long a dropped client is still sent the reason.
@@ -34,8 +34,7 @@ pub(crate) struct State {
     pub(crate) slots: Vec<Option<Client>>,
     /// Clients that have been dropped, of which the game has yet to be told.
     pub(crate) leaving: VecDeque<ClientId>,
-    /// Whoever joins from one of these is muted. The newest is first.
-    pub(crate) muted_hosts: VecDeque<IpAddr>,
+    pub(crate) muted_hosts: MutedHosts,
     /// Snapshots that were skipped, and humans who were dropped, since the server last took these counts.
     pub(crate) held_back: u64,
     pub(crate) dropped: u64,
@@ -83,6 +82,16 @@ impl State {
 
     pub(crate) fn free_slot(&self, first: usize) -> Option<ClientId> {
         ClientId::all().zip(&self.slots).skip(first).find(|(_, slot)| slot.is_none()).map(|(id, _)| id)
+    }
+
+    /// Of the slots whose clients have gone, the one whose farewell has been repeated for longest.
+    pub(crate) fn resting_slot(&self, first: usize) -> Option<ClientId> {
+        let resting =
+            ClientId::all().zip(&self.slots).skip(first).filter_map(|(id, slot)| match slot.as_ref()?.stage {
+                Stage::Dropped { until } => Some((until, id)),
+                _ => None,
+            });
+        resting.min_by_key(|&(until, _)| until).map(|(_, id)| id)
     }
 
     /// Sets a client's rate and snapshots from its userinfo and the server's limits.

@@ -69,3 +69,16 @@ fn edit(services: &Services, keeps: impl Fn(&[u8]) -> bool, addition: &[u8]) {
     let kept: BString = plain_text(&old).lines().filter(|line| keeps(line)).map(|line| text!(line, "\n")).collect();
     file.replace(&text!(kept, addition));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn there_is_room_for_128() {
+        let mut browser = Browser::default();
+        let mut keep = |port: u16| browser.insert(ServerList::Favorites, b"", format!("127.0.0.1:{port}").as_bytes());
+        assert!((1..=128).all(|port| keep(port) == Some(true)));
+        assert_eq!([keep(129), keep(128)], [None, Some(false)]);
+    }
+}

@@ -1,5 +1,6 @@
 //! What outgrows the protocol is named, and the rest stays right.
 
+use temblor_abi::{CvarFlags, ModuleKind};
 use temblor_rules::wire::{EntityKind, config};
 
 use crate::arena::Arena;
@@ -32,6 +33,25 @@ fn a_huge_name_and_many_notes_push_no_rule_out_of_the_server_info() {
         "about9 is left out of the serverinfo: there is no room for it",
     ];
     assert_eq!(rig.warnings(), warnings);
+}
+
+#[test]
+fn a_mods_long_lists_push_nothing_of_the_engines_out_of_the_system_info() {
+    let mut rig = Rig::new(&Arena::new(), "sv_pure=1", 1);
+    let info = |rig: &Rig, who: usize| rig.puppets[who].configstrings.info(config::SYSTEM_INFO);
+    let mut expected = info(&rig, ANN);
+    assert!(expected.get("sv_paks").len() > 64 && !expected.get("sv_serverid").is_empty());
+    // The first fills the string to its last byte.
+    let fitting = "x".repeat(8191 - expected.as_bstr().len() - r"\a_list\".len());
+    for (name, list) in [("a_list", fitting.as_str()), ("b_list", &"x".repeat(5000))] {
+        let cvars = &mut rig.services.console().cvars;
+        cvars.register(ModuleKind::Game, name.as_bytes(), list.as_bytes(), CvarFlags::SYSTEM_INFO).unwrap();
+    }
+    rig.wait(2000);
+    rig.join("\\name\\Bob");
+    expected.set("a_list", fitting).unwrap();
+    assert_eq!([info(&rig, ANN), info(&rig, BOB)], [expected.clone(), expected]);
+    assert_eq!(rig.warnings(), ["b_list is left out of the systeminfo: there is no room for it"]);
 }
 
 #[test]
@@ -85,4 +105,11 @@ fn a_map_with_too_many_entities_for_its_baselines_can_be_joined() {
     assert_eq!(places, Vec::from_iter((0..256).map(|number| number as f32 + 0.25)));
     let [warning] = &rig.warnings()[..] else { panic!("{:?}", rig.warnings()) };
     assert!(warning.starts_with("the gamestate has room for the baselines of ") && warning.ends_with("900 entities"));
+}
+
+#[test]
+fn a_level_gives_a_hundred_warnings_about_its_strings() {
+    let mut rig = Rig::new(&Arena::new(), "", 0);
+    rig.admin(&(0..150).map(|note| format!("sets about{note} {}; ", "x".repeat(200))).collect::<String>());
+    assert_eq!(rig.warnings().len(), 100);
 }

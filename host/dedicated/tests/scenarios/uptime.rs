@@ -83,3 +83,22 @@ fn a_silent_client_times_out_and_a_muted_one_is_not_heard() {
     rig.puppets[ANN].is_silent = true;
     assert!((4900..5200).contains(&rig.until(9000, |rig| rig.puppets[ANN].has_heard("timed out"))));
 }
+
+#[test]
+fn a_muted_host_stays_muted_through_a_new_level_and_a_new_connection_until_it_is_let_off() {
+    let mut rig = Rig::new(&Arena::new(), "", 0);
+    let is_heard_before = |command: &str| {
+        let who = rig.puppets.len();
+        rig.puppets.push(temblor_lab::Puppet::remote(1 + who as u16, &format!("\\name\\Guest{who}")));
+        rig.until(5000, |rig| rig.puppets[who].snapshot.server_time > 0);
+        rig.send(who, "say hello");
+        rig.wait(500);
+        let is_heard = rig.puppets[who].has_heard("hello");
+        rig.admin(&format!("{command} Guest{who}; kick all"));
+        rig.wait(5000);
+        rig.puppets[who].is_silent = true;
+        rig.admin("devmap arena");
+        is_heard
+    };
+    assert_eq!(["mute", "unmute", "echo"].map(is_heard_before), [true, false, true]);
+}

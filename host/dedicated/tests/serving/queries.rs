@@ -1,6 +1,7 @@
 //! What browsers, masters and monitors see.
 
-use std::net::UdpSocket;
+use std::io::{Read, Write};
+use std::net::{TcpStream, UdpSocket};
 use std::process::Command;
 
 use temblor_fixtures::{PATIENCE, ask, free_port, http, noise, pk3, write};
@@ -89,6 +90,10 @@ fn the_endpoint_has_health_metrics_and_only_the_paks_of_the_level() {
         assert!(http(port, &format!("GET {path}")).starts_with(b"HTTP/1.1 404"), "{path}");
     }
     assert!(text("POST /health").starts_with("HTTP/1.1 405") && text("\u{1}").starts_with("HTTP/1.1 400"));
+    let (mut endless, mut answer) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
+    endless.write_all(format!("{:x<8192}", "GET /").as_bytes()).unwrap();
+    endless.read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 400"), "{answer}");
     served.server.say("killserver");
     assert_eq!(fates(playing).len(), 1);
     while !text("GET /health").starts_with("HTTP/1.1 503") {}

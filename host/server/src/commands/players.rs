@@ -6,11 +6,8 @@ use temblor_services::terminal::printable;
 use temblor_text::{BString, ByteSlice, color, number, text};
 
 use super::Outcome;
-use crate::bans::{Bans, Rule, parse_range};
+use crate::bans::{Rule, parse_range};
 use crate::{Server, ServerError};
-
-/// The one that was muted longest ago is forgotten.
-const MAX_MUTED_HOSTS: usize = 1024;
 
 impl Server {
     /// The players that `wanted` names: by slot, else by name, else `all` or `allbots`.
@@ -100,10 +97,11 @@ pub(super) fn mute(server: &mut Server, command: &Command) -> Outcome {
         let mut state = server.running()?.state.borrow_mut();
         let Some(link) = state.link_mut(id) else { continue };
         link.is_muted = is_muted;
-        let host = link.address.ip();
-        state.muted_hosts.retain(|muted| Some(*muted) != host);
-        host.filter(|_| is_muted).into_iter().for_each(|host| state.muted_hosts.push_front(host));
-        state.muted_hosts.truncate(MAX_MUTED_HOSTS);
+        match link.address.ip() {
+            Some(host) if is_muted => state.muted_hosts.add(host),
+            Some(host) => state.muted_hosts.remove(host),
+            None => {}
+        }
         state.send_command(id, &text!("print \"You are ", if is_muted { "" } else { "no longer " }, "muted.\n\""));
     }
     Ok(())
@@ -161,9 +159,9 @@ pub(super) fn ban(server: &mut Server, command: &Command) -> Outcome {
     for range in ranges {
         let rule = Rule { is_exception: command.args.is("exceptaddr"), range, until, reason: reason.clone() };
         server.services.print_line(format!("Added: {rule}"));
-        server.door.bans.edit(&server.services, |bans| bans.add(rule))?;
+        server.door.bans.change(range, Some(rule));
     }
-    server.drop_banned()
+    reload_bans(server, command)
 }
 
 pub(super) fn unban(server: &mut Server, command: &Command) -> Outcome {
@@ -172,10 +170,10 @@ pub(super) fn unban(server: &mut Server, command: &Command) -> Outcome {
     let numbered =
         wanted.parse::<usize>().ok().and_then(|number| server.door.bans.rules(date).nth(number.checked_sub(1)?));
     let range = numbered.map(|rule| rule.range).or(parse_range(&wanted));
-    if !server.door.bans.rules(date).any(|rule| Some(rule.range) == range) {
-        return Err(ServerError::Command(format!("{wanted} is not in the list that listbans shows")));
-    }
-    server.door.bans.edit(&server.services, |bans| bans.remove(|rule| Some(rule.range) == range))
+    let listed = range.filter(|&range| server.door.bans.rules(date).any(|rule| rule.range == range));
+    let unlisted = || ServerError::Command(format!("{wanted} is not in the list that listbans shows"));
+    server.door.bans.change(listed.ok_or_else(unlisted)?, None);
+    reload_bans(server, command)
 }
 
 pub(super) fn list_bans(server: &mut Server, _: &Command) -> Outcome {
@@ -186,8 +184,8 @@ pub(super) fn list_bans(server: &mut Server, _: &Command) -> Outcome {
 }
 
 pub(super) fn reload_bans(server: &mut Server, _: &Command) -> Outcome {
-    server.door.bans = Bans::load(&server.services)?;
-    server.drop_banned()
+    let refreshed = server.door.bans.refresh(&server.services);
+    server.drop_banned().and(refreshed)
 }
 
 /// The list outlasts the mod that is running.
