@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use temblor_fixtures::{Program, ask, free_port, lasting};
+use temblor_text::text;
 
 use crate::{Host, PROGRAM, dump, home_with, map_pak};
 
@@ -13,6 +14,9 @@ const ANTICS: &str = "+forward; wait 20; +left; +attack; wait 20; +moveup; -atta
     -left; -moveright; wait 20";
 /// Each packet takes this long, each way.
 const DELAY: &str = "+set net_delay 100";
+/// Waits count frames, so on a busy machine the antics go further, and find weapons whose splash pushes their own user.
+/// Nobody can predict that, so there is only a railgun.
+const NO_SPLASH: &str = "+set g_instantgib 1";
 
 /// `sv_pure` and `com_legacyprotocol`.
 const TERMS: [(i32, i32); 3] = [(0, 71), (1, 71), (0, 0)];
@@ -81,7 +85,7 @@ fn assert_moved_and_fired(demo: &Path) {
 #[test]
 fn their_client_plays_on_our_server() {
     for (pure, legacy) in TERMS {
-        let mut host = Host::new(&format!("{DELAY} +set sv_pure {pure} +map oa_dm1"));
+        let mut host = Host::new(&format!("{DELAY} {NO_SPLASH} +set sv_pure {pure} +map oa_dm1"));
         let (script, waits) = antics();
         let home = home_with(&[("baseoa/play.cfg", script.as_bytes())]);
         let (mut client, _display) =
@@ -118,8 +122,10 @@ fn our_client_plays_on_their_server() {
 
 fn visit_their_server(pure: i32, legacy: i32) {
     let their_home = home_with(&[]);
-    let (mut server, address) =
-        their_server(their_home.path(), &format!("+set com_legacyprotocol {legacy} +set sv_pure {pure} +map oa_dm1"));
+    let (mut server, address) = their_server(
+        their_home.path(),
+        &format!("{NO_SPLASH} +set com_legacyprotocol {legacy} +set sv_pure {pure} +map oa_dm1"),
+    );
     let (script, frames) = antics();
     let home = home_with(&[("baseoa/play.cfg", format!("{script}stoprecord; wait 1000000").as_bytes())]);
     let arguments = format!("--headless --renderer null {DELAY} +connect {address} +record ours +exec play.cfg");
@@ -161,4 +167,36 @@ fn a_map_is_downloaded_either_way_round() {
     let game = crate::common::Game::joining(address, "");
     game.assert_plays();
     assert!(game.downloaded("baseoa/mine.pk3") == Some(pak));
+}
+
+#[test]
+fn their_client_gets_the_configstrings_that_a_gamestate_has_no_room_for() {
+    // That letter takes most bits on the wire.
+    let sound = |number: usize| format!("{number:#<58}.wav");
+    let speaker = |number| format!("{{\n\"classname\" \"target_speaker\"\n\"noise\" \"{}\"\n}}\n", sound(number));
+    let entities = text!(temblor_fixtures::map("oa_dm1").entities, (0..250).map(speaker).collect::<String>(), "\0");
+    let mut map = temblor_fixtures::read("maps/oa_dm1.bsp");
+    let lump = [map.len(), entities.len()].map(|number| (number as u32).to_le_bytes());
+    map[8..16].copy_from_slice(lump.as_flattened());
+    map.extend_from_slice(&entities);
+    let files = [("baseoa/maps/loud.bsp", map.as_slice())];
+
+    // The map's strings stop just short of a full message, and the note tips it over.
+    let settings = format!("+sets note {} +set sv_pure 0 +map loud", "#".repeat(400));
+    let (mut host, home) = (Host::with_files(&files, &settings), home_with(&files));
+    let (mut client, _display) =
+        their_client(home.path(), &format!("+set com_legacyprotocol 71 +set name Late +connect {}", host.address));
+    host.server.expect("its last configstrings follow after loading");
+    client.expect("entered the game");
+    client.say("configstrings; echo that is all");
+    client.expect("that is all");
+
+    // The sounds end where the server says that they do, and the player's own string comes after them.
+    let first_lost = host.server.log.iter().find_map(|line| line.split_once("configstring ")?.1.split_once(" is not"));
+    let first_lost: usize = first_lost.unwrap().0.parse().unwrap();
+    let strings = client.log.iter().filter_map(|line| line.trim_start().split_once(": "));
+    let (indexes, sounds): (Vec<_>, Vec<_>) = strings.filter(|(_, text)| text.ends_with("#.wav")).unzip();
+    assert_eq!(sounds, Vec::from_iter((0..sounds.len()).map(sound)));
+    assert_eq!(indexes.last(), Some(&(first_lost - 1).to_string().as_str()));
+    assert_eq!(client.count(r"544: n\Late\"), 1);
 }
