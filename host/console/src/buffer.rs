@@ -1,6 +1,7 @@
 //! Commands that are waiting to run.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use temblor_abi::Key;
@@ -73,8 +74,16 @@ pub(crate) struct Queue {
     /// Stopped for the rest of this frame.
     stopped: bool,
     spent: Spent,
-    /// The fewest commands that it has held in this frame. A loop lies in front of those.
-    untouched: usize,
+    /// The expansions of this frame that have yet to end, outermost first.
+    nesting: Vec<Expansion>,
+}
+
+/// One use of `exec`, `vstr` or an alias.
+struct Expansion {
+    /// A hash of its command, which may be long.
+    caller: u64,
+    /// How many commands wait behind its own.
+    behind: usize,
 }
 
 /// What `exec`, `vstr` and aliases have cost a queue in this frame.
@@ -96,7 +105,6 @@ impl Buffer {
     /// Makes a lane's queue the one that `wait`, `exec` and aliases act on.
     pub(crate) fn enter(&mut self, lane: Lane) {
         self.running = self.index_of(lane);
-        self.queues[self.running].note_length();
     }
 
     pub(crate) fn running(&mut self) -> &mut Queue {
@@ -120,7 +128,8 @@ impl Buffer {
     pub(crate) fn end_frame(&mut self) {
         for queue in &mut self.queues {
             (queue.wait, queue.stopped) = (queue.wait.saturating_sub(1), false);
-            (queue.spent, queue.untouched) = (Spent::default(), usize::MAX);
+            queue.spent = Spent::default();
+            queue.nesting.clear();
         }
         self.queues.retain(|queue| queue.wait > 0 || !queue.commands.is_empty());
     }
@@ -134,7 +143,7 @@ impl Buffer {
                 wait: 0,
                 stopped: false,
                 spent: Spent::default(),
-                untouched: usize::MAX,
+                nesting: Vec::new(),
             });
             self.queues.len() - 1
         })
@@ -165,6 +174,8 @@ impl Queue {
         origin: Origin,
         file: Option<Rc<str>>,
     ) -> Result<(), CommandError> {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(caller.words());
+        self.nesting.push(Expansion { caller: hash, behind: self.commands.len() });
         self.spent.expansions += 1;
         self.spent.bytes += text.len();
         let inserted = if self.spent.expansions > MAX_EXPANSIONS || self.spent.bytes > MAX_TEXT {
@@ -175,9 +186,14 @@ impl Queue {
         inserted.inspect_err(|_| self.cut_loop())
     }
 
+    /// A loop begins with the outermost command that has led to itself. If none has, the outermost of all is to blame.
     fn cut_loop(&mut self) {
         self.spent = Spent { cuts: self.spent.cuts + 1, ..Spent::default() };
-        let kept = if self.spent.cuts > MAX_CUTS { 0 } else { self.untouched };
+        let mut inner = HashSet::new();
+        let repeated = self.nesting.iter().enumerate().rev().filter(|(_, expansion)| !inner.insert(expansion.caller));
+        let start = repeated.map(|(depth, _)| depth).min().unwrap_or(0);
+        let behind = self.nesting.drain(start..).next().map_or(0, |first| first.behind);
+        let kept = if self.spent.cuts > MAX_CUTS { 0 } else { behind };
         let dropped = self.commands.drain(..self.commands.len().saturating_sub(kept));
         self.bytes -= dropped.map(|command| command.size()).sum::<usize>();
     }
@@ -185,7 +201,7 @@ impl Queue {
     fn pop(&mut self) -> Option<Waiting> {
         let command = self.commands.pop_front()?;
         self.bytes -= command.size();
-        self.note_length();
+        while self.nesting.pop_if(|expansion| expansion.behind > self.commands.len()).is_some() {}
         Some(command)
     }
 
@@ -194,9 +210,5 @@ impl Queue {
         if !std::mem::replace(&mut self.stopped, true) && self.wait > 0 {
             self.wait = self.wait.saturating_add(1);
         }
-    }
-
-    fn note_length(&mut self) {
-        self.untouched = self.untouched.min(self.commands.len());
     }
 }

@@ -85,13 +85,15 @@ impl Command {
         }
     }
 
-    /// Whether it is a script's line such as `r_picmip 3`, which sets a cvar in an engine that has one of that name.
+    /// Whether it is a line such as a script's `r_picmip 3`, which sets a cvar in an engine that has one of that name.
     pub(crate) fn looks_like_setting(&self) -> bool {
-        const FAMILIES: [&str; 15] =
-            ["bot_", "cg_", "cl_", "com_", "con_", "fs_", "g_", "in_", "j_", "m_", "net_", "r_", "s_", "sv_", "vm_"];
+        const FAMILIES: &str = "bot_ cg_ cl_ com_ con_ elimination_ fs_ g_ in_ j_ m_ net_ pmove_ r_ s_ sv_ vm_";
+        /// The game's, which other engines take even before there is a game.
+        const RULES: [&str; 4] = ["capturelimit", "dmflags", "fraglimit", "timelimit"];
         let name = self.args.name().to_ascii_lowercase();
-        let is_in_family = FAMILIES.iter().any(|family| name.starts_with(family.as_bytes()));
-        self.place.is_some() && self.args.get(1).is_some() && is_in_family
+        let is_in_family = FAMILIES.split(' ').any(|family| name.starts_with(family.as_bytes()));
+        let is_rule = RULES.iter().any(|rule| self.args.is(rule));
+        self.args.get(1).is_some() && (is_rule || is_in_family && self.place.is_some())
     }
 
     /// What to say when nobody takes it.
@@ -149,7 +151,7 @@ pub enum CommandError {
     TooManyAliases(usize),
     #[error("{0}")]
     Script(String),
-    #[error("{0} keeps calling itself with no wait, so the commands that were waiting are dropped")]
+    #[error("{0} keeps calling itself with no wait, so the loop is dropped")]
     Runaway(BString),
     #[error("more than {} commands or {} MiB would be waiting, so these are dropped", MAX_WAITING, MAX_TEXT >> 20)]
     BufferFull,

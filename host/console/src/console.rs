@@ -112,21 +112,20 @@ impl Console {
 
     /// Queues text after what is waiting.
     pub fn append(&mut self, lane: Lane, origin: Origin, text: impl AsRef<[u8]>) {
-        if let Err(error) = self.buffer.queue(lane).append(buffer::parse(text.as_ref(), origin, None)) {
-            self.report(&Command::default(), error);
-        }
+        let queued = self.buffer.queue(lane).append(buffer::parse(text.as_ref(), origin, None));
+        self.report_if_full(queued);
     }
 
     /// Queues text before what is waiting.
     pub fn insert(&mut self, lane: Lane, origin: Origin, text: impl AsRef<[u8]>) {
-        self.insert_parsed(lane, buffer::parse(text.as_ref(), origin, None));
+        let queued = self.buffer.queue(lane).insert(buffer::parse(text.as_ref(), origin, None));
+        self.report_if_full(queued);
     }
 
     /// Queues text to run right after the command that was last handed out.
     pub fn follow_up(&mut self, origin: Origin, text: impl AsRef<[u8]>) {
-        if let Err(error) = self.buffer.running().insert(buffer::parse(text.as_ref(), origin, None)) {
-            self.report(&Command::default(), error);
-        }
+        let queued = self.buffer.running().insert(buffer::parse(text.as_ref(), origin, None));
+        self.report_if_full(queued);
     }
 
     /// Queues a cvar's text, with the rights of whoever set it, and empties the cvar.
@@ -138,11 +137,12 @@ impl Console {
 
     /// Makes a command that was handed out the next to run again.
     pub fn put_back(&mut self, lane: Lane, command: Command) {
-        self.insert_parsed(lane, vec![Waiting::Ready(command)]);
+        let queued = self.buffer.queue(lane).insert(vec![Waiting::Ready(command)]);
+        self.report_if_full(queued);
     }
 
-    fn insert_parsed(&mut self, lane: Lane, commands: Vec<Waiting>) {
-        if let Err(error) = self.buffer.queue(lane).insert(commands) {
+    fn report_if_full(&mut self, queued: Result<(), CommandError>) {
+        if let Err(error) = queued {
             self.report(&Command::default(), error);
         }
     }

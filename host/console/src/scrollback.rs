@@ -38,7 +38,8 @@ impl Scrollback {
         self.add(text, false);
     }
 
-    pub(crate) fn push_quietly(&mut self, text: &[u8]) {
+    /// The same for text that is not to be shown over the game.
+    pub fn push_quietly(&mut self, text: &[u8]) {
         self.add(text, true);
     }
 

@@ -17,6 +17,7 @@ impl Scripts for Shelf {
             b"windows.cfg" => Ok(("\u{feff}ECHO\tone\r\nbind nokey x\r\necho two".into(), Origin::User)),
             b"loop.cfg" => Ok(("exec loop; exec loop".into(), Origin::User)),
             b"heavy.cfg" => Ok((format!("//{}\nexec heavy; echo never", " ".repeat(4 << 20)).into(), Origin::User)),
+            b"careless.cfg" => Ok(("alias l \"l; echo never\"\nl\necho after".into(), Origin::User)),
             b"wide.cfg" => Ok(("echo never;".repeat(70_000).into(), Origin::User)),
             _ => Err("no such script".into()),
         }
@@ -98,6 +99,8 @@ fn an_endless_loop_is_cut_and_the_rest_runs() {
         let output = Rig::new().run(format!("{script}; echo alive"));
         assert!(output.contains("keeps calling itself") && output.ends_with("dropped | alive"), "{output}");
     }
+    let output = Rig::new().run("exec careless; echo alive");
+    assert!(output.ends_with("dropped | after | alive"), "{output}");
 }
 
 #[test]
@@ -141,6 +144,15 @@ fn a_server_cannot_use_up_the_cvars_and_a_script_leaves_some_for_modules() {
     let set = names("set").filter(|name| cvars.set(UI, name, b"1", none).is_ok()).count();
     let registered = names("own").filter(|name| cvars.register(ModuleKind::Ui, name, b"1", none).is_ok()).count();
     assert_eq!([sent, set, registered], [4096 - 5, 3072, 1024]);
+}
+
+#[test]
+fn names_and_commands_end_at_their_limits() {
+    for (command, refusal) in [("set", "cannot be the name of a cvar"), ("alias", "cannot be the name of an alias")] {
+        let [longest, longer] = [255, 256].map(|length| Rig::new().run(format!("{command} {} 1", "n".repeat(length))));
+        assert!(longest.is_empty() && longer.contains(refusal), "{longest}{longer}");
+    }
+    assert_eq!(Rig::new().run(format!("echo{} last lost", " w".repeat(1022))), format!("{}last", "w ".repeat(1022)));
 }
 
 #[test]
@@ -189,6 +201,27 @@ fn a_server_sets_only_what_is_meant_for_it() {
     cvars.register(ModuleKind::Cgame, b"g_new", b"0", CvarFlags::empty()).unwrap();
     cvars.reset_cheats();
     assert_eq!(["timescale", "g_new", "name"].map(|name| cvars.get(name).unwrap().int()), [1, 3, 1]);
+}
+
+#[test]
+fn a_cvar_that_a_server_made_is_read_only_until_a_module_registers_it() {
+    let mut rig = Rig::new();
+    for (name, flags) in [("pmove_fixed", CvarFlags::SYSTEM_INFO), ("g_fact", CvarFlags::ROM)] {
+        rig.console.cvars.set_from_server(name.as_bytes(), b"1").unwrap();
+        assert_eq!(rig.run(format!("{name} 2")), format!("{name} is read only"));
+        rig.console.cvars.register(ModuleKind::Cgame, name.as_bytes(), b"0", flags).unwrap();
+    }
+    assert_eq!(rig.run("pmove_fixed 2; g_fact 2; echo $pmove_fixed $g_fact"), "g_fact is read only | 2 1");
+}
+
+#[test]
+fn taking_a_latched_change_back_changes_the_config() {
+    let mut rig = Rig::new();
+    for (line, is_saved) in [("slots 4", true), ("slots 1", false)] {
+        rig.run(line);
+        assert!(rig.console.take_config_changed(), "{line}");
+        assert_eq!(rig.console.config().to_string().contains("seta slots"), is_saved);
+    }
 }
 
 #[test]

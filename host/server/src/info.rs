@@ -2,12 +2,12 @@
 
 use temblor_abi::limits::MAX_STRING;
 use temblor_net::Address;
-use temblor_text::{BStr, BString, Info, text};
+use temblor_text::{BStr, BString, Info, LeaveOut, text};
 
 /// An info string within the protocol's limit.
 pub(crate) struct Fitted {
     pub(crate) info: Info,
-    /// The keys that had to go.
+    /// The keys that had to go, the longest pair's last.
     left_out: Vec<BString>,
 }
 
@@ -15,20 +15,9 @@ impl Fitted {
     /// `head`, and then the pairs. The longest go until the rest fits.
     pub(crate) fn new(head: &[u8], pairs: impl Iterator<Item = (impl AsRef<[u8]>, impl AsRef<[u8]>)>) -> Self {
         let pairs: Vec<_> = pairs.map(|(key, value)| (plain(key.as_ref()), plain(value.as_ref()))).collect();
-        let length = |(key, value): &(BString, BString)| key.len() + value.len() + 2;
-        let (mut total, mut left_out) = (head.len() + pairs.iter().map(length).sum::<usize>(), Vec::new());
-        let mut by_length: Vec<usize> = (0..pairs.len()).collect();
-        by_length.sort_by_key(|&place| length(&pairs[place]));
-        let mut is_kept = vec![true; pairs.len()];
-        while total >= MAX_STRING
-            && let Some(longest) = by_length.pop()
-        {
-            (total, is_kept[longest]) = (total - length(&pairs[longest]), false);
-            left_out.push(pairs[longest].0.clone());
-        }
-        let kept = pairs.iter().zip(is_kept).filter_map(|(pair, is_kept)| is_kept.then_some(pair));
-        let tail: BString = kept.map(|(key, value)| text!("\\", key, "\\", value)).collect();
-        Self { info: Info::new(text!(head, tail)), left_out }
+        let mut info = Info::new(head);
+        let left_out = info.fill(&pairs, MAX_STRING, LeaveOut::Longest);
+        Self { info, left_out }
     }
 
     /// A client's userinfo, with the host's own `ip` in it.
@@ -41,7 +30,8 @@ impl Fitted {
     /// What is left out, if anything is, for people to read.
     pub(crate) fn loss(&self) -> Option<String> {
         const NAMED: usize = 8;
-        let mut keys: Vec<_> = self.left_out.iter().take(NAMED).map(|key| format!("{:.32}", key.to_string())).collect();
+        let mut keys: Vec<_> =
+            self.left_out.iter().rev().take(NAMED).map(|key| format!("{:.32}", key.to_string())).collect();
         keys.extend((self.left_out.len() > NAMED).then(|| format!("and {} more", self.left_out.len() - NAMED)));
         (!keys.is_empty()).then(|| format!("has no room for {} in its {} bytes", keys.join(", "), MAX_STRING - 1))
     }
