@@ -41,13 +41,6 @@ pub(crate) fn default_bindings(services: &Services) -> BString {
     text!(script, BINDINGS)
 }
 
-/// OpenArena's own home folders on Linux, Windows and macOS.
-pub(crate) fn old_homes() -> Vec<PathBuf> {
-    let homes =
-        [dirs::home_dir().map(|home| home.join(".openarena")), dirs::data_dir().map(|data| data.join("OpenArena"))];
-    homes.into_iter().flatten().collect()
-}
-
 fn first_settings(services: &Services, elsewhere: &[PathBuf]) -> BString {
     let in_game = GamePath::parse(OLD_CONFIG).ok().and_then(|path| services.files().locate(&path));
     let others = elsewhere.iter().map(|home| home.join(BASE_GAME).join(OLD_CONFIG));

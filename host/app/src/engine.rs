@@ -10,12 +10,12 @@ use anyhow::{Result, anyhow};
 use temblor_abi::ConnectionState;
 use temblor_audio::{Audio, Mixer, Tape};
 use temblor_client::{Client, ClientError, Media};
-use temblor_console::{Command, CommandDef, Lane};
+use temblor_console::{Command, CommandDef, Lane, Scrollback};
 use temblor_net::Side;
 use temblor_net::journal::Entry;
 use temblor_scene::{Output, Screenshot};
 use temblor_server_core::{Server, ServerError};
-use temblor_services::terminal::{AlreadyReported, verdict};
+use temblor_services::terminal::{AlreadyReported, LogLine, verdict};
 use temblor_services::{CONFIG_FILE, Services, Wiring};
 
 use crate::Launch;
@@ -48,7 +48,7 @@ pub struct Engine {
     pub(crate) wiring: Wiring,
     /// Whether the local server's port is open.
     pub(crate) is_hosting: bool,
-    log: Option<Receiver<String>>,
+    log: Option<Receiver<LogLine>>,
     next_save: Duration,
     /// Whether the last save failed, and so is to be tried again.
     is_unsaved: bool,
@@ -186,10 +186,7 @@ impl Engine {
         self.execute_remote_commands()?;
         self.services.journal.note(|| Entry::State(self.server.checksum() ^ self.client.checksum()));
 
-        for line in self.log.iter().flat_map(Receiver::try_iter) {
-            self.services.console().scrollback.push(line.as_bytes());
-            self.services.transcribe(&line);
-        }
+        self.show_log();
         if self.renderers.follow_files(&mut self.client.scene(), &self.services) {
             self.renderers.publish(&self.client.scene(), &self.services, self.settings);
         }
@@ -208,6 +205,16 @@ impl Engine {
             self.save_config();
         }
         Ok(())
+    }
+
+    /// A player in mid-match can do nothing about a flaw in somebody's skin, so that is for the console alone.
+    fn show_log(&self) {
+        for LogLine { source, text } in self.log.iter().flat_map(Receiver::try_iter) {
+            let is_about_content = source.starts_with("temblor_scene::assets");
+            let show = if is_about_content { Scrollback::push_quietly } else { Scrollback::push };
+            show(&mut self.services.console().scrollback, text.as_bytes());
+            self.services.transcribe(&text);
+        }
     }
 
     /// Ends the match and saves the settings.

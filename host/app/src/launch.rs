@@ -8,8 +8,10 @@ use std::sync::mpsc::Receiver;
 
 use anyhow::Result;
 use temblor_client::Client;
+use temblor_files::Installed;
 use temblor_scene::Size;
 use temblor_server_core::Server;
+use temblor_services::terminal::LogLine;
 use temblor_services::{Circumstances, Folders, Services, Setup, StockModules};
 use temblor_text::command::Args;
 
@@ -25,7 +27,7 @@ pub struct Launch {
     pub(crate) catalog: Catalog,
     /// The name or the path of the first renderer.
     pub(crate) renderer: String,
-    pub(crate) log: Option<Receiver<String>>,
+    pub(crate) log: Option<Receiver<LogLine>>,
     pub(crate) purpose: Purpose,
     pub(crate) sound_file: Option<PathBuf>,
     pub(crate) signalled: Arc<AtomicBool>,
@@ -54,7 +56,7 @@ impl Launch {
 
         let stock = StockModules { game: temblor_bundle::GAME, cgame: temblor_bundle::CGAME, ui: temblor_bundle::UI };
         // A home folder that was named is meant to stand alone.
-        let old_homes = if folders.home.is_some() { Vec::new() } else { configs::old_homes() };
+        let old_homes = if folders.home.is_some() { Vec::new() } else { Installed::OpenArena.homes() };
         let services = Services::new(Setup { folders, circumstances, stock, cache: Folders::cache(), echo })?;
         let notice = services.cvar(services.cvars.data_notice).text().to_owned();
         if !notice.is_empty() {
@@ -99,7 +101,7 @@ impl Launch {
     }
 
     /// Shows the engine's log in the drop-down console too.
-    pub fn showing_log(self, log: Receiver<String>) -> Self {
+    pub fn showing_log(self, log: Receiver<LogLine>) -> Self {
         Self { log: Some(log), ..self }
     }
 

@@ -54,6 +54,7 @@ fn run(mut options: Options, mut command_line: CommandLine) -> Result<()> {
         return Ok(temblor_services::write_manuals(Options::command(), share)?);
     }
     options.folders.built_in.0 = temblor_bundle::PACK;
+    options.folders.heed(&command_line);
     if let Some(tool) = options.tool
         && !tool.leads_to_play(&options.folders, &mut command_line)?
     {

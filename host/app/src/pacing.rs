@@ -4,8 +4,6 @@ use std::time::{Duration, Instant};
 
 use temblor_scene::Speeds;
 
-/// The server and the network must not wait long for a slow display. Frames that are due before this are dropped.
-const LONGEST_HOLD: Duration = Duration::from_millis(25);
 /// For the rest of a frame, and a late wake-up.
 const MARGIN: Duration = Duration::from_millis(1);
 
@@ -21,10 +19,11 @@ impl Pacer {
         self.due = if now > self.due + period { now } else { self.due } + period;
     }
 
-    /// A frame that is made early only waits for the renderer with stale input, so it is made just in time.
-    pub(crate) fn hold_for_renderer(&mut self, now: Instant, speeds: &Speeds) {
+    /// A frame that is made early only waits for the renderer with stale input, so it is made just in time. The server
+    /// and the network must not wait for a slow display, so no frame is held for longer than it would wait itself.
+    pub(crate) fn hold_for_renderer(&mut self, now: Instant, speeds: &Speeds, patience: Duration) {
         let in_time = speeds.shown_by.and_then(|shown_by| shown_by.checked_sub(2 * speeds.main + MARGIN));
-        self.due = self.due.max(in_time.filter(|&start| start <= now + LONGEST_HOLD).unwrap_or(self.due));
+        self.due = self.due.max(in_time.filter(|&start| start <= now + patience).unwrap_or(self.due));
     }
 }
 
@@ -48,7 +47,8 @@ mod tests {
         let due = |render: Option<u64>| {
             let (mut pacer, shown_by) = (Pacer { due: start }, render.map(|render| start + milliseconds(render)));
             pacer.start_frame(start, 125);
-            pacer.hold_for_renderer(start, &Speeds { main: milliseconds(1), shown_by, ..Speeds::default() });
+            let speeds = Speeds { main: milliseconds(1), shown_by, ..Speeds::default() };
+            pacer.hold_for_renderer(start, &speeds, milliseconds(25));
             (pacer.due - start).as_millis()
         };
         assert_eq!([None, Some(4), Some(17), Some(500)].map(due), [8, 8, 14, 8]);

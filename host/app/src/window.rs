@@ -164,8 +164,8 @@ impl Game {
         self.engine.frame(now - self.started)?;
         if self.engine.client().is_timing_demo() {
             self.pacer.due = now;
-        } else {
-            self.pacer.hold_for_renderer(Instant::now(), &self.engine.client().scene().speeds());
+        } else if let Some(patience) = self.engine.patience {
+            self.pacer.hold_for_renderer(Instant::now(), &self.engine.client().scene().speeds(), patience);
         }
         Ok(())
     }

@@ -11,7 +11,8 @@ use temblor_console::{Command, CommandDef, Lane, Origin};
 use temblor_net::Side;
 use temblor_net::journal::Entry;
 use temblor_server_core::{RemoteCommand, Server, ServerError};
-use temblor_services::{Circumstances, Folders, Part, Services, Setup, StockModules, Wiring, terminal};
+use temblor_services::terminal::{self, LogLine};
+use temblor_services::{Circumstances, Folders, Part, Services, Setup, StockModules, Wiring};
 
 use crate::operator::Event;
 
@@ -33,11 +34,11 @@ pub(crate) struct Dedicated {
     /// How many errors came before the server was up, and so make its run fail.
     early_failures: usize,
     last_frame: Duration,
-    log: Receiver<String>,
+    log: Receiver<LogLine>,
 }
 
 impl Dedicated {
-    pub(crate) fn start(folders: Folders, circumstances: Circumstances, log: Receiver<String>) -> Result<Self> {
+    pub(crate) fn start(folders: Folders, circumstances: Circumstances, log: Receiver<LogLine>) -> Result<Self> {
         let stock = StockModules { game: temblor_bundle::GAME, ..StockModules::default() };
         let (cache, echo) = (Folders::cache(), terminal::echo);
         let services = Services::new(Setup { folders, circumstances, stock, cache, echo })?;
@@ -88,7 +89,7 @@ impl Dedicated {
         self.outlive(Server::frame)?;
         self.wiring.send(Side::Server, self.server.outgoing());
         self.services.journal.note(|| Entry::State(self.server.checksum()));
-        self.log.try_iter().for_each(|line| self.services.transcribe(&line));
+        self.log.try_iter().for_each(|line| self.services.transcribe(&line.text));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use temblor_console::{Command, Origin};
 use temblor_net::Waiter;
 use temblor_net::journal::Entry;
@@ -17,6 +17,8 @@ fn first_frame(dedicated: &mut Dedicated) -> Result<()> {
     (dedicated.has_console, dedicated.server.revives) = (true, true);
     dedicated.begin_frame(Duration::ZERO)?;
     if !dedicated.services.is_quitting() {
+        let is_as_meant = !dedicated.services.has_unread_settings.get();
+        ensure!(is_as_meant, "the server does not open its port without the settings that it could not read");
         dedicated.wiring.listen(0)?;
         dedicated.is_listening = true;
     }

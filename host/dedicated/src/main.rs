@@ -47,7 +47,10 @@ fn seconds(text: &str) -> Result<Duration> {
 
 fn main() -> ExitCode {
     let (command_line, arguments) = CommandLine::split(std::env::args_os());
-    terminal::exit_code(run(Options::parse_from(arguments), command_line))
+    let options = Options::parse_from(arguments);
+    // A simulation or a replay has nobody waiting, and had better wait than lose a line.
+    let _relay = (options.simulate.is_none() && options.journaling.replay.is_none()).then(terminal::Relay::start);
+    terminal::exit_code(run(options, command_line))
 }
 
 fn run(mut options: Options, command_line: CommandLine) -> Result<()> {
@@ -56,6 +59,7 @@ fn run(mut options: Options, command_line: CommandLine) -> Result<()> {
         return Ok(temblor_services::write_manuals(Options::command(), share)?);
     }
     options.folders.built_in.0 = temblor_bundle::PACK;
+    options.folders.heed(&command_line);
     let circumstances = match options.simulate {
         Some(_) => Circumstances { command_line, seed: options.seed.unwrap_or(0), ..Circumstances::default() },
         None => Circumstances::new(command_line, options.seed).journaled(&options.journaling, Side::Server)?,

@@ -23,9 +23,15 @@ pub(crate) struct Rule {
     pub(crate) reason: String,
 }
 
-/// Every line of the file, so that saving keeps comments and what could not be read.
 #[derive(Default)]
-pub(crate) struct Bans(Vec<(Vec<u8>, Option<Rule>)>);
+pub(crate) struct Bans {
+    /// Every line of the file, so that saving keeps comments and what could not be read.
+    lines: Vec<Line>,
+    /// Changes that the file lacks: each range's new rule, or none. They hold even while the disk is full.
+    unsaved: Vec<(IpNet, Option<Rule>)>,
+}
+
+type Line = (Vec<u8>, Option<Rule>);
 
 /// An address or a range, as people write them.
 pub(crate) fn parse_range(text: &str) -> Option<IpNet> {
@@ -66,49 +72,39 @@ impl std::fmt::Display for Rule {
 }
 
 impl Bans {
-    /// A line that makes no sense gets a warning, and stays in the file.
-    pub(crate) fn load(services: &Services) -> Result<Self, ServerError> {
-        let file = file(services);
-        let read = || match std::fs::read(&file) {
-            Ok(bytes) => (bytes, None),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => (HEADING.into(), None),
-            Err(error) => (Vec::new(), Some(error.to_string())),
-        };
-        let (bytes, None) = services.journal.ask(read) else {
-            return Err(ServerError::Command(format!("{}: {}", file.display(), read().1.unwrap_or_default())));
-        };
-        let parse = |(index, line): (usize, &[u8])| {
-            let warn = |fault: &_| log::warn!("{}:{}: this line is ignored: {fault}", file.display(), index + 1);
-            (line.to_vec(), Rule::parse(&printable(line)).inspect_err(warn).ok().flatten())
-        };
-        Ok(Self(plain_text(&bytes).lines().enumerate().map(parse).collect()))
-    }
-
-    /// Changes the file as it is now, in which the admin may have written since it was read. Bans that have run out go.
-    pub(crate) fn edit(&mut self, services: &Services, change: impl FnOnce(&mut Self)) -> Result<(), ServerError> {
-        *self = Self::load(services)?;
-        change(self);
-        self.remove(|rule| !rule.holds_at(services.real_time().0));
-        let text: Vec<u8> = self.0.iter().flat_map(|(line, _)| line.iter().chain(b"\n")).copied().collect();
-        if !services.journal.is_replaying() {
-            temblor_files::replace_file(&file(services), &text)
-                .map_err(|error| ServerError::Command(error.to_string()))?;
+    pub(crate) fn load(services: &Services) -> Self {
+        let mut bans = Self::default();
+        if let Err(error) = bans.refresh(services) {
+            services.console().fail(error);
+            services.has_unread_settings.set(true);
         }
-        Ok(())
+        bans
     }
 
-    pub(crate) fn add(&mut self, rule: Rule) {
-        self.remove(|old| old.range == rule.range);
-        self.0.push((rule.to_string().into(), Some(rule)));
+    /// Gives a range a rule in place of any that it has, or leaves it with none, from the next [`Bans::refresh`] on.
+    pub(crate) fn change(&mut self, range: IpNet, rule: Option<Rule>) {
+        self.unsaved.retain(|(other, _)| *other != range);
+        self.unsaved.push((range, rule));
     }
 
-    pub(crate) fn remove(&mut self, goes: impl Fn(&Rule) -> bool) {
-        self.0.retain(|(_, rule)| !rule.as_ref().is_some_and(&goes));
+    /// Takes the file as it is now, in which the admin may have written, and saves the changes to it.
+    pub(crate) fn refresh(&mut self, services: &Services) -> Result<(), ServerError> {
+        let was_read = read(services).map(|lines| self.lines = lines);
+        if self.unsaved.is_empty() {
+            return was_read.map_err(ServerError::Command);
+        }
+        for (range, rule) in &self.unsaved {
+            self.lines.retain(|(_, old)| old.as_ref().is_none_or(|old| old.range != *range));
+            self.lines.extend(rule.iter().map(|rule| (rule.to_string().into(), Some(rule.clone()))));
+        }
+        self.lines.retain(|(_, rule)| rule.as_ref().is_none_or(|rule| rule.holds_at(services.real_time().0)));
+        let saved = was_read.and_then(|()| write(services, &self.lines)).map(|()| self.unsaved.clear());
+        saved.map_err(|error| ServerError::Command(format!("{error}; the change holds, and rehashbans will save it")))
     }
 
     /// Those that hold at a Unix time.
     pub(crate) fn rules(&self, now: i64) -> impl Iterator<Item = &Rule> {
-        self.0.iter().filter_map(|(_, rule)| rule.as_ref()).filter(move |rule| rule.holds_at(now))
+        self.lines.iter().filter_map(|(_, rule)| rule.as_ref()).filter(move |rule| rule.holds_at(now))
     }
 
     /// The narrowest rule that covers an address decides.
@@ -116,6 +112,34 @@ impl Bans {
         let covering = self.rules(now).filter(|rule| rule.range.contains(&ip));
         covering.max_by_key(|rule| rule.range.prefix_len()).filter(|rule| !rule.is_exception)
     }
+}
+
+/// A line that makes no sense gets a warning, and stays in the file.
+fn read(services: &Services) -> Result<Vec<Line>, String> {
+    let file = file(services);
+    let read = || match std::fs::read(&file) {
+        Ok(bytes) => (bytes, None),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => (HEADING.into(), None),
+        Err(error) => (Vec::new(), Some(error.to_string())),
+    };
+    let (bytes, failure) = services.journal.ask(read);
+    if let Some(cause) = failure {
+        return Err(format!("{}: {cause}", file.display()));
+    }
+    let parse = |(number, line): (usize, &[u8])| {
+        let warn =
+            |fault: &_| services.print_line(format!("^3warning: {FILE}:{number}: this line is ignored: {fault}"));
+        (line.to_vec(), Rule::parse(&printable(line)).inspect_err(warn).ok().flatten())
+    };
+    Ok((1..).zip(plain_text(&bytes).lines()).map(parse).collect())
+}
+
+fn write(services: &Services, lines: &[Line]) -> Result<(), String> {
+    if services.journal.is_replaying() {
+        return Ok(());
+    }
+    let text: Vec<u8> = lines.iter().flat_map(|(line, _)| line.iter().chain(b"\n")).copied().collect();
+    temblor_files::replace_file(&file(services), &text).map_err(|error| error.to_string())
 }
 
 fn file(services: &Services) -> PathBuf {

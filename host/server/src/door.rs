@@ -31,7 +31,7 @@ impl Door {
         Self {
             limiter: Limiter::new(secrets.u128(..)),
             challenges: Challenges::new(secrets.u128(..)),
-            bans: Bans::load(services).inspect_err(|error| services.console().fail(error)).unwrap_or_default(),
+            bans: Bans::load(services),
             masters: Masters::default(),
             remote_commands: VecDeque::new(),
             outbox: Vec::new(),

@@ -36,6 +36,12 @@ fn after_word(line: &[u8]) -> &[u8] {
     rest.unwrap_or_default().trim_ascii()
 }
 
+/// As much of a command as may be logged.
+fn up_to_password(line: &[u8]) -> BString {
+    const WORD: &str = "password";
+    line.to_ascii_lowercase().find(WORD).map_or(line.into(), |start| text!(&line[..start + WORD.len()], " ..."))
+}
+
 impl Server {
     /// The next remote command, which is to be run at once and its output given to [`Server::answer_remote_command`].
     pub fn take_remote_command(&mut self) -> Option<RemoteCommand> {
@@ -68,7 +74,7 @@ impl Server {
         // The packet's own words have a dot for each `%` and each high byte.
         if is_password(Args::parse(packet.line).word(1), &password) {
             let line = BString::from(after_word(after_word(packet.line)));
-            log::info!("Rcon from {peer}: {}", printable(&line));
+            log::info!("Rcon from {peer}: {}", printable(&up_to_password(&line)));
             self.door.remote_commands.push_back(RemoteCommand { peer, line });
         } else if self.door.limiter.charge(Request::WrongPassword, peer, now) {
             log::warn!("{peer} gave a wrong rcon password");

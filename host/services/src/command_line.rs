@@ -27,11 +27,20 @@ pub struct Folders {
 }
 
 impl Folders {
+    /// Takes Quake III's `fs_basepath` and `fs_homepath` for the options that were not given.
+    pub fn heed(&mut self, command_line: &CommandLine) {
+        let folder = |name| command_line.setting(name).map(|path| path.to_path_lossy().into_owned());
+        self.home = self.home.take().or_else(|| folder("fs_homepath"));
+        if self.data.is_empty() && !self.no_data {
+            self.data.extend(folder("fs_basepath"));
+        }
+    }
+
     /// The layout for a mod, or for the base game, with the defaults filled in.
     pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
         let mut data = self.data.clone();
         if self.searches() {
-            data.splice(..0, Installed::OpenArena.find().or_else(|| Installed::Quake3.find()));
+            data.splice(..0, self.installed());
         }
         // On some systems the two are one folder.
         let config =
@@ -43,6 +52,14 @@ impl Folders {
             game,
             built_in: self.built_in,
         })
+    }
+
+    /// A game's installation, and over it the user's files from its own engine. A home that was named stands alone.
+    fn installed(&self) -> Vec<PathBuf> {
+        let found = [Installed::OpenArena, Installed::Quake3].into_iter().find_map(|game| Some((game, game.find()?)));
+        let Some((game, place)) = found else { return Vec::new() };
+        let homes = game.homes().into_iter().filter(|home| self.home.is_none() && *home != place);
+        std::iter::once(place.clone()).chain(homes).collect()
     }
 
     fn searches(&self) -> bool {
@@ -126,8 +143,13 @@ impl CommandLine {
 
     /// The mod that `+set fs_game` names.
     pub fn game(&self) -> Result<Option<GameDir>, LoadError> {
-        let named = self.settings().filter(|(name, _)| name.eq_ignore_ascii_case(b"fs_game")).last();
-        Ok(GameDir::parse(&named.unwrap_or_default().1)?)
+        Ok(GameDir::parse(&self.setting("fs_game").unwrap_or_default())?)
+    }
+
+    /// The last value that it gives a cvar, unless that is empty.
+    fn setting(&self, cvar: &str) -> Option<BString> {
+        let last = self.settings().filter(|(name, _)| name.eq_ignore_ascii_case(cvar.as_bytes())).last();
+        last.map(|(_, value)| value).filter(|value| !value.is_empty())
     }
 }
 
@@ -154,5 +176,17 @@ mod tests {
         assert_eq!(line.commands(), expected);
         assert_eq!(rest, ["temblor", "--home", "h"]);
         assert_eq!(line.settings().collect::<Vec<_>>(), [("name".into(), "A; quit".into())]);
+    }
+
+    #[test]
+    fn the_old_cvars_name_the_folders_that_no_option_does() {
+        let (line, _) = CommandLine::split(["+set", "fs_basepath", "/old games", "+set", "FS_HOMEPATH", r"C:\oa"]);
+        let heeding = |mut folders: Folders| {
+            folders.heed(&line);
+            (folders.data, folders.home)
+        };
+        assert_eq!(heeding(Folders::default()), (vec!["/old games".into()], Some(r"C:\oa".into())));
+        let named = Folders { data: vec!["a".into()], home: Some("b".into()), ..Folders::default() };
+        assert_eq!(heeding(named), (vec!["a".into()], Some("b".into())));
     }
 }

@@ -14,15 +14,21 @@ impl Scripts for Services {
     fn read(&self, name: &[u8], reader: Origin) -> Result<(Vec<u8>, Origin), String> {
         let path = GamePath::parse(name).map_err(|error| error.to_string())?;
         let location = self.files().locate(&path);
-        if let Some(large) = location.as_ref().filter(|location| location.size > MAX_SCRIPT_BYTES) {
-            return Err(format!("{large}: a script may have at most {} MiB", MAX_SCRIPT_BYTES >> 20));
+        let content = match &location {
+            Some(large) if large.size > MAX_SCRIPT_BYTES => {
+                Err(format!("{large}: a script may have at most {} MiB", MAX_SCRIPT_BYTES >> 20))
+            }
+            _ if reader == Origin::User => self.read_file(&path).map_err(|error| error.to_string()),
+            _ => self.read_unless_private(&path).map_err(|error| error.to_string()),
+        };
+        if reader == Origin::User && location.is_some() && content.is_err() {
+            self.has_unread_settings.set(true);
         }
-        let content = if reader == Origin::User { self.read_file(&path) } else { self.read_unless_private(&path) };
         // What a mod ships may do what its menus may. A module can write any loose file but a `.cfg`.
         let is_shipped = location.is_some_and(|location| location.packed && location.in_mod);
         let is_users = !is_shipped && path.extension().is_some_and(|extension| extension == "cfg");
         let author = if is_users { Origin::User } else { Origin::Module(ModuleKind::Ui) };
-        Ok((content.map_err(|error| error.to_string())?, author))
+        Ok((content?, author))
     }
 
     fn list(&self, folder: &str, suffix: &str) -> Vec<BString> {

@@ -1,11 +1,15 @@
 //! Standard error, where the console and the log go.
 
-use std::io::Write;
+mod relay;
+
+use std::error::Error;
 use std::process::ExitCode;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
 use temblor_text::color;
+
+pub use relay::Relay;
 
 /// Game text as a terminal can show it: [`harmless`], and with no colour codes.
 pub fn printable(text: &[u8]) -> String {
@@ -20,18 +24,24 @@ pub fn harmless(text: &[u8]) -> String {
     characters.filter(|character| !character.is_control() || matches!(character, '\n' | '\t')).collect()
 }
 
-/// Writes game text to standard error. A closed stream is no reason to stop the game.
+/// Writes game text to standard error.
 pub fn echo(text: &[u8]) {
-    drop(std::io::stderr().write_all(printable(text).as_bytes()));
+    relay::write(&printable(text));
 }
 
 /// How a program ends: with one message for an error, unless that message is empty because it has been printed already.
-pub fn exit_code(outcome: Result<(), impl std::fmt::Display>) -> ExitCode {
-    let Err(message) = outcome.map_err(|error| error.to_string()) else { return ExitCode::SUCCESS };
+pub fn exit_code(outcome: Result<(), impl AsRef<dyn Error>>) -> ExitCode {
+    let Err(message) = outcome.map_err(|error| with_causes(error.as_ref())) else { return ExitCode::SUCCESS };
     if !message.is_empty() {
         log::error!("{message}");
     }
     ExitCode::FAILURE
+}
+
+/// Most of the engine's errors tell their cause themselves, and it is not told twice.
+fn with_causes(error: &dyn Error) -> String {
+    let causes = std::iter::successors(error.source(), |&cause| cause.source()).map(ToString::to_string);
+    causes.fold(error.to_string(), |told, cause| if told.contains(&cause) { told } else { format!("{told}: {cause}") })
 }
 
 /// Fails if the console has shown an error, which needs no second message.
@@ -44,8 +54,16 @@ pub fn verdict(console: &temblor_console::Console) -> Result<(), AlreadyReported
 #[error("")]
 pub struct AlreadyReported;
 
+/// A line of the engine's log.
+pub struct LogLine {
+    /// The module of the engine that it comes from.
+    pub source: &'static str,
+    /// Its text, with colour codes and a newline.
+    pub text: String,
+}
+
 /// Sends the engine's log to standard error, and gives a copy of each line for the drop-down console.
-pub fn install_logger() -> Receiver<String> {
+pub fn install_logger() -> Receiver<LogLine> {
     let (lines, copies) = sync_channel(1024);
     if log::set_boxed_logger(Box::new(Logger(lines))).is_ok() {
         log::set_max_level(LevelFilter::Info);
@@ -53,7 +71,7 @@ pub fn install_logger() -> Receiver<String> {
     copies
 }
 
-struct Logger(SyncSender<String>);
+struct Logger(SyncSender<LogLine>);
 
 impl Log for Logger {
     fn enabled(&self, metadata: &Metadata) -> bool {
@@ -67,9 +85,9 @@ impl Log for Logger {
                 Level::Warn => "^3warning: ",
                 _ => "",
             };
-            let line = format!("{heading}{}\n", record.args());
-            echo(line.as_bytes());
-            drop(self.0.try_send(line));
+            let text = format!("{heading}{}\n", record.args());
+            echo(text.as_bytes());
+            drop(self.0.try_send(LogLine { source: record.module_path_static().unwrap_or_default(), text }));
         }
     }
 

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use temblor_files::{Files, GamePath};
 use temblor_services::terminal::harmless;
+use temblor_text::{BStr, ByteSlice};
 
 use findings::{Findings, Inspector};
 
@@ -35,10 +36,15 @@ impl Check {
             let names = if is_collection { files.lay_over(path)? } else { vec![super::game_file(&mut files, path)?] };
             let inspector = Inspector::new(&files);
             for name in &names {
-                let Some(findings) = inspector.inspect(name) else {
+                let Some(mut findings) = inspector.inspect(name) else {
                     ensure!(is_collection, "{}: this is no kind of file that the engine reads", path.display());
                     continue;
                 };
+                if is_archive && let Some(wrapper) = wrapper_of(name) {
+                    findings
+                        .warnings
+                        .push(format!("the game will not find it: pack what {wrapper} holds, and not the folder"));
+                }
                 self.print(&mut out, &files, name, &findings, is_collection)?;
                 counts[if findings.outcome.is_err() { 2 } else { usize::from(!findings.warnings.is_empty()) }] += 1;
             }
@@ -75,4 +81,10 @@ impl Check {
         lines.iter().try_for_each(|line| writeln!(out, "{}", harmless(line.as_bytes())))?;
         Ok(())
     }
+}
+
+/// The folder above a map's `maps`, which was packed by mistake.
+fn wrapper_of(path: &GamePath) -> Option<&BStr> {
+    let (wrapper, _) = path.folded().split_once_str("/maps/")?;
+    (path.folded().ends_with(b".bsp") && !path.folded().starts_with(b"maps/")).then(|| wrapper.as_bstr())
 }

@@ -84,3 +84,31 @@ fn two_thousand_archives_need_few_descriptors() {
     assert!(status.success() && complaints.is_empty(), "{complaints:?}");
     assert_eq!(log.matches("from-pak-").count(), 2000);
 }
+
+#[test]
+fn what_openarena_kept_in_its_home_lies_over_its_installation() {
+    let user = TempDir::new().unwrap();
+    write(user.path().join(".openarena/baseoa/autoexec.cfg"), "echo an old friend");
+    write(user.path().join(".openarena/baseoa/maps/mine.bsp"), temblor_fixtures::read("maps/oa_dm1.bsp"));
+    let run = |options: &[&str]| {
+        let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_temblor"));
+        game.current_dir(user.path()).env("HOME", user.path()).env("XDG_CACHE_HOME", dirs::cache_dir().unwrap());
+        game.env_remove("XDG_DATA_HOME").env_remove("XDG_CONFIG_HOME").args(options);
+        Run::of(game.args("--headless --renderer null +set bot_minplayers 0 +map mine".split(' ')))
+    };
+    let (usual, apart) = (run(&[]), run(&["--home=apart"]));
+    assert!(usual.success && usual.stderr.contains("an old friend"), "{}", usual.stderr);
+    assert!(!apart.success && !apart.stderr.contains("an old friend"), "{}", apart.stderr);
+}
+
+#[test]
+fn a_demo_of_another_protocol_and_a_folder_packed_whole_are_named() {
+    let home = TempDir::new().unwrap();
+    let temblor = |arguments: &str| Run::new(env!("CARGO_BIN_EXE_temblor"), home.path(), arguments);
+    write(home.path().join("baseoa/demos/Old.DM3"), "old");
+    for name in ["old", "old.dm3", "HOME/baseoa/demos/Old.DM3"] {
+        temblor(&format!("demo dump {name}")).assert_fails_with(&["Old.DM3", "this protocol", ".dm_71"]);
+    }
+    write(home.path().join("mine.pk3"), pk3(&[("mine/maps/x.bsp", &temblor_fixtures::read("maps/oa_dm1.bsp"))]));
+    assert!(temblor("check HOME/mine.pk3").stdout.contains("will not find it: pack what mine holds"));
+}

@@ -3,6 +3,7 @@
 mod admin;
 mod lasting;
 mod queries;
+mod upkeep;
 
 use std::net::SocketAddr;
 use std::thread::JoinHandle;

@@ -19,7 +19,7 @@ impl Server {
     /// Loads a level. A map that does not load leaves the old level running.
     pub(crate) fn start(&mut self, map: &[u8], cheats: bool) -> Result<(), ServerError> {
         let path = Map::path(map)?;
-        if self.services.files().locate(&path).is_none() {
+        if self.services.files().is_out_of_date() {
             self.services.look_for_new_paks();
         }
         let map = self.services.load_map(&path)?;
