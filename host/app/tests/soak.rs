@@ -1,30 +1,31 @@
 //! A day of play under `cargo xtask soak`, and minutes of it in the tests. It watches a process of its own.
 #![cfg(target_os = "linux")]
 
-mod common;
 #[path = "common/memory.rs"]
 mod memory;
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use temblor::Launch;
+use temblor::headless::Headless;
 use temblor_abi::{Buttons, ConnectionState};
 use temblor_console::{Lane, Origin};
+use temblor_files::BuiltIn;
 use temblor_fixtures::lasting;
 use temblor_lab::{Puppet, Stage};
-use temblor_services::{Circumstances, Folders, Services, Setup, StockModules};
+use temblor_services::{Circumstances, CommandLine, Folders, Services, Setup, StockModules};
 use tempfile::TempDir;
-
-use common::Game;
 
 #[global_allocator]
 static COUNTED: &StatsAlloc<std::alloc::System> = &INSTRUMENTED_SYSTEM;
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
 const FRAMES_A_SECOND: u32 = 20;
-const FIRST_MAP: &str = "oa_dm1";
-const RULES: &str = "set g_mapRotation \"oa_dm1 fault aggressor wrackdm17 oa_dm4\"; set bot_minplayers 6";
+const MAPS: [&str; 5] = ["oa_dm1", "fault", "aggressor", "wrackdm17", "oa_dm4"];
 const VISITORS: usize = 4;
 
 /// What the process holds.
@@ -60,28 +61,43 @@ trait Subject {
     fn enter(&self, commands: &str) {
         self.services().console().append(Lane::Typed, Origin::User, commands);
     }
+
+    fn map(&self) -> String {
+        self.services().console().cvars.get("mapname").map(|name| name.text().to_string()).unwrap_or_default()
+    }
 }
 
-/// Each lap ends on the same map, so that all readings are of the same state.
-fn soak<S: Subject>(subject: &mut S) {
+fn folders(home: &TempDir) -> Folders {
+    Folders {
+        data: vec![temblor_fixtures::data_folder()],
+        home: Some(home.path().to_owned()),
+        built_in: BuiltIn(temblor_bundle::PACK),
+        ..Folders::default()
+    }
+}
+
+/// Each lap ends on the same map, so that all readings are of the same state. Gives the number of laps.
+fn soak<S: Subject>(subject: &mut S) -> usize {
     let (laps, seconds, minutes_a_map) = lasting((8, 120, 1), (24, 3600, 8));
-    let (frames, mut numbers, mut changes) = (seconds * FRAMES_A_SECOND, 0.., 0);
-    subject.enter(&format!("{RULES}; set fraglimit 0; set timelimit {minutes_a_map}; map {FIRST_MAP}"));
-    let map = |subject: &S| subject.services().console().cvars.get("mapname").map(|name| name.text().to_string());
+    let (frames, mut numbers, mut played) = (seconds * FRAMES_A_SECOND, 0.., BTreeSet::new());
+    subject.enter(&format!("set g_mapRotation \"{}\"; set bot_minplayers 6; set fraglimit 0", MAPS.join(" ")));
+    subject.enter(&format!("set timelimit {minutes_a_map}; map {}", MAPS[0]));
     let mut readings = Vec::with_capacity(laps);
     for lap in 1..=laps {
         for chore in S::CHORES {
-            let before = map(subject);
-            numbers.by_ref().take(frames as usize / S::CHORES.len()).for_each(|number| subject.frame(number));
-            changes += usize::from(before.is_some_and(|before| !before.is_empty() && Some(before) != map(subject)));
+            for number in numbers.by_ref().take(frames as usize / S::CHORES.len()) {
+                subject.frame(number);
+                played.insert(subject.map());
+            }
             subject.enter(chore);
         }
-        subject.enter(&format!("map {FIRST_MAP}"));
+        subject.enter(&format!("map {}", MAPS[0]));
         numbers.by_ref().take(5 * FRAMES_A_SECOND as usize).for_each(|number| subject.frame(number));
         readings.push(Holdings::now());
         eprintln!("lap {lap}: {:?}", readings[lap - 1]);
     }
-    assert!(changes >= laps / 2, "the maps took {changes} turns");
+    assert!(MAPS[..lasting(2, MAPS.len())].iter().all(|&map| played.contains(map)), "only {played:?} were played");
+    assert_eq!(subject.services().console().failures(), 0);
 
     // The first quarter fills the caches. A leak would lift the least that is ever held.
     let (early, late) = (&readings[laps / 4..laps / 2], &readings[laps - laps / 4..]);
@@ -91,6 +107,7 @@ fn soak<S: Subject>(subject: &mut S) {
     assert_eq!((growth(|held| held.handles), growth(|held| held.threads)), (0, 0), "{readings:#?}");
     // The heap is counted exactly. Resident memory adds the modules', and wanders with the allocator's pages.
     assert!(growth(|held| held.heap_kib) < 512 && growth(|held| held.resident_kib) < 32 * 1024, "{readings:#?}");
+    laps
 }
 
 /// It takes a fresh press to end an intermission.
@@ -142,9 +159,8 @@ impl Subject for Visited {
 #[test]
 fn a_server_holds_no_more_after_a_lasting_run() {
     let (_turn, home) = (ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner), TempDir::new().unwrap());
-    let data = vec![temblor_fixtures::data_folder()];
     let stage = Stage::new(Setup {
-        folders: Folders { data, home: Some(home.path().to_owned()), ..Folders::default() },
+        folders: folders(&home),
         circumstances: Circumstances { seed: 1, ..Circumstances::default() },
         stock: StockModules { game: temblor_bundle::GAME, ..StockModules::default() },
         cache: Folders::cache(),
@@ -158,23 +174,47 @@ fn a_server_holds_no_more_after_a_lasting_run() {
     assert_eq!(have_played, arrivals - VISITORS as u16);
 }
 
-impl Subject for Game {
+impl Subject for Headless {
     const CHORES: &[&str] = &["mod reload", "record; renderer reload", "stoprecord; snd_restart", "vid_restart"];
 
     fn services(&self) -> &Services {
-        &self.headless.engine.services
+        &self.engine.services
     }
 
     fn frame(&mut self, number: u32) {
         self.enter(if is_firing(number) { "+attack" } else { "-attack" });
-        self.headless.frame().unwrap();
+        Headless::frame(self).unwrap();
     }
+}
+
+fn start_game(home: &TempDir, commands: &str) -> Headless {
+    let commands = format!("+renderer null +set net_ip 127.0.0.1 +set com_maxfps {FRAMES_A_SECOND} {commands}");
+    let (commands, _) = CommandLine::split(commands.split_whitespace());
+    let launch = Launch::new(folders(home), Circumstances::new(commands, Some(1)), |_| {});
+    let mut game = Headless::new(launch.unwrap()).unwrap();
+    game.finish_script().unwrap();
+    game
 }
 
 #[test]
 fn a_game_holds_no_more_after_a_lasting_run() {
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut game = Game::new(&format!("+set com_maxfps {FRAMES_A_SECOND} ++forward ++left"));
-    soak(&mut game);
-    assert_eq!(game.stage(), ConnectionState::ACTIVE);
+    let (_turn, home) = (ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner), TempDir::new().unwrap());
+    let mut game = start_game(&home, "++forward ++left");
+    let laps = soak(&mut game);
+    assert_eq!(game.engine.client().stage(), ConnectionState::ACTIVE);
+    assert_eq!(home.path().join("baseoa/demos").read_dir().unwrap().count(), laps);
+}
+
+#[test]
+fn a_game_that_ends_gives_back_what_it_held() {
+    let (_turn, home) = (ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner), TempDir::new().unwrap());
+    let play = || {
+        let game = start_game(&home, "+set bot_minplayers 2 +map oa_dm1 +wait 40");
+        let services = Rc::downgrade(&game.engine.services);
+        game.engine.shut_down().unwrap();
+        assert_eq!(services.strong_count(), 0);
+        Holdings::now()
+    };
+    let [_, second, third] = [play(), play(), play()];
+    assert!(third.heap_kib < second.heap_kib + 512, "{second:?} became {third:?}");
 }
