@@ -81,7 +81,6 @@ impl Client {
             cinema: <_>::default(),
             loads_quietly: false,
             demo_line_until: Duration::ZERO,
-            own_settings: Vec::new(),
         };
         let last_frame = services.now();
         let shared = Shared {

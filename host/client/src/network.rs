@@ -49,7 +49,7 @@ impl Client {
         let ended = self.end_cgame();
         let mut state = self.shared.state.borrow_mut();
         let (link, services) = (std::mem::replace(&mut state.link, Link::Disconnected), &self.shared.services);
-        state.forget_system_info();
+        state.services.console().cvars.forget_server();
         if link.is_demo() {
             services.set_cvar(state.settings.demo, "");
             services.set_cvar(state.settings.demo_speed, "1");

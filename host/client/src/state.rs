@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use temblor_abi::{Bounds, ConnectionState, Key, KeyCatcher};
 use temblor_audio::Audio;
-use temblor_console::Origin;
 use temblor_protocol::{Configstrings, ProtocolError};
 use temblor_scene::Scene;
 use temblor_services::{Map, Services};
-use temblor_text::{BString, number};
+use temblor_text::number;
 
 use crate::browser::Browser;
 use crate::chat::Chat;
@@ -49,8 +48,6 @@ pub(crate) struct State {
     pub(crate) loads_quietly: bool,
     /// Until when a demo's time is shown.
     pub(crate) demo_line_until: Duration,
-    /// The names and values of the cvars that a server has overridden. One that it made goes back to its default.
-    pub(crate) own_settings: Vec<(BString, Option<BString>)>,
 }
 
 pub(crate) enum Link {
@@ -131,23 +128,10 @@ impl State {
         let cvars = &mut self.services.console().cvars;
         // The game's folder has been taken up with the files.
         for (name, value) in info.pairs().filter(|(name, _)| !name.eq_ignore_ascii_case(b"fs_game")) {
-            let own = cvars.get(name).map(|cvar| BString::from(cvar.text()));
-            match cvars.set_from_server(name, value) {
-                Ok(()) if self.own_settings.iter().any(|(known, _)| known.eq_ignore_ascii_case(name)) => {}
-                Ok(()) if own.as_ref().is_some_and(|own| own == value) => {}
-                Ok(()) => self.own_settings.push((name.into(), own)),
-                Err(error) => log::debug!("{error}"),
-            }
+            cvars.set_from_server(name, value).unwrap_or_else(|error| log::debug!("{error}"));
         }
         if !cvars[self.services.cvars.cheats].is_on() {
             cvars.reset_cheats();
-        }
-    }
-
-    /// Gives back the cvars that a server has overridden, or the next local match would be played by its rules.
-    pub(crate) fn forget_system_info(&mut self) {
-        for (name, value) in self.own_settings.drain(..) {
-            drop(self.services.console().cvars.set_now(Origin::User, &name, value.as_deref().map(Vec::as_slice)));
         }
     }
 }

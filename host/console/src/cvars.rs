@@ -9,6 +9,7 @@ use temblor_abi::{CvarFlags, ModuleKind};
 use temblor_text::{ByteSlice, Info};
 
 pub use self::rights::CvarError;
+use crate::command::Stored;
 use crate::help::Help;
 use crate::{Cvar, CvarId, Origin};
 
@@ -25,6 +26,8 @@ pub struct Cvars {
     /// Slots of cvars that were unset. Nothing that is running holds the id of one.
     free: Vec<CvarId>,
     changed: CvarFlags,
+    /// What a server's values have taken the place of, by name. A cvar that it made had none.
+    displaced: BTreeMap<Vec<u8>, Option<Stored>>,
 }
 
 impl std::ops::Index<CvarId> for Cvars {

@@ -287,3 +287,14 @@ fn tab_completes_as_far_as_is_certain() {
         assert_eq!((completion.line.to_string(), completion.candidates.len()), (completed.into(), count));
     }
 }
+
+#[test]
+fn nothing_of_a_servers_outlasts_it_and_no_text_gains_rights_by_it() {
+    let mut rig = Rig::new();
+    rig.run_as(UI, "set plan \"secret 2\"");
+    for name in ["plan", "made", "timescale"] {
+        rig.console.cvars.set_from_server(name.as_bytes(), b"secret 3").unwrap();
+    }
+    rig.console.cvars.forget_server();
+    assert_eq!(rig.run("echo $plan $made $timescale; vstr plan"), "secret 2 $made 1 | secret is protected");
+}

@@ -5,6 +5,7 @@ use temblor_abi::{CvarFlags, ModuleKind};
 use temblor_text::{BString, Info};
 
 use super::{Cvars, IN_INFO, MAX_NAME, UNCLAIMED};
+use crate::command::Stored;
 use crate::{Cvar, CvarId, Origin};
 
 /// How many cvars there may be when one more is registered, set, or sent by a server. So neither a script nor a server
@@ -107,11 +108,32 @@ impl Cvars {
     /// A key of a server's system info. It may create a cvar, or change one that is meant to come from there.
     pub fn set_from_server(&mut self, name: &[u8], value: &[u8]) -> Result<(), CvarError> {
         self.check_storable(name, value, CvarFlags::empty(), ROOM_FOR_SERVER)?;
+        let own = self.get(name).map(|cvar| Stored { text: cvar.text().into(), origin: cvar.origin });
         let id = self.find_or_create(name, value, CvarFlags::SERVER_CREATED | CvarFlags::ROM);
         let open = self[id].flags.intersects(UNCLAIMED | CvarFlags::SYSTEM_INFO)
             || ALWAYS_FROM_SERVER.iter().any(|open| name.eq_ignore_ascii_case(open.as_bytes()));
         check(name, [(!open, "is not the server's to set")])?;
-        self.set_now(Origin::Server, name, Some(value))
+        self.set_now(Origin::Server, name, Some(value))?;
+        if own.as_ref().is_none_or(|own| own.text != value) {
+            self.displaced.entry(name.to_ascii_lowercase()).or_insert(own);
+        }
+        Ok(())
+    }
+
+    /// Undoes what a server has set, or the next local match would be played by its rules.
+    pub fn forget_server(&mut self) {
+        for (name, own) in std::mem::take(&mut self.displaced) {
+            let Some(id) = self.find(&name) else { continue };
+            match own {
+                Some(Stored { text, origin }) => {
+                    self.slots[id.0].origin = origin;
+                    self.assign(id, &text);
+                }
+                None if self[id].flags.contains(CvarFlags::SERVER_CREATED) => self.remove(&name),
+                // Its default is of a module that the server chose, so it earns no more trust.
+                None => self.assign(id, &self[id].default.clone()),
+            }
+        }
     }
 
     /// Removes a cvar that no code has registered.
