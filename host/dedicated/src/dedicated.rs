@@ -42,7 +42,7 @@ impl Dedicated {
         let stock = StockModules { game: temblor_bundle::GAME, ..StockModules::default() };
         let (cache, echo) = (Folders::cache(), terminal::echo);
         let services = Services::new(Setup { folders, circumstances, stock, cache, echo })?;
-        if let Some(damaged) = services.files().damaged().first() {
+        if let Some(damaged) = services.files().damage_report() {
             bail!("{damaged}");
         }
         if services.cvar(services.cvars.dedicated).int() != 2 {

@@ -33,6 +33,7 @@ pub(crate) fn serve(dedicated: &mut Dedicated) -> Result<()> {
     dedicated.wiring.network.wake(&waiter).context("cannot wait for packets")?;
     let endpoint = Endpoint::open(&dedicated.wiring.http_addresses()?)?;
     endpoint.iter().for_each(|endpoint| endpoint.post(&dedicated.server, Duration::ZERO));
+    terminal::stop_blocking();
     let started = Instant::now();
     loop {
         let has_news = events.try_iter().map(|event| dedicated.handle(&event)).count() > 0;

@@ -47,10 +47,7 @@ fn seconds(text: &str) -> Result<Duration> {
 
 fn main() -> ExitCode {
     let (command_line, arguments) = CommandLine::split(std::env::args_os());
-    let options = Options::parse_from(arguments);
-    // A simulation or a replay has nobody waiting, and had better wait than lose a line.
-    let _relay = (options.simulate.is_none() && options.journaling.replay.is_none()).then(terminal::Relay::start);
-    terminal::exit_code(run(options, command_line))
+    terminal::exit_code(run(Options::parse_from(arguments), command_line))
 }
 
 fn run(mut options: Options, command_line: CommandLine) -> Result<()> {

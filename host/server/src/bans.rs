@@ -135,11 +135,10 @@ fn read(services: &Services) -> Result<Vec<Line>, String> {
 }
 
 fn write(services: &Services, lines: &[Line]) -> Result<(), String> {
-    if services.journal.is_replaying() {
-        return Ok(());
-    }
     let text: Vec<u8> = lines.iter().flat_map(|(line, _)| line.iter().chain(b"\n")).copied().collect();
-    temblor_files::replace_file(&file(services), &text).map_err(|error| error.to_string())
+    // A replay writes nothing, and learns how it went.
+    let failure = || temblor_files::replace_file(&file(services), &text).err().map(|error| error.to_string());
+    services.journal.ask(failure).map_or(Ok(()), Err)
 }
 
 fn file(services: &Services) -> PathBuf {

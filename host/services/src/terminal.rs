@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use log::{Level, LevelFilter, Log, Metadata, Record};
 use temblor_text::color;
 
-pub use relay::Relay;
+pub use relay::stop_blocking;
 
 /// Game text as a terminal can show it: [`harmless`], and with no colour codes.
 pub fn printable(text: &[u8]) -> String {
@@ -31,11 +31,10 @@ pub fn echo(text: &[u8]) {
 
 /// How a program ends: with one message for an error, unless that message is empty because it has been printed already.
 pub fn exit_code(outcome: Result<(), impl AsRef<dyn Error>>) -> ExitCode {
-    let Err(message) = outcome.map_err(|error| with_causes(error.as_ref())) else { return ExitCode::SUCCESS };
-    if !message.is_empty() {
-        log::error!("{message}");
-    }
-    ExitCode::FAILURE
+    let message = outcome.err().map(|error| with_causes(error.as_ref()));
+    message.iter().filter(|message| !message.is_empty()).for_each(|message| log::error!("{message}"));
+    relay::flush();
+    if message.is_some() { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
 /// Most of the engine's errors tell their cause themselves, and it is not told twice.

@@ -45,7 +45,7 @@ fn the_port_stays_shut_if_a_script_or_the_bans_cannot_be_read() {
 
 #[test]
 fn a_ban_that_cannot_be_saved_holds_and_is_saved_later() {
-    let mut served = Served::new("");
+    let mut served = Served::new("--journal HOME/run");
     let (file, playing) = (served.home.path().join("bans.txt"), served.crowd(1, 60));
     std::fs::create_dir(&file).unwrap();
     for range in ["127.0.0.1", "192.0.2.1"] {
@@ -57,12 +57,17 @@ fn a_ban_that_cannot_be_saved_holds_and_is_saved_later() {
     write(&file, "ban 192.0.2.2\nnonsense\n");
     assert!(served.rcon("rehashbans").contains("bans.txt:2: this line is ignored"));
     assert_eq!(std::fs::read_to_string(file).unwrap(), "ban 192.0.2.2\nnonsense\nban 127.0.0.1/32\nban 192.0.2.1/32\n");
+
+    served.server.say("quit");
+    assert!(served.server.finish());
+    let replay = Run::new(PROGRAM, served.home.path(), "--replay HOME/run");
+    assert!(replay.success, "{}", replay.stderr);
 }
 
 #[test]
 fn a_log_that_nobody_reads_stops_neither_the_server_nor_its_end() {
     let (home, port) = (TempDir::new().unwrap(), free_port());
-    write(home.path().join("baseoa/autoexec.cfg"), format!("echo {}\n", "x".repeat(1000)).repeat(1000));
+    write(home.path().join("baseoa/talk.cfg"), format!("echo {}\n", "x".repeat(1000)).repeat(1000));
     let mut shell = Command::new("sh");
     shell.current_dir(home.path()).args([
         "-c",
@@ -71,8 +76,11 @@ fn a_log_that_nobody_reads_stops_neither_the_server_nor_its_end() {
         "--home=.",
         "--data",
     ]);
-    shell.arg(data_folder()).args(format!("+set net_ip 127.0.0.1 +set net_port {port} +map oa_dm1").split(' '));
+    shell
+        .arg(data_folder())
+        .args(format!("+set net_ip 127.0.0.1 +set net_port {port} +set rconPassword a +map oa_dm1").split(' '));
     let mut server = Program::start(&mut shell);
+    assert!(ask((Ipv4Addr::LOCALHOST, port).into(), "rcon a exec talk").contains("xxx"));
     assert!(ask((Ipv4Addr::LOCALHOST, port).into(), "getinfo").contains("oa_dm1"));
     server.signal("TERM");
     assert!(server.finish());

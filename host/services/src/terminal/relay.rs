@@ -5,33 +5,22 @@ use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 const MAX_WAITING_BYTES: usize = 4 << 20;
-/// How long the end of the program waits for the reader.
+/// How long the end of the program waits for a reader who takes nothing.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// What a pipe takes in one piece.
+const PIECE: usize = 4096;
 
 /// This is global because standard error is.
 static QUEUE: OnceLock<Queue> = OnceLock::new();
 
-/// Once there is one, printing never blocks. Dropping it waits a little for what is still unwritten.
-pub struct Relay(&'static Queue);
-
-impl Relay {
-    /// Starts the thread.
-    pub fn start() -> Self {
-        let queue = QUEUE.get_or_init(Queue::default);
-        std::thread::spawn(|| {
-            loop {
-                queue.pass_on(&mut std::io::stderr());
-            }
-        });
-        Self(queue)
-    }
-}
-
-impl Drop for Relay {
-    fn drop(&mut self) {
-        let is_busy = |waiting: &mut Waiting| waiting.is_writing || !waiting.text.is_empty();
-        drop(self.0.changed.wait_timeout_while(self.0.lock(), PATIENCE, is_busy));
-    }
+/// From now on printing never blocks. The program must end through [`super::exit_code`], or its last lines may be lost.
+pub fn stop_blocking() {
+    let queue = QUEUE.get_or_init(Queue::default);
+    std::thread::spawn(|| {
+        loop {
+            queue.pass_on(&mut std::io::stderr());
+        }
+    });
 }
 
 /// A closed stream is no reason to stop the game.
@@ -39,6 +28,18 @@ pub(super) fn write(text: &str) {
     match QUEUE.get() {
         Some(queue) => queue.push(text),
         None => drop(std::io::stderr().write_all(text.as_bytes())),
+    }
+}
+
+/// Waits for what is unwritten, as long as the reader goes on taking it.
+pub(super) fn flush() {
+    let Some(queue) = QUEUE.get() else { return };
+    let mut waiting = queue.lock();
+    while waiting.is_writing || !waiting.text.is_empty() {
+        match queue.changed.wait_timeout(waiting, PATIENCE) {
+            Ok((woken, wait)) if !wait.timed_out() => waiting = woken,
+            _ => return,
+        }
     }
 }
 
@@ -80,7 +81,10 @@ impl Queue {
         if dropped > 0 {
             text += &format!("warning: standard error was not being read, so {dropped} bytes are missing here\n");
         }
-        drop(out.write_all(text.as_bytes()));
+        for piece in text.as_bytes().chunks(PIECE) {
+            drop(out.write_all(piece));
+            self.changed.notify_all();
+        }
         self.lock().is_writing = false;
         self.changed.notify_all();
     }
