@@ -130,9 +130,9 @@ impl Engine {
     }
 
     pub(crate) fn report_damaged_files(&self) {
-        for damaged in self.services.files().damaged() {
-            self.services.console().fail(damaged);
-            self.client.show_error(&damaged.to_string());
+        if let Some(report) = self.services.files().damage_report() {
+            self.services.console().fail(&report);
+            self.client.show_error(&report);
         }
     }
 

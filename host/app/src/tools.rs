@@ -73,7 +73,7 @@ impl Tool {
         let open = || {
             let files = Files::open(folders.layout(command_line.game()?)?)?;
             // The result might silently lack what that archive held.
-            if let Some(damaged) = files.damaged().first() {
+            if let Some(damaged) = files.damage_report() {
                 bail!("{damaged}");
             }
             Ok(files)

@@ -132,7 +132,7 @@ fn a_map_is_built_from_its_text_and_played_and_a_leak_is_shown() {
     let home = TempDir::new().unwrap();
     let text =
         String::from_utf8(open(home.path()).read(&GamePath::parse("maps/fault.map").unwrap()).unwrap().bytes).unwrap();
-    write(home.path().join("mine.map"), &text);
+    write(home.path().join("mine.map"), text.replace("classname", "CLASSNAME").replace("info_player", "INFO_PLAYER"));
     let run = temblor(home.path(), "map build --draft --install HOME/mine.map");
     assert!(run.success && run.stdout.contains("clusters") && run.stderr.contains("lamps: 100%"), "{}", run.stderr);
     assert!(
@@ -150,6 +150,7 @@ fn a_build_spares_texts_and_tells_what_the_game_will_lack() {
     let text = String::from_utf8(text).unwrap().replace("temblor/wall ", "mine/red ");
     let red = open(home.path()).read(&GamePath::parse("levelshots/fault.jpg").unwrap()).unwrap().bytes;
     write(home.path().join("maps/game/textures/mine/red.jpg"), red);
+    write(home.path().join("maps/game/scripts/mine.shader"), "textures/mine/red { { map textures/mine/red.jpg } }");
     ["maps/game/maps/own.map", "text", "é.map"].iter().for_each(|name| write(home.path().join(name), &text));
     for arguments in ["HOME/text --out HOME/maps/../text", "HOME/text --out HOME/é.map"] {
         temblor(home.path(), &format!("map build {arguments}")).assert_fails_with(&["is a map's text"]);
@@ -157,6 +158,7 @@ fn a_build_spares_texts_and_tells_what_the_game_will_lack() {
     temblor(home.path(), "map build --install HOME/é.map").assert_fails_with(&["é.map", "rename"]);
     let run = temblor(home.path(), "map build --draft --install HOME/maps/game/maps/own.map");
     assert!(run.success && run.stderr.contains("will not find textures/mine/red.jpg"), "{}", run.stderr);
+    assert!(run.stderr.contains("scripts/mine.shader beside the map's text"), "{}", run.stderr);
 }
 
 #[test]

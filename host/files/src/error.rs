@@ -16,7 +16,7 @@ pub enum FileError {
     NoData { searched: Vec<PathBuf> },
     #[error("there is no mod folder named {0} beside the game data or in the home folder")]
     NoMod(String),
-    #[error("{}: the archive is truncated or damaged ({cause})", archive.display())]
+    #[error("{}: the archive is truncated, damaged or unreadable ({cause}): fetch it again, or remove it", archive.display())]
     Archive { archive: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error("{0}: no such file in the game data")]
     NotFound(GamePath),

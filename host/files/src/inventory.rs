@@ -19,8 +19,10 @@ struct Stamp {
 
 impl Inventory {
     pub(crate) fn of(layout: &Layout) -> Self {
+        let downloads = vec![layout.download_folder(None), layout.download_folder(layout.game.as_ref())];
         let folders =
-            [layout.mod_folders(), layout.base_folders().unwrap_or_default(), layout.older_folders()].concat();
+            [layout.mod_folders(), layout.base_folders().unwrap_or_default(), layout.older_folders(), downloads]
+                .concat();
         let is_archive = |name: Vec<u8>| ENDINGS.iter().any(|ending| name.ends_with(ending.as_bytes()));
         let entries = folders.iter().flat_map(|game| folder::entries(game));
         let stamped = entries.filter(|(name, _)| is_archive(name.to_ascii_lowercase())).map(|(_, path)| {

@@ -65,6 +65,8 @@ pub struct Mod {
 pub struct Layout {
     /// Game folders or their parents. A later one wins over an earlier one.
     pub data: Vec<PathBuf>,
+    /// Those of them in which another engine has kept its downloads. A damaged archive there is only warned of.
+    pub inherited: Vec<PathBuf>,
     /// The user's own folder, which wins over all data and takes every write.
     pub home: PathBuf,
     /// Where `.cfg` files are written instead, and first looked for, if the system keeps those apart.

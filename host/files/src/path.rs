@@ -32,17 +32,25 @@ pub(crate) fn fold_entry(name: &[u8]) -> BString {
     }
 }
 
+/// macOS leaves `._name` files of attributes beside the real ones.
+pub(crate) fn is_attributes(path: &[u8]) -> bool {
+    path.rsplit_str("/").next().is_some_and(|name| name.starts_with(b"._"))
+}
+
 impl GamePath {
     /// The only constructor. One leading slash is dropped; `..`, absolute paths and drive letters are refused.
     pub fn parse(raw: impl AsRef<[u8]>) -> Result<Self, BadPath> {
         let raw = raw.as_ref();
         let slashed = raw.replace("\\", "/");
         let path = slashed.strip_prefix(b"/").unwrap_or(&slashed);
+        // Windows ignores trailing dots and spaces in a name, and takes what follows a colon for a stream of the file.
+        let leads_up = |name: &[u8]| name.contains_str("..") && name.find_not_byteset(". ").is_none();
         let faults = [
             (path.is_empty(), "it is empty"),
             (path.len() > MAX_LENGTH, "it is longer than 255 bytes"),
-            (path.starts_with(b"/") || path.contains(&b':'), "it is absolute"),
-            (path.contains_str(".."), "it contains \"..\""),
+            (path.starts_with(b"/") || path.get(1) == Some(&b':'), "it is absolute"),
+            (cfg!(windows) && path.contains(&b':'), "it contains a colon"),
+            (path.split_str("/").any(leads_up), "it has \"..\" for a folder"),
             (path.iter().any(u8::is_ascii_control), "it contains a control character"),
         ];
         match faults.into_iter().find(|(fault, _)| *fault) {
@@ -110,9 +118,11 @@ mod tests {
 
     #[test]
     fn no_path_leaves_the_game() {
-        for bad in ["", "/", "../x", "a/../../x", r"a\..\x", "//etc/passwd", r"\\host\x", "C:/x", "a\nb"] {
+        for bad in ["", "/", "../x", "a/../../x", r"a\..\x", "//etc/passwd", r"\\host\x", "C:/x", "a/.. /x", "a\nb"] {
             assert!(GamePath::parse(bad).is_err(), "{bad}");
         }
+        assert!(GamePath::parse("demos/so close...dm_71").is_ok());
+        assert_eq!(GamePath::parse("demos/a 12:30.dm_71").is_ok(), !cfg!(windows));
         assert_eq!([255, 256].map(|length| GamePath::parse("x".repeat(length)).is_ok()), [true, false]);
         assert_eq!(GamePath::parse(r"\Models\A.md3"), GamePath::parse("models/a.MD3"));
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use temblor_text::{BString, ByteSlice, text};
 
 use crate::inventory::Inventory;
-use crate::path::fold;
+use crate::path::{fold, is_attributes};
 use crate::shelf::{Found, Shelf, Source};
 use crate::{File, FileError, GamePath, Layout, Location, Pak, Terms};
 
@@ -43,6 +43,17 @@ impl Files {
     /// Why archives were left out.
     pub fn damaged(&self) -> &[FileError] {
         &self.damaged
+    }
+
+    /// The same as one message, unless none was.
+    pub fn damage_report(&self) -> Option<String> {
+        let (first, others) = self.damaged.split_first()?;
+        let name = |error: &FileError| match error {
+            FileError::Archive { archive, .. } => Some(archive.file_name()?.display().to_string()),
+            _ => None,
+        };
+        let others = Vec::from_iter(others.iter().filter_map(name)).join(", ");
+        Some(if others.is_empty() { first.to_string() } else { format!("{first}. The same goes for {others}") })
     }
 
     /// Whether an archive has come, gone or been replaced since this was opened.
@@ -148,7 +159,7 @@ impl Files {
         names.extend(self.older.iter().flat_map(list).filter(|name| self.may_be_older(&fold(&text!(prefix, name)))));
         names.extend(list(&self.built_in));
         let mut seen = HashSet::new();
-        names.retain(|name| seen.insert(fold(name)));
+        names.retain(|name| !is_attributes(name) && seen.insert(fold(name)));
         names
     }
 

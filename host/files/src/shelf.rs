@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use temblor_text::{BString, ByteSlice, text};
 
 use crate::archive::{Archive, read_bounded};
-use crate::path::fold;
+use crate::path::{fold, is_attributes};
 use crate::{FileError, GamePath, Location, Pak, folder};
 
 /// Scripts that run at start-up, which an archive may therefore not supply.
@@ -183,8 +183,7 @@ impl Shelf {
 /// A folder's entries with their names in upper case, because that decides whether `_` sorts before or after the letters.
 pub(crate) fn best_first(game_folder: &Path) -> Vec<(BString, PathBuf)> {
     let mut entries = folder::entries(game_folder);
-    // macOS leaves `._name` files of attributes beside the real ones.
-    entries.retain(|(name, _)| !name.starts_with(b"._"));
+    entries.retain(|(name, _)| !is_attributes(name));
     entries.iter_mut().for_each(|(name, _)| name.make_ascii_uppercase());
     // PAK files count upwards, so `pak10.pak` wins over `pak9.pak`, and any pk3 over them all.
     entries.sort_by_cached_key(|(name, _)| {

@@ -95,6 +95,16 @@ fn a_truncated_archive_is_named_and_costs_only_itself() {
     let files = open(&root, "data", "").unwrap();
     assert_eq!(content(&files, "a"), "pakz");
     assert!(files.damaged()[0].to_string().contains("zz.pk3: the archive is truncated"));
+    loose(root.path(), "data/baseoa/yy.pk3", b"");
+    let report = open(&root, "data", "").unwrap().damage_report().unwrap();
+    assert!(report.contains("zz.pk3: ") && report.ends_with("remove it. The same goes for yy.pk3"), "{report}");
+}
+
+#[test]
+fn the_attributes_that_macos_leaves_are_not_listed() {
+    let root = tree();
+    ["._x.bsp", "x.bsp"].iter().for_each(|name| loose(root.path(), &format!("data/baseoa/mac/{name}"), b""));
+    assert_eq!(open(&root, "data", "").unwrap().list("mac", ".bsp"), ["x.bsp"]);
 }
 
 #[test]

@@ -38,15 +38,14 @@ impl Folders {
 
     /// The layout for a mod, or for the base game, with the defaults filled in.
     pub fn layout(&self, game: Option<GameDir>) -> Result<Layout, LoadError> {
-        let mut data = self.data.clone();
-        if self.searches() {
-            data.splice(..0, self.installed());
-        }
+        let (installation, inherited) = self.searches().then(|| self.installed()).flatten().unzip();
+        let inherited = inherited.unwrap_or_default();
         // On some systems the two are one folder.
         let config =
             dirs::config_dir().filter(|config| self.home.is_none() && Some(config) != dirs::data_dir().as_ref());
         Ok(Layout {
-            data,
+            data: installation.into_iter().chain(inherited.clone()).chain(self.data.clone()).collect(),
+            inherited,
             home: self.home()?,
             config: config.map(|config| config.join("temblor")),
             game,
@@ -55,11 +54,11 @@ impl Folders {
     }
 
     /// A game's installation, and over it the user's files from its own engine. A home that was named stands alone.
-    fn installed(&self) -> Vec<PathBuf> {
-        let found = [Installed::OpenArena, Installed::Quake3].into_iter().find_map(|game| Some((game, game.find()?)));
-        let Some((game, place)) = found else { return Vec::new() };
-        let homes = game.homes().into_iter().filter(|home| self.home.is_none() && *home != place);
-        std::iter::once(place.clone()).chain(homes).collect()
+    fn installed(&self) -> Option<(PathBuf, Vec<PathBuf>)> {
+        let (game, place) =
+            [Installed::OpenArena, Installed::Quake3].into_iter().find_map(|game| Some((game, game.find()?)))?;
+        let homes = game.homes().into_iter().filter(|home| self.home.is_none() && *home != place).collect();
+        Some((place, homes))
     }
 
     fn searches(&self) -> bool {

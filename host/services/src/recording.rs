@@ -18,6 +18,7 @@ pub struct Recording {
     pub path: PathBuf,
     /// There is none while a journal is replayed, or once a write has failed.
     file: Option<File>,
+    has_records: bool,
     encoder: Encoder,
 }
 
@@ -54,7 +55,7 @@ impl Recording {
             false => services.own_files().create_keeping_old(&name).map(|(file, path)| (Some(file), path))?,
         };
         log::info!("Recording {}", path.display());
-        Ok(Self { path, file, encoder: Encoder::default() })
+        Ok(Self { path, file, has_records: false, encoder: Encoder::default() })
     }
 
     /// A name of this moment and these words, such as the map's.
@@ -84,7 +85,11 @@ impl Recording {
         if written.is_err() {
             // Whatever came after half a record would be taken for its rest.
             self.file = None;
+            if !self.has_records {
+                drop(std::fs::remove_file(&self.path));
+            }
         }
+        self.has_records = true;
         Ok(written.map_err(|cause| FileError::Write { file: self.path.clone(), cause })?)
     }
 }
@@ -93,6 +98,8 @@ impl Drop for Recording {
     fn drop(&mut self) {
         // Readers take the end of the file for the mark as well.
         drop(self.write(&END_MARK));
-        log::info!("Wrote {}", self.path.display());
+        if self.file.is_some() {
+            log::info!("Wrote {}", self.path.display());
+        }
     }
 }

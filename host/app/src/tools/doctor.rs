@@ -88,10 +88,7 @@ impl Report {
             places.join(", ")
         );
         self.optional("data", folders.notice(files).map_or(Ok(found), Err));
-        files
-            .damaged()
-            .iter()
-            .for_each(|damaged| self.add(Health::Broken, "data", format!("{damaged}: fetch it again, or remove it")));
+        files.damaged().iter().for_each(|damaged| self.add(Health::Broken, "data", damaged.to_string()));
         let retail = if folders.no_data { None } else { Installed::Quake3.find() };
         if let Some(retail) = retail.filter(|retail| !files.layout().data.contains(retail)) {
             self.add(

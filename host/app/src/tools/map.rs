@@ -8,6 +8,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use temblor_files::{BASE_GAME, Files, GameDir, GamePath, replace_file};
+use temblor_formats::bsp::Bsp;
+use temblor_formats::material::{Library, lookup_name};
 use temblor_map_compiler::{Failure, Fault, Quality, Setup, compile};
 use temblor_scene::{Screenshot, Size};
 
@@ -73,7 +75,8 @@ impl Map {
             temblor_client::save_png(&game.join("levelshots").join(name).with_extension("png"), &picture)?;
             let installed = Files::open(files.layout().clone())?;
             let used = used.take().into_iter().filter_map(|name| GamePath::parse(name).ok());
-            for left in used.filter(|path| installed.locate(path).is_none()) {
+            let lacking = used.filter(|path| installed.locate(path).is_none()).map(|path| path.to_string());
+            for left in lacking.chain(lacking_scripts(&Bsp::parse(&map.bsp)?, &scripts, &installed)) {
                 log::warn!("the game will not find {left} beside the map's text: copy it into {}", game.display());
             }
         }
@@ -85,6 +88,14 @@ impl Map {
             started.elapsed().as_secs_f32()
         )?)
     }
+}
+
+/// The files of those of a map's materials for which the game has no script.
+fn lacking_scripts(map: &Bsp, known: &Library, installed: &Files) -> BTreeSet<String> {
+    let installed = temblor_scene::read_scripts(installed);
+    let lacking =
+        map.shaders.iter().map(|shader| lookup_name(&shader.name)).filter(|name| installed.body(name).is_none());
+    lacking.filter_map(|name| Some(known.script(&name)?.1.to_owned())).collect()
 }
 
 /// A leak leaves a point file.

@@ -120,9 +120,14 @@ impl Shot {
 fn spawn_view(map: &Map) -> Option<(Vec3, f32)> {
     const EYE_HEIGHT: f32 = 26.0;
     map.entity_tokens.split(|token| token == "}").find_map(|entity| {
-        let value =
-            |key: &str| entity.get(1..)?.chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1].clone());
-        value("classname").filter(|class| class == "info_player_deathmatch" || class == "info_player_start")?;
+        let value = |key: &str| {
+            entity
+                .get(1..)?
+                .chunks_exact(2)
+                .find(|pair| pair[0].eq_ignore_ascii_case(key.as_bytes()))
+                .map(|pair| pair[1].to_ascii_lowercase())
+        };
+        value("classname").filter(|class| class == b"info_player_deathmatch" || class == b"info_player_start")?;
         let origin = Vec3::from(temblor_text::number::floats(value("origin")?));
         Some((origin + Vec3::Z * EYE_HEIGHT, value("angle").map_or(0.0, temblor_text::number::float)))
     })

@@ -90,6 +90,17 @@ fn settings_that_could_not_be_saved_are_saved_later() {
 }
 
 #[test]
+fn a_demo_of_which_nothing_could_be_written_is_neither_left_nor_announced() {
+    let home = TempDir::new().unwrap();
+    let demos = home.path().join("baseoa/demos");
+    std::fs::create_dir_all(&demos).unwrap();
+    std::os::unix::fs::symlink("/dev/full", demos.join("take.dm_71")).unwrap();
+    let (_, log) = play("true", home.path(), "+set bot_minplayers 0 +map oa_dm1 +record take +wait");
+    assert!(log.contains("take.dm_71: cannot write") && !log.contains("Wrote"), "{log}");
+    assert_eq!(demos.read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn a_config_that_cannot_be_read_is_not_saved_over() {
     let (home, huge) = (TempDir::new().unwrap(), "seta mine 1\n".repeat(400_000));
     write(home.path().join("baseoa/temblor.cfg"), &huge);

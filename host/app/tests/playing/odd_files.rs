@@ -90,6 +90,11 @@ fn what_openarena_kept_in_its_home_lies_over_its_installation() {
     let user = TempDir::new().unwrap();
     write(user.path().join(".openarena/baseoa/autoexec.cfg"), "echo an old friend");
     write(user.path().join(".openarena/baseoa/maps/mine.bsp"), temblor_fixtures::read("maps/oa_dm1.bsp"));
+    write(user.path().join(".openarena/baseoa/half.pk3"), "PK");
+    // It is found even on a system where it is installed nowhere else.
+    let installation = user.path().join("Library/Application Support/OpenArena");
+    std::fs::create_dir_all(installation.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(temblor_fixtures::data_folder(), installation).unwrap();
     let run = |options: &[&str]| {
         let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_temblor"));
         game.current_dir(user.path()).env("HOME", user.path()).env("XDG_CACHE_HOME", dirs::cache_dir().unwrap());
@@ -97,7 +102,11 @@ fn what_openarena_kept_in_its_home_lies_over_its_installation() {
         Run::of(game.args("--headless --renderer null +set bot_minplayers 0 +map mine".split(' ')))
     };
     let (usual, apart) = (run(&[]), run(&["--home=apart"]));
-    assert!(usual.success && usual.stderr.contains("an old friend"), "{}", usual.stderr);
+    assert!(
+        usual.success && ["an old friend", "half.pk3"].iter().all(|news| usual.stderr.contains(news)),
+        "{}",
+        usual.stderr
+    );
     assert!(!apart.success && !apart.stderr.contains("an old friend"), "{}", apart.stderr);
 }
 

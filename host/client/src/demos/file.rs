@@ -7,8 +7,7 @@ use temblor_protocol::demo::EXTENSIONS;
 use temblor_services::demo_path;
 
 /// Those of Quake III's earlier versions and of Quake Live.
-const OTHER_EXTENSIONS: [&str; 11] =
-    ["dm3", "dm_43", "dm_45", "dm_46", "dm_48", "dm_66", "dm_67", "dm_69", "dm_73", "dm_90", "dm_91"];
+const OTHER_EXTENSIONS: [&str; 9] = ["dm3", "dm_43", "dm_45", "dm_46", "dm_48", "dm_69", "dm_73", "dm_90", "dm_91"];
 
 /// A demo, read whole.
 pub struct DemoFile {
@@ -61,5 +60,13 @@ impl DemoFile {
             Err(cause) if is_only_a_path || name.is_file() => Err(NoDemo::OnDisk { file: name.into(), cause }.into()),
             Err(_) => in_game(spelled),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_ending_that_plays_is_refused() {
+        assert!(super::EXTENSIONS.iter().all(|ending| !super::OTHER_EXTENSIONS.contains(ending)));
     }
 }

@@ -27,6 +27,8 @@ impl Files {
         let mut damaged = Vec::new();
         let game = Shelf::new(game_sources(&layout, terms.as_ref(), &mut damaged)?);
         let older = layout.older_folders().iter().map(|folder| Shelf::of_folder(folder, &mut damaged)).collect();
+        let is_inherited = |error: &mut FileError| matches!(error, FileError::Archive { archive, .. } if layout.inherited.iter().any(|home| archive.starts_with(home)));
+        damaged.extract_if(.., is_inherited).for_each(|error| log::warn!("{error}"));
         let mut files =
             Self { layout, front: Vec::new(), game, older, built_in: Shelf::default(), terms, damaged, inventory };
         let may_be_bare = files.is_pure() || files.layout.data.is_empty() && !files.layout.built_in.0.is_empty();
