@@ -1,12 +1,13 @@
 //! Lists of what the game data holds. Each is read when first asked for, since a fresh ui comes with every level.
 
 mod arenas;
+mod demos;
 mod players;
 mod servers;
 
 use std::cell::OnceCell;
 
-use temblor_module::text::{BString, ByteSlice, Info, info_blocks, plain_text, text};
+use temblor_module::text::{BString, Info, info_blocks, plain_text, text};
 use temblor_module::ui::{Host, InstalledMod};
 
 pub use arenas::Arena;
@@ -47,16 +48,9 @@ impl Catalog {
         self.outfits.get_or_init(|| players::outfits(&self.host))
     }
 
-    /// The names of the files in `demos`.
+    /// The paths of the demos, below the folder `demos`.
     pub fn demos(&self) -> &[BString] {
-        self.demos.get_or_init(|| {
-            let is_demo = |name: &BString| {
-                name.to_ascii_lowercase().rsplit_once_str(".").is_some_and(|(_, kind)| kind.starts_with(b"dm_"))
-            };
-            let mut names: Vec<BString> = self.host.list_files("demos", "").into_iter().filter(is_demo).collect();
-            names.sort_by_key(|name| name.to_ascii_lowercase());
-            names
-        })
+        self.demos.get_or_init(|| demos::all(&self.host))
     }
 
     /// The mods that are installed.

@@ -16,7 +16,7 @@ pub(super) fn demos(menus: &Context) -> Page {
     let demo = |file: &BString| {
         let (name, kind) = file.rsplit_once_str(".").unwrap_or_default();
         let help = "Plays this demo. While it plays, the menu can pause or stop it.";
-        Item::button(name, Action::run([b"demo", file.as_slice()])).verbatim().detail(kind).help(help)
+        Item::button(name, Action::run([b"demo", text!("demos/", file).as_slice()])).verbatim().detail(kind).help(help)
     };
     items.extend(menus.catalog.demos().iter().map(demo));
     if menus.catalog.demos().is_empty() {

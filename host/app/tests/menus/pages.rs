@@ -79,6 +79,23 @@ fn every_setting_is_a_real_cvar_whose_default_the_menus_know() {
 }
 
 #[test]
+fn demos_that_are_sorted_into_folders_play_from_the_menu() {
+    let (home, demo) = (TempDir::new().unwrap(), temblor_fixtures::read("demos/demo088-test1.dm_71"));
+    let demos = home.path().join("baseoa/demos");
+    write(demos.join("Zagreb 2009/finals/Last.DM_71"), &demo);
+    write(demos.join("demos/nested.dm_71"), &demo);
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".", demos.join("again")).unwrap();
+    let mut game = Game::in_home(home, "");
+    for (keys, played) in [("z ENTER", "last"), ("d d ENTER", "nested")] {
+        game.run("disconnect; menu demos");
+        game.keys(keys);
+        game.run("wait");
+        assert!(game.cvar("cl_demo").to_lowercase().contains(played), "{}", game.cvar("cl_demo"));
+    }
+}
+
+#[test]
 fn names_of_players_demos_maps_and_mods_stay_text() {
     const NAME: &str = "zz; set hacked 1; $name";
     let home = TempDir::new().unwrap();
