@@ -20,8 +20,8 @@ pub struct Body {
 }
 
 /// Asks for an `http` or `https` URL, and follows redirections to the same. It blocks. The environment's proxy is used
-/// unless `is_nearby`.
-pub fn get(url: &str, is_nearby: bool) -> io::Result<Body> {
+/// unless `is_nearby`. A read of the body fails after `silence` with no byte.
+pub fn get(url: &str, is_nearby: bool, silence: Duration) -> io::Result<Body> {
     if !["http://", "https://"].iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme)) {
         return Err(io::Error::other("only http and https are spoken"));
     }
@@ -34,7 +34,8 @@ pub fn get(url: &str, is_nearby: bool) -> io::Result<Body> {
         .proxy(Proxy::try_from_env().filter(|_| !is_nearby))
         .user_agent(concat!("Temblor/", env!("CARGO_PKG_VERSION")))
         .timeout_connect(Some(ANSWER_WITHIN))
-        .timeout_recv_response(Some(ANSWER_WITHIN));
+        .timeout_recv_response(Some(ANSWER_WITHIN))
+        .timeout_per_read(Some(silence));
     let body = Agent::from(config.build()).get(url).call().map_err(io::Error::other)?.into_body();
     Ok(Body { size: body.content_length(), content: Box::new(body.into_reader()) })
 }
@@ -76,12 +77,31 @@ pub fn unescape(spelled: &str) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
 
     #[test]
     fn odd_names_survive_a_url_and_odd_schemes_are_refused() {
         assert_eq!(escape(b"a/b#[1]+.pk3"), "a/b%23%5B1%5D%2B.pk3");
         assert_eq!(unescape("a/b%23%5b1%5D%2B%.pk3%"), b"a/b#[1]+%.pk3%");
-        assert!(get("file:///a.pk3", true).is_err_and(|error| error.to_string().contains("only http")));
+        assert!(get("file:///a.pk3", true, ANSWER_WITHIN).is_err_and(|error| error.to_string().contains("only http")));
+    }
+
+    #[test]
+    fn a_body_that_stalls_lets_its_reader_go() {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/a.pk3", port.local_addr().unwrap());
+        let server = std::thread::spawn(move || {
+            let (mut peer, _) = port.accept().unwrap();
+            peer.set_read_timeout(Some(Duration::from_secs(90))).unwrap();
+            peer.read_exact(&mut [0; 4]).unwrap();
+            peer.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nPK").unwrap();
+            peer.read_to_end(&mut Vec::new())
+        });
+        let mut arrived = Vec::new();
+        assert!(get(&url, true, Duration::from_secs(3)).unwrap().content.read_to_end(&mut arrived).is_err());
+        assert_eq!(arrived, b"PK");
+        server.join().unwrap().expect("the client hangs up first");
     }
 }

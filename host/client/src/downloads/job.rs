@@ -2,10 +2,14 @@
 
 use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use temblor_files::Draft;
 use temblor_net::http;
+
+/// A silent server must not keep the thread and its file for ever. The player has been told by then.
+const ABANDONED_AFTER: Duration = super::STALLED_AFTER.saturating_add(Duration::from_secs(5));
 
 /// Dropping it stops the thread at its next read. With no draft, as in a replay, there is no thread.
 pub(super) struct Job(Arc<Mutex<Status>>);
@@ -24,7 +28,7 @@ struct Reporter(Weak<Mutex<Status>>);
 impl Job {
     pub(super) fn fetch(draft: Option<Draft>, url: String, is_nearby: bool) -> Self {
         Self::start(draft, 0, move |draft, reporter| {
-            let (mut body, mut buffer) = (http::get(&url, is_nearby)?, vec![0; 1 << 16]);
+            let (mut body, mut buffer) = (http::get(&url, is_nearby, ABANDONED_AFTER)?, vec![0; 1 << 16]);
             draft.expect(body.size.unwrap_or(0))?;
             reporter.tell(|status| status.size = body.size.unwrap_or(0))?;
             while let count @ 1.. = body.content.read(&mut buffer)? {
