@@ -5,12 +5,14 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use temblor_console::{Lane, Origin};
 use temblor_scene::Size;
 use temblor_services::{Circumstances, CommandLine, Folders, terminal};
+use tempfile::TempDir;
 
 use crate::headless::Headless;
 use crate::launch::Purpose;
@@ -18,6 +20,8 @@ use crate::{Engine, Launch, renderers};
 
 /// These keep the version, the date and the number of cores out of the file.
 const REPEATABLE: [&str; 8] = ["-fflags", "+bitexact", "-flags", "+bitexact", "-threads", "4", "-map_metadata", "-1"];
+/// Not hidden: the folder is large, and after `kill -9` only the user can remove it.
+const SCRATCH_PREFIX: &str = "unfinished-video-";
 
 #[derive(clap::Args)]
 pub struct Video {
@@ -61,15 +65,17 @@ impl Video {
         let place = self.out.display();
         let format = self.out.extension().with_context(|| format!("{place}: the name needs an ending such as .mp4"))?;
         let beside = self.out.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let scratch = std::fs::create_dir_all(beside).and_then(|()| tempfile::tempdir_in(beside));
+        let scratch = std::fs::create_dir_all(beside).and_then(|()| TempDir::with_prefix_in(SCRATCH_PREFIX, beside));
         let scratch = scratch.with_context(|| format!("{place}: cannot write there"))?;
         let [silent, whole] = ["silent", "whole"].map(|name| scratch.path().join(name).with_extension(format));
         let sound = scratch.path().join("sound.wav");
 
-        let mut encoder = self.start_encoder(&silent)?;
-        let filmed = self.film(folders, given, &sound, &mut encoder);
+        let launch = self.launch(folders, given)?.with_sound_file(Some(sound.clone())).quitting_on_signals()?;
+        let (signalled, mut encoder) = (launch.signalled.clone(), self.start_encoder(&silent)?);
+        let filmed = self.film(launch, &mut encoder);
         drop(encoder.stdin.take());
         let is_encoded = encoder.wait()?.success();
+        ensure!(!signalled.load(Ordering::Relaxed), "{place}: interrupted, so nothing was written");
         let (first_frame, frames) = filmed?;
         ensure!(is_encoded, "{place}: ffmpeg could not write the pictures");
 
@@ -94,19 +100,16 @@ impl Video {
         started.context("cannot run ffmpeg, which makes the video: install it, or put it on the PATH")
     }
 
-    /// Gives the time in the sound at which the first picture was drawn, and the number of pictures.
-    fn film(
-        &self,
-        folders: &Folders,
-        given: &CommandLine,
-        sound: &Path,
-        encoder: &mut Child,
-    ) -> Result<(Duration, u32)> {
+    fn launch(&self, folders: &Folders, given: &CommandLine) -> Result<Launch> {
         let mut command_line = super::for_demo(given, &self.demo, self.size, &self.renderer);
         command_line.prepend(&["set", "con_notifytime", "0"].into_iter().collect());
         let circumstances = Circumstances { command_line, ..Circumstances::default() };
-        let launch = Launch::new(folders.clone(), circumstances, terminal::echo)?.for_purpose(Purpose::Video);
-        let Headless { mut engine, .. } = Headless::new(launch.with_sound_file(Some(sound.into())))?;
+        Ok(Launch::new(folders.clone(), circumstances, terminal::echo)?.for_purpose(Purpose::Video))
+    }
+
+    /// Gives the time in the sound at which the first picture was drawn, and the number of pictures.
+    fn film(&self, launch: Launch, encoder: &mut Child) -> Result<(Duration, u32)> {
+        let Headless { mut engine, .. } = Headless::new(launch)?;
         let mut clock = (0..).map(|frame: u32| Duration::from_secs(frame.into()) / self.fps);
         let mut step =
             |engine: &mut Engine| clock.next().map_or(Ok(Duration::ZERO), |now| engine.frame(now).map(|()| now));

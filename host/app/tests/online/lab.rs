@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use temblor_fixtures::Run;
+use temblor_fixtures::{Program, Run};
 use temblor_lab::Table;
 use temblor_lab::traffic::Report;
 
@@ -101,6 +101,19 @@ fn a_video_has_sound_and_is_the_same_each_time() {
     );
     Run::new(PROGRAM, home.path(), "demo video nothing --out HOME/c.mp4").assert_fails_with(&["nothing"]);
     assert!(!home.path().join("c.mp4").exists());
+}
+
+#[test]
+fn an_interrupted_video_leaves_the_older_one_and_nothing_else() {
+    let home = home_with(&[("clips/a.mp4", b"older")]);
+    let arguments = format!("demo video {DEMO} --fps 10 --size 160x120 --out HOME/clips/a.mp4");
+    let mut filming = Program::temblor(PROGRAM, home.path(), &arguments);
+    filming.expect("10 of ");
+    filming.signal("INT");
+    assert!(!filming.finish());
+    assert_eq!(filming.count("a.mp4: interrupted"), 1);
+    assert_eq!(home.path().join("clips").read_dir().unwrap().count(), 1);
+    assert_eq!(std::fs::read(home.path().join("clips/a.mp4")).unwrap(), b"older");
 }
 
 fn figure(tables: &[Table], table: &str, key: &[&str], column: &str) -> f64 {
