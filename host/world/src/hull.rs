@@ -128,3 +128,20 @@ impl Walk<'_> {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hull_whose_nodes_are_shared_ends_as_solid() {
+        // Each node splits the way and leads to the next on both sides, which makes 2⁶⁴ ways down.
+        let next = |number| if number < 64 { Clip::Node(number) } else { Clip::Filled(Contents::empty()) };
+        let plane = Plane { normal: Vec3::X, ..Plane::default() };
+        let nodes: Vec<Node> = (1..=64).map(|number| Node { plane, children: [next(number); 2] }).collect();
+        let (ends, mask) = ([Vec3::X, Vec3::NEG_X], Contents::SOLID);
+        let mut walk = Walk { nodes: &nodes, ends, mask, steps: 0, stuck_in: None, has_been_free: false };
+        let hit = walk.through(Clip::Node(0), [0.0, 1.0], plane).expect("an end");
+        assert_eq!((contents(hit.cell), hit.at), (Contents::SOLID, 0.5));
+    }
+}

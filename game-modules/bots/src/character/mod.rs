@@ -16,6 +16,8 @@ use reader::{Read, Reader};
 const DEFAULTS: &str = "bots/default_c.c";
 /// The most that a taste multiplies or divides a weight by.
 const STRONGEST_TASTE: f32 = 1.35;
+/// Of braces and switches, each of which takes some stack.
+const DEEPEST_WEIGHT: usize = 32;
 
 /// The numbers that the files give to the traits that are used.
 mod index {
@@ -181,10 +183,12 @@ fn read_weights(file: &str, stock: f32, read: Read) -> Result<BTreeMap<String, f
 
 /// A `return`, or a `switch` whose cases are rising thresholds.
 fn weigh(script: &mut Reader, stock: f32, depth: usize) -> Result<f32, ScriptError> {
-    if depth < 32 && script.take("{") {
+    if depth > DEEPEST_WEIGHT {
+        return Err(script.fault("a weight is nested too deeply"));
+    } else if script.take("{") {
         let weight = weigh(script, stock, depth + 1)?;
         return script.expect("}").map(|()| weight);
-    } else if depth >= 32 || !script.take("switch") {
+    } else if !script.take("switch") {
         script.expect("return")?;
         let is_balanced = script.take("balance") && script.take("(");
         let weight = script.number()?;
@@ -210,4 +214,17 @@ fn weigh(script: &mut Reader, stock: f32, depth: usize) -> Result<f32, ScriptErr
         }
     }
     Ok(result.unwrap_or(default))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_weight_may_be_nested_only_so_deep() {
+        let weigh = |depth: usize| {
+            let file = format!("weight \"a\"\n{} return 7; {}", "{".repeat(depth), "}".repeat(depth));
+            super::read_weights("w.c", 0.0, &|_| Some(file.clone().into())).map_err(|error| error.to_string())
+        };
+        assert_eq!(weigh(32).unwrap()["a"], 7.0);
+        assert_eq!(weigh(100_000).unwrap_err(), "botfiles/w.c, line 2: a weight is nested too deeply");
+    }
 }

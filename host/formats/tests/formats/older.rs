@@ -1,7 +1,7 @@
 //! The formats of Quake and Quake II.
 
 use proptest::prelude::*;
-use temblor_fixtures::older::{self, Format, GREEN, RED, Room};
+use temblor_fixtures::older::{self, Format, GREEN, RED, Room, ints};
 use temblor_formats::bsp::{Bsp, Game, Lighting};
 use temblor_formats::image::{Picture, Wad};
 use temblor_formats::model::{Facing, Form, Model};
@@ -73,6 +73,43 @@ fn entities_are_bounded_in_their_keys_and_in_how_they_name_each_other() {
     let room = std::iter::repeat_n("func_door model=*1 team=t target=p", 100).fold(room, Room::with);
     let room = std::iter::repeat_n("func_areaportal targetname=p", 30_000).fold(room, Room::with);
     assert_eq!(load(&room, Format::Quake2).models.len(), 102);
+}
+
+#[test]
+fn the_totals_of_a_map_are_bounded() {
+    const ENTITIES: usize = 0;
+    const TEXTURES: usize = 2;
+    const VERTICES: usize = 3;
+    const FACES: usize = 7;
+    const FACE_EDGES: usize = 13;
+    let refusal = |lumps: &[(usize, Vec<u8>)]| {
+        let mut file = Room::default().to_bsp(Format::Quake);
+        for (lump, content) in lumps {
+            let place = ints(&[file.len() as i32, content.len() as i32]);
+            file[4 + 8 * lump..][..8].copy_from_slice(&place);
+            file.extend(content);
+        }
+        Bsp::parse(&file).map(drop).unwrap_err().to_string()
+    };
+    // A small file can list one texture, or one run of edges, many times.
+    let textures = |count: i32| {
+        let (directory, header) = (ints(&[4 + 4 * count]).repeat(count as usize), ints(&[256, 256, 40, 0, 0, 0]));
+        [ints(&[count]), directory, b"clip".to_vec(), vec![0; 12], header, vec![0; 256 * 256]].concat()
+    };
+    let face = ints(&[0, 0, 65_535, -1, -1]);
+    let zigzag = |reach: f32| [[0.0; 3], [reach; 3]].as_flattened().repeat(12).into_iter().flat_map(f32::to_le_bytes);
+    for (lumps, cause) in [
+        (vec![(ENTITIES, "{ }\n".repeat(32_769).into())], "entity 32768 is one too many"),
+        (vec![(ENTITIES, format!("{{ a \"{}\" }}", "b".repeat(65_537)).into())], "a value of over 65536 bytes"),
+        (vec![(TEXTURES, textures(8193))], "over 8192 textures"),
+        (vec![(TEXTURES, textures(2049))], "over 134217728 texels"),
+        (vec![(VERTICES, zigzag(2e7).collect())], "beyond 16777216 units"),
+        (vec![(VERTICES, zigzag(2e5).collect())], "over 67108864 light samples"),
+        (vec![(FACES, face.repeat(129)), (FACE_EDGES, ints(&[1; 65_535]))], "over 8388608 corners"),
+    ] {
+        let refusal = refusal(&lumps);
+        assert!(refusal.contains(cause), "{refusal}");
+    }
 }
 
 #[test]
