@@ -59,7 +59,7 @@ enum Task {
         /// Which; speed runs Temblor beside ioquake3
         #[arg(value_parser = ["bots", "soft", "speed", "traffic"], default_value = "speed")]
         name: String,
-        /// Passed to it, such as --help
+        /// Passed to it; `speed --help` lists that one's parts
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
@@ -74,7 +74,7 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Task::parse() {
+    let outcome = match parse(std::env::args_os().collect()) {
         Task::Play { arguments } => play::play(&arguments),
         Task::Test { arguments } => check::check(&arguments),
         Task::Soak { arguments } => setup::prepare(Purpose::Test).and_then(|_| soak(&arguments)),
@@ -90,6 +90,16 @@ fn main() -> ExitCode {
         Task::Codegen { check: false } => codegen::write(),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// clap would keep a first `--` and a benchmark's `--help` for itself. Behind one more `--` it passes them on.
+fn parse(mut words: Vec<OsString>) -> Task {
+    match [1, 2, 3].map(|at| words.get(at).and_then(|word| word.to_str())) {
+        [Some("test"), Some("--"), _] => words.insert(2, "--".into()),
+        [Some("bench"), _, Some("--help" | "-h")] => words.insert(3, "--".into()),
+        _ => {}
+    }
+    Task::parse_from(words)
 }
 
 /// Only `speed` needs what the tests do: the reference engine, a display and OpenArena's source.
@@ -131,4 +141,18 @@ fn write_reference() -> Result<()> {
 /// For release and with the whole workspace's features, so that play and the tests share their compiled dependencies.
 fn build() -> Result<()> {
     run(cargo("build").args(["--release", "--locked", "--workspace", "--bin=temblor", "--bin=temblor-server"]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arguments_are_passed_on_as_they_were_typed() {
+        for (task, typed) in [("test", "-- --ignored"), ("test", "name -- --nocapture"), ("bench speed", "--help")] {
+            let words = format!("xtask {task} {typed}").split(' ').map(OsString::from).collect();
+            let (Task::Test { arguments } | Task::Bench { arguments, .. }) = parse(words) else { panic!("{task}") };
+            assert_eq!(arguments.join(" ".as_ref()), typed);
+        }
+    }
 }
