@@ -91,6 +91,7 @@ impl Match {
                       +devmap oa_dm1 +addbot sarge +addbot sarge ++attack +wait 5 +echo";
         let circumstances = Circumstances::new(CommandLine::split(script.split_whitespace()).0, Some(1));
         let launch = Launch::new(folders, circumstances, |_| {}).unwrap();
+        temblor_fixtures::claim_opengl();
         let output = Box::new(Counted(temblor_display::headless(launch.size(1.0)), Arc::clone(&census)));
         let mut game = Headless::with_output(launch, output).unwrap();
         game.engine.patience = None;

@@ -30,6 +30,9 @@ impl Game {
             ..Folders::default()
         };
         let renderer = if command_line.starts_with("+renderer") { "" } else { "+renderer null" };
+        if renderer.is_empty() {
+            temblor_fixtures::claim_opengl();
+        }
         let (commands, _) = CommandLine::split(
             format!("{renderer} +set net_ip 127.0.0.1 {command_line} +wait 10 +echo").split_whitespace(),
         );

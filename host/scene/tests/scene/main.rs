@@ -42,6 +42,7 @@ fn stock(name: &str) -> RendererSource {
 }
 
 fn scene_with(files: Arc<Files>, renderer: &RendererSource, settings: Settings) -> Scene {
+    temblor_fixtures::claim_opengl();
     Scene::new(files, temblor_display::headless(SIZE), renderer, settings).unwrap_or_else(|error| panic!("{error}"))
 }
 
