@@ -59,11 +59,11 @@ impl Reader {
     }
 
     /// An error at the next token.
-    /// At the next token.
     pub(super) fn fault(&self, problem: &str) -> ScriptError {
         ScriptError(self.tokens.front().map_or_else(|| format!("{}: {problem}", self.name), |next| next.blame(problem)))
     }
 
+    /// The same, where something else should have come.
     pub(super) fn lacks(&self, wanted: &str) -> ScriptError {
         ScriptError(match self.tokens.front() {
             Some(found) => found.blame(&format!("expected {wanted}, not {:?}", found.text)),
